@@ -23,9 +23,9 @@ from tercet.bench.venues import open_venue
 from tercet.core.verdict import CAUSES, Refuted
 from tercet.core.workers import InlineWorkers
 from tercet.review.intervals import interval
-from tercet.runtime.planfile import Places, PlanFile
+from tercet.runtime.plan.planfile import Places, PlanFile
 from tercet.runtime.recovery import Recovery
-from tercet.runtime.stage import Settings
+from tercet.runtime.settings import Settings
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program

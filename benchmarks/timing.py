@@ -24,8 +24,8 @@ def interleaved(works, rounds):
 
 def time_ticks(runtime, capture=True):
     """A list that from now on gets each tick's seconds, as passed and as spent by its thread."""
-    outside, decider = runtime._loop._outside, runtime._loop._decider
-    gather, step, began, ticks = outside.gather, decider.step, [], []
+    driver, decider = runtime._loop._driver, runtime._loop._decider
+    gather, step, began, ticks = driver.gather, decider.step, [], []
 
     def timed_gather(*arguments):
         began[:] = time.perf_counter(), time.thread_time()
@@ -39,5 +39,5 @@ def time_ticks(runtime, capture=True):
             ticks.append((time.perf_counter() - began[0], time.thread_time() - began[1]))
         return results
 
-    outside.gather, decider.step = timed_gather, timed_step
+    driver.gather, decider.step = timed_gather, timed_step
     return ticks

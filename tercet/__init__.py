@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from tercet.api import Runtime as Runtime
     from tercet.api import attach as attach
     from tercet.api import replay as replay
-    from tercet.api.journal.playback import DivergenceError as DivergenceError
     from tercet.bench import read_result as read_result
     from tercet.bench import run_battery as run_battery
     from tercet.core.actions import Action as Action
@@ -48,16 +47,17 @@ if TYPE_CHECKING:
     from tercet.desktop import PyAutoGUIHands as PyAutoGUIHands
     from tercet.desktop.xvfb import private_display as private_display
     from tercet.grounding.arbiter import Arbiter as Arbiter
+    from tercet.playback.player import DivergenceError as DivergenceError
     from tercet.recording import Recording as Recording
     from tercet.recording import find_recordings as find_recordings
     from tercet.recording import open_recording as open_recording
+    from tercet.runtime.plan.subgoal import Subgoal as Subgoal
     from tercet.runtime.recovery import Recovery as Recovery
-    from tercet.runtime.subgoal import Subgoal as Subgoal
     from tercet.sensors.reader import Sensors as Sensors
 
 _HOMES = {
     "api": "attach replay Runtime",
-    "api.journal.playback": "DivergenceError",
+    "playback.player": "DivergenceError",
     "bench": "run_battery read_result",
     "core.actions": "Action",
     "core.errors": "TercetError StoppedError",
@@ -71,7 +71,7 @@ _HOMES = {
     "grounding.arbiter": "Arbiter",
     "recording": "open_recording find_recordings Recording",
     "runtime.recovery": "Recovery",
-    "runtime.subgoal": "Subgoal",
+    "runtime.plan.subgoal": "Subgoal",
     "sensors.reader": "Sensors",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -13,8 +13,8 @@ from tercet.cli.arguments import build_parser
 from tercet.core.receipt import Receipt
 from tercet.recording import Entry
 from tercet.reflex.loop import Pace
+from tercet.runtime.plan.subgoal import Plan
 from tercet.runtime.recovery import Situation
-from tercet.runtime.subgoal import Plan
 from tercet.sensors.functions import BUILT_IN, CALCULATIONS, FUNCTIONS
 from tercet.testing import plugin
 from tests.commands import FIXTURES

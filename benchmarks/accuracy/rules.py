@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.accuracy.damage import Frames
 from tercet.core.images import Image
 from tercet.sensors.program import Expression, Program, plain
-from tercet.verification.sight import Sight
+from tercet.verification.pipeline import FramePipeline
 
 POLL = 0.25  # seconds between two readings
 BETWEEN_CAPTURES = 0.1  # seconds between two frames that are compared
@@ -37,15 +37,17 @@ class Look:
 
 
 def looks(frames: Frames, program: Program, expect: Expression, at: float) -> Iterator[Look]:
-    sight = Sight(program)
+    pipeline = FramePipeline(program)
     for time, image in frames:
         if time <= at:
-            sight.see(time, image, fresh=True)
-    aftermath, origin = sight.aftermath(), sight.snapshot({})
+            pipeline.see(time, image, fresh=True)
+    tracker, origin = pipeline.tracker(), pipeline.snapshot({})
     for time, image in frames:
         if time > at:
-            sight.see(time, image, fresh=True)
-            view = sight.view.against(origin, {}, aftermath.update(sight.view.frame, time, sight.stirs))
+            pipeline.see(time, image, fresh=True)
+            view = pipeline.view.against(
+                origin, {}, tracker.update(pipeline.view.frame, time, pipeline.stirs)
+            )
             yield Look(time - at, image, lambda view=view: plain(expect.evaluate(view)))
 
 

@@ -1,8 +1,8 @@
 """The wiring: `attach` joins ports, sensors and the engine into a `Runtime`,
 and `replay` runs the same engine on a recording."""
 
-from tercet.api.journal.replaying import Replay, replay
 from tercet.api.runtime import Check, Runtime
 from tercet.api.wiring import attach
+from tercet.playback.replay import Replay, replay
 
 __all__ = ["Check", "Replay", "Runtime", "attach", "replay"]

@@ -22,9 +22,9 @@ from tercet.reflex import exits
 from tercet.reflex.loop import Pace, Ticker
 from tercet.runtime import calls
 from tercet.runtime.engine import Engine
-from tercet.runtime.planfile import Places, PlanFile, load_plan
-from tercet.runtime.steps import Preparer, check_action
-from tercet.runtime.subgoal import Plan, Subgoal
+from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
+from tercet.runtime.plan.steps import PlanCompiler, check_action
+from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program, plain
 from tercet.sensors.syntax import Source
@@ -62,7 +62,7 @@ class Runtime:
         self.recording = recording  # the file that this run is recorded in, if any
         self._window = window
         self._loop, self._engine, self._flushes, self._close = loop, engine, flushes, close
-        self._settings = engine.stage.settings
+        self._settings = engine.context.settings
         exits.on_exit(self.close)
 
     def __enter__(self) -> Self:
@@ -210,8 +210,8 @@ class Runtime:
 
     def distrusted(self) -> tuple[str, ...]:
         """The things that are distrusted now, for a planner of your own to go around."""
-        stage = self._engine.stage
-        return stage.distrust.things(stage.now) if self._settings.recovery.distrust else ()
+        context = self._engine.context
+        return context.distrust.things(context.now) if self._settings.recovery.distrust else ()
 
     @property
     def pace(self) -> Pace:
@@ -277,8 +277,8 @@ class Runtime:
     def _program(self) -> Program:
         return self._engine.program
 
-    def _preparer(self, params: Params | None, places: Places) -> Preparer:
-        return Preparer(self._program, params or {}, self._settings.guards, self._settings.times, places)
+    def _preparer(self, params: Params | None, places: Places) -> PlanCompiler:
+        return PlanCompiler(self._program, params or {}, self._settings.guards, self._settings.times, places)
 
     def _expectation(
         self,

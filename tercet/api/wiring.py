@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tercet.api.journal.recorder import Order, Recorded, start_recording
 from tercet.api.runtime import Runtime
 from tercet.core.errors import TercetError
 from tercet.core.events import Event
@@ -15,17 +14,18 @@ from tercet.core.ports import Clock, Hands, Ports, Screen, Windows, Workers
 from tercet.core.times import Times, check_seconds
 from tercet.core.workers import InlineWorkers
 from tercet.grounding.arbiter import Arbiter
+from tercet.playback.recorder import Recorded, RecordingRequest, start_recording
 from tercet.recording.masks import Masks
 from tercet.recording.writer import DEFAULT_QUOTA
+from tercet.reflex.driver import IoDriver
 from tercet.reflex.loop import Loop
-from tercet.reflex.outside import Outside
 from tercet.reflex.relay import Relay
 from tercet.reflex.threads import RealClock, ThreadWorkers
 from tercet.runtime.engine import Engine
-from tercet.runtime.once import OnceKeys
+from tercet.runtime.interpreter.once import OnceKeys
+from tercet.runtime.plan.subgoal import validated
 from tercet.runtime.recovery import Counsel, Recovery
-from tercet.runtime.stage import Settings
-from tercet.runtime.subgoal import validated
+from tercet.runtime.settings import Settings
 from tercet.sensors.devices import Device
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import PathLike, Program, sensor_source
@@ -112,7 +112,7 @@ def attach(
     )
     masks = Masks(mask, program.size)
     venue = {"window": window, "world": world and {"name": world, "seed": seed, "faults": faults}}
-    order = None if record is None else Order(record, quota, venue)
+    order = None if record is None else RecordingRequest(record, quota, venue)
     at_ports = _checked(faults, at_ports=True) if faults and world is None else []
     if ports is None:
         from tercet.desktop import open_desktop
@@ -162,7 +162,7 @@ def assemble(
     arbiter: Arbiter | None = None,
     once_file: Path | None = None,
     on_event: Callable[[Event], None] | None = None,
-    record: Order | None = None,
+    record: RecordingRequest | None = None,
     masks: Masks | None = None,
 ) -> Runtime:
     """Starts a runtime, which from then on owns the ports and closes them."""
@@ -193,17 +193,17 @@ def assemble(
         # A world starts afresh each time, so what was sent to it before is of no account.
         keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()))
         stack.callback(keys.close)
-        outside = Outside(ports, clock, workers, settings.guards, masks.apply if masks and rects else None)
+        driver = IoDriver(ports, clock, workers, settings.guards, masks.apply if masks and rects else None)
         engine = Engine(
             program,
             settings,
-            outside.ask if recorder is None else recorder.before(outside.ask),
+            driver.ask if recorder is None else recorder.before(driver.ask),
             journal=relay,
             arbiter=arbiter,
             keys=keys,
             fresh=getattr(ports.screen, "fresh", False),
         )
-        loop = Loop(outside, engine if recorder is None else Recorded(engine, recorder), rate)
+        loop = Loop(driver, engine if recorder is None else Recorded(engine, recorder), rate)
         stack.callback(loop.close)
         return Runtime(
             loop, engine, flushes, stack.pop_all().close, window, recorder.path if recorder else None

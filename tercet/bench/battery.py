@@ -11,9 +11,9 @@ from tercet.bench.experiments import experiment
 from tercet.bench.forms import FORMAT_VERSION, Arm, Case, Span, Written
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import read_text
-from tercet.runtime.forms import with_params
-from tercet.runtime.planfile import Places, _compose, _Reader
-from tercet.runtime.subgoal import Plan, validated
+from tercet.runtime.plan.forms import with_params
+from tercet.runtime.plan.planfile import Places, _compose, _Reader
+from tercet.runtime.plan.subgoal import Plan, validated
 from tercet.sensors.program import is_sensor_text
 from tercet.worlds import Fault
 from tercet.worlds.chance import draw

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from tercet.api.journal.recorder import Order
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
 from tercet.bench.battery import Run
@@ -18,10 +17,11 @@ from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
 from tercet.core.verdict import Done, Undetermined
 from tercet.core.workers import InlineWorkers
-from tercet.runtime.planfile import Places, PlanFile
+from tercet.playback.recorder import RecordingRequest
+from tercet.runtime.plan.planfile import Places, PlanFile
+from tercet.runtime.plan.steps import PlanCompiler, Step
 from tercet.runtime.recovery import Recovery
-from tercet.runtime.stage import Settings
-from tercet.runtime.steps import Preparer, Step
+from tercet.runtime.settings import Settings
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
@@ -59,14 +59,14 @@ def _play(run: Run, folder: Path | None) -> dict[str, Any]:
         clock = world.ports.clock
         tap = Tap(world.ports, world.facts, time.monotonic if clock is None else clock.now)
         settings = Settings(recovery=Recovery(**arm.agent.recovery.model_dump()), seed=run.seed)
-        order = None if folder is None else Order(folder)
+        order = None if folder is None else RecordingRequest(folder)
         with assemble(
             tap.ports(), program, settings, rate=arm.rate, on_event=verdicts.write, record=order
         ) as runtime:
             if arm.agent.undetermined is None:
                 done = isinstance(runtime.run(PlanFile(plan, Places("agent")), params), Done)
             else:
-                steps = Preparer(program, params, Guards()).course(plan).steps
+                steps = PlanCompiler(program, params, Guards()).course(plan).steps
                 done = all(_loop(runtime, step, arm.agent.undetermined) for step in steps)
             return {
                 "class": judge_run(done, arm.oracle, tap),
@@ -77,9 +77,9 @@ def _play(run: Run, folder: Path | None) -> dict[str, Any]:
 
 def _loop(runtime: Runtime, step: Step, undetermined: str) -> bool:
     """The plain agent: sends the step's action until it is confirmed. Whether it takes the step for done."""
-    if step.aim is None or step.children or "@" in step.aim.expect.text:
+    if step.postcondition is None or step.children or "@" in step.postcondition.expect.text:
         raise TercetError(f"{step.name}: with `undetermined`, a step is one action and an `expect` without @")
-    expect, times = step.aim.expect.text, step.aim.times
+    expect, times = step.postcondition.expect.text, step.postcondition.times
     given: dict[str, Any] = {"name": step.name, "hold": times.hold, "quiet": times.quiet}
     for _ in range(step.written.budget.attempts or ATTEMPTS):
         verdict = runtime.act(

@@ -8,7 +8,7 @@ from typing import Any
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.verdict import Refuted, Verdict
-from tercet.runtime.forms import Form
+from tercet.runtime.plan.forms import Form
 
 MODULES = {"convoy": "tercet.bench.convoy", "lab-fork": "tercet.bench.lab"}  # each has an EXPERIMENT
 

@@ -9,7 +9,7 @@ from tercet.bench.experiments import MODULES, experiment
 from tercet.bench.measures import MEASURES, PER_RUN
 from tercet.core.errors import did_you_mean
 from tercet.core.verdict import Cause
-from tercet.runtime.forms import Form
+from tercet.runtime.plan.forms import Form
 
 FORMAT_VERSION = 1
 MAX_SEEDS = 100_000

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from tercet.api.journal.recorder import Order
 from tercet.api.wiring import assemble
 from tercet.core import events
 from tercet.core.verdict import Verdict
 from tercet.core.workers import InlineWorkers
-from tercet.runtime.stage import Settings
+from tercet.playback.recorder import RecordingRequest
+from tercet.runtime.settings import Settings
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
@@ -29,7 +29,7 @@ class Station(Wrapper):
         program = Program(
             Source(world.sensors, "sensors"), Instruments(Atlas(files=world.atlas), InlineWorkers())
         )
-        order = None if record is None else Order(record)
+        order = None if record is None else RecordingRequest(record)
         self.runtime = assemble(self.ports(), program, settings, rate=rate, on_event=self._note, record=order)
 
     def __enter__(self) -> Self:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from tercet.api.journal.clips import cut_clip, span_of
+from tercet.api.clips import cut_clip, span_of
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
 from tercet.cli.testfile import write_tests

@@ -10,8 +10,8 @@ from tercet.cli.output import Output
 from tercet.core.actions import describe
 from tercet.core.errors import TercetError
 from tercet.core.verdict import HandedOff, Result
-from tercet.runtime.planfile import PlanFile, load_plan
-from tercet.runtime.subgoal import Plan, Subgoal
+from tercet.runtime.plan.planfile import PlanFile, load_plan
+from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.values import Params
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from tercet.api import Runtime, attach
-from tercet.api.journal.recorder import Order
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError, missing_extra
 from tercet.core.guards import Guards
 from tercet.core.times import Times
-from tercet.runtime.subgoal import GuardsForm, validated
+from tercet.playback.recorder import RecordingRequest
+from tercet.runtime.plan.subgoal import GuardsForm, validated
 from tercet.sensors.reader import Sensors
 
 MEBIBYTE = 1 << 20
@@ -82,7 +82,7 @@ def _checked(arguments: Namespace) -> dict[str, Any]:
     times = {name: getattr(arguments, name) for name in ("hold", "quiet", "respond", "timeout")}
     Times(**times)
     record, quota = (arguments.record or RUNS).expanduser(), round(arguments.quota * MEBIBYTE)
-    Order(record, quota)
+    RecordingRequest(record, quota)
     plain = ("window", "sensors", "atlas", "world", "display", "mask", "dry_run")
     return {
         **{name: getattr(arguments, name) for name in plain},

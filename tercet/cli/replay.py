@@ -4,10 +4,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from tercet.api.journal.release import this_release
-from tercet.api.journal.replaying import Replay, replay
 from tercet.cli.output import Output, milliseconds
 from tercet.cli.status import Status
+from tercet.playback.release import this_release
+from tercet.playback.replay import Replay, replay
 
 
 def main(arguments: Namespace) -> int:

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tercet.api.journal.replaying import Replay, replay
 from tercet.bench.spread import spread
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.times import Times
+from tercet.playback.replay import Replay, replay
 from tercet.recording.database import find_recordings
 
 T = TypeVar("T")

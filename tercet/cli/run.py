@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tercet.api.journal.recorder import Order
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
 from tercet.cli.goal import plan_of, run_goal, seat_of, tell_spending, with_defaults
@@ -21,13 +20,14 @@ from tercet.core.guards import Guards
 from tercet.core.verdict import Done, HandedOff, Result
 from tercet.core.workers import InlineWorkers
 from tercet.grounding.arbiter import Arbiter
+from tercet.playback.recorder import RecordingRequest
 from tercet.recording.masks import Masks
-from tercet.runtime.once import OnceKeys
-from tercet.runtime.planfile import PlanFile
+from tercet.runtime.interpreter.once import OnceKeys
+from tercet.runtime.interpreter.steps import unresolved
+from tercet.runtime.plan.planfile import PlanFile
+from tercet.runtime.plan.steps import PlanCompiler, Step
 from tercet.runtime.recovery import Recovery
-from tercet.runtime.stage import Settings
-from tercet.runtime.steps import Preparer, Step
-from tercet.runtime.walk import unresolved
+from tercet.runtime.settings import Settings
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
 from tercet.sensors.syntax import Source
@@ -62,7 +62,9 @@ def main(arguments: Namespace) -> int:
     arbiter = Arbiter.load(arguments.arbiter) if arguments.arbiter else None
 
     masks = Masks(arguments.mask, program.size)
-    record = arguments.record and Order(arguments.record, round(arguments.quota * MEBIBYTE), venue_of(loaded))
+    record = arguments.record and RecordingRequest(
+        arguments.record, round(arguments.quota * MEBIBYTE), venue_of(loaded)
+    )
 
     narrator = Narrator(Output(arguments.json))
     ports = world[0] if world else open_desktop_for(loaded, given, launch=not arguments.dry_run)
@@ -102,7 +104,7 @@ def main(arguments: Namespace) -> int:
 def _check(loaded: PlanFile, program: Program, params: Params, row: Row, table: Path | None) -> list[Step]:
     """Raises if the plan cannot run with these parameters. Returns its steps that have a `once` key."""
     try:
-        course = Preparer(program, params, Guards(), places=loaded.places).course(loaded.plan)
+        course = PlanCompiler(program, params, Guards(), places=loaded.places).course(loaded.plan)
     except TercetError as error:
         if table is None or ("$" not in str(error).split("\n")[0] and row.number == 1):
             raise

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from tercet.cli.status import Status
-from tercet.runtime.subgoal import Plan
+from tercet.runtime.plan.subgoal import Plan
 
 
 def main(arguments: Namespace) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from tercet.api.journal.clips import Deed, cut_clip, deed_of
-from tercet.api.journal.cues import cues_of
+from tercet.api.clips import ApiCall, call_of, cut_clip
 from tercet.core import actions
 from tercet.core.actions import Action, Target
 from tercet.core.errors import TercetError
 from tercet.core.verdict import Undetermined, Verdict
+from tercet.playback.inputs import expected_inputs
 from tercet.recording.codec import encode
 from tercet.recording.database import SUFFIX
 from tercet.recording.entries import Entry
@@ -110,7 +110,7 @@ def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str
     lines = [f"runtime = {fixture}({', '.join(given)})"]
     if not world and first is None:
         lines[:0] = ["# If the run had a screen and hands of its own, pass them here."]
-    cues = cues_of(recording)
+    cues = expected_inputs(recording)
     earlier = [
         each
         for each in recording.entries()
@@ -118,14 +118,14 @@ def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str
     ]
     if len(earlier) > MOST_BEFORE:
         lines.append(f"# {len(earlier)} actions came before. Bring the program to the same state here.")
-    for deed in (deed_of(recording, each, cues) for each in earlier if len(earlier) <= MOST_BEFORE):
+    for deed in (call_of(recording, each, cues) for each in earlier if len(earlier) <= MOST_BEFORE):
         lines += [
             line.removeprefix("verdict = ") for line in _call(deed, live=True) if ".verdict" not in line
         ]
-    return fixture, lines + _call(deed_of(recording, entry, cues), live=True)
+    return fixture, lines + _call(call_of(recording, entry, cues), live=True)
 
 
-def _call(deed: Deed, *, live: bool) -> list[str]:
+def _call(deed: ApiCall, *, live: bool) -> list[str]:
     sources = [source_of(action, live=live) for action in deed.actions]
     do = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
     options, expect = dict(deed.options), f"expect={deed.expect!r}"

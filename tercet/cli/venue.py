@@ -7,9 +7,9 @@ from functools import partial
 
 from tercet.core.errors import TercetError
 from tercet.core.ports import Ports
-from tercet.runtime.forms import with_params
-from tercet.runtime.planfile import PlanFile
-from tercet.runtime.subgoal import validated
+from tercet.runtime.plan.forms import with_params
+from tercet.runtime.plan.planfile import PlanFile
+from tercet.runtime.plan.subgoal import validated
 from tercet.sensors.values import Params
 
 LAUNCH_PATIENCE = 30.0  # seconds for a launched program to show its window

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tercet.core.actions import Action
-from tercet.core.errands import Errand
+from tercet.core.commands import Command
 from tercet.core.frame import Frame
 from tercet.core.geometry import Point
 from tercet.core.ports import Layout
@@ -21,7 +21,7 @@ class Tick:
     picture: Any = field(repr=False)  # an image, UNCHANGED, or None
     layout: Layout
     calls: Mapping[int, Any] = field(default_factory=dict)  # of the API, by number
-    answers: Mapping[int, Any] = field(default_factory=dict)  # to errands, by number
+    answers: Mapping[int, Any] = field(default_factory=dict)  # to commands, by number
     finished: tuple[int, ...] = ()  # jobs of the workers
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
 
@@ -37,7 +37,7 @@ class Saw:
 @dataclass(frozen=True, slots=True)
 class Asked:
     number: int
-    errand: Errand  # with any secret text left out
+    command: Command  # with any secret text left out
 
 
 @dataclass(frozen=True, slots=True)

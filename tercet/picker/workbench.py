@@ -9,7 +9,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tercet.api.journal.regions import regions_of
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
@@ -21,6 +20,7 @@ from tercet.picker.sensorfile import Definition, SensorFile
 from tercet.picker.shelf import Shelf
 from tercet.picker.sources import Source, Still
 from tercet.picker.writing import write_whole
+from tercet.playback.regions import regions_of
 from tercet.sensors import syntax
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX, Atlas
 from tercet.sensors.changes import ChangeMap

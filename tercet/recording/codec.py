@@ -8,8 +8,8 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from typing import Any
 
-from tercet.core import errands, events
-from tercet.core.errands import Reply
+from tercet.core import commands, events
+from tercet.core.commands import Reply
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import Confirmed, Judged, Pursued, Refuted, Undetermined, Verdict
 
@@ -114,8 +114,8 @@ def decode_verdict(data: Json) -> Verdict:
     return verdict
 
 
-def encode_errand(errand: errands.Errand) -> Json:
-    return {"errand": type(errand).__name__.lower(), **encode(errand)}
+def encode_command(command: commands.Command) -> Json:
+    return {"errand": type(command).__name__.lower(), **encode(command)}
 
 
 def encode_answer(answer: Any) -> Json:
@@ -131,8 +131,8 @@ def decode_answer(data: Json) -> Any:
 def encode_event(event: events.Event) -> tuple[str, Json] | None:
     """Its kind and its data; None for a tick, which has a table of its own."""
     match event:
-        case events.Asked(number, errand):
-            return "asked", {"number": number, **encode_errand(errand)}
+        case events.Asked(number, command):
+            return "asked", {"number": number, **encode_command(command)}
         case events.Decided(verdict, replaces):
             return "verdict", encode(verdict) | ({} if replaces is None else {"replaces": replaces.number})
         case events.Amended(verdict, late, after):

@@ -105,7 +105,7 @@ class Recording:
     def entries(self) -> list[Entry]:
         """Each verdict in order, with its circumstances, revisions, amendment and rungs."""
         with self.decoding():
-            return entries_of(self.rows(errands=False))
+            return entries_of(self.rows(commands=False))
 
     def verdicts(self, *, frames: bool = False) -> Iterator[Verdict]:
         """In order, with their final causes. `frames` fills in `frame_before` and `frame_after`."""
@@ -119,7 +119,7 @@ class Recording:
     def events(self) -> Iterator[tuple[float, events.Event]]:
         """What `on_event` was given, each with its time."""
         with self.decoding():
-            yield from ((row[1], event) for row, event in events_of(self.rows(errands=False)))
+            yield from ((row[1], event) for row, event in events_of(self.rows(commands=False)))
 
     def values(self, start: float = -math.inf, end: float = math.inf) -> Iterator[Reading]:
         """The sensors that postconditions watched: each when its watch began, and whenever it changed."""
@@ -182,9 +182,9 @@ class Recording:
                 str(data["sensors"]), decode(Size | None, data["size"]), atlas, data.get("path")
             )
 
-    def rows(self, first: int = 0, *, errands: bool = True) -> Iterator[EventRow]:
+    def rows(self, first: int = 0, *, commands: bool = True) -> Iterator[EventRow]:
         """The events from tick `first` on, as they are stored."""
-        kinds = "" if errands else " AND kind != 'asked'"
+        kinds = "" if commands else " AND kind != 'asked'"
         query = f"SELECT * FROM events WHERE number >= ? AND tick >= {first:d}{kinds}"
         with self.decoding():
             yield from ((*row[1:4], json.loads(row[4])) for row in self._paged(query, 0))

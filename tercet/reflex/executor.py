@@ -10,7 +10,7 @@ from tercet.core.geometry import IDENTITY, Point
 from tercet.core.guards import Guards
 from tercet.core.ports import Hands, Windows
 from tercet.core.receipt import Receipt
-from tercet.reflex.lookout import POINTER_SLACK, Lookout
+from tercet.reflex.monitor import POINTER_SLACK, InputMonitor
 from tercet.reflex.strokes import Stroke, spell
 
 
@@ -32,7 +32,7 @@ class Executor:
         self, hands: Hands | None, windows: Windows | None, guards: Guards, now: Callable[[], float]
     ) -> None:
         self.guards = guards
-        self.lookout = Lookout(windows)
+        self.monitor = InputMonitor(windows)
         self.to_hands = IDENTITY
         self.held: dict[tuple[str, str], float] = {}  # ("key" or "button", its name), and since when
         self._hands, self._windows, self._now = hands, windows, now
@@ -119,8 +119,8 @@ class Executor:
         if refusal or order.receipt.pressed is None:
             order.receipt = seen
         if order.receipt.pressed is None and not refusal:
-            self.lookout.listen(self.guards)
-            self.lookout.take_echo()  # what was pressed before is no echo of this
+            self.monitor.listen(self.guards)
+            self.monitor.take_echo()  # what was pressed before is no echo of this
             order.receipt = replace(seen, pressed=self._now())
         return refusal
 
@@ -158,12 +158,12 @@ class Executor:
         match stroke.verb:
             case "move":
                 hands.move(*self.to_hands.point(stroke.what))
-                self.lookout.we_moved(relative=False)
+                self.monitor.we_moved(relative=False)
                 if order.receipt.pressed is None:
                     order.receipt = replace(order.receipt, aimed=Point(*stroke.what))
             case "look":
                 hands.look(*stroke.what)
-                self.lookout.we_moved(relative=True)
+                self.monitor.we_moved(relative=True)
             case "scroll":
                 hands.scroll(*stroke.what)
             case "type":
@@ -173,7 +173,7 @@ class Executor:
             case verb if stroke.down:
                 self.held.setdefault((verb, stroke.what), self._now())  # first, in case it half succeeds
                 order.holds += ((verb, stroke.what),)
-                self.lookout.we_press(stroke.what)
+                self.monitor.we_press(stroke.what)
                 getattr(hands, verb)(stroke.what, True)
             case verb:
                 getattr(hands, verb)(stroke.what, False)
@@ -181,9 +181,9 @@ class Executor:
 
     def _count(self, order: _Order) -> None:
         receipt = order.receipt
-        self.lookout.listen(self.guards)
+        self.monitor.listen(self.guards)
         # Not every window system reports the wheel or relative motion.
-        echo = None if isinstance(receipt.action, Scroll | Look) else self.lookout.take_echo()
+        echo = None if isinstance(receipt.action, Scroll | Look) else self.monitor.take_echo()
         echoes = None if echo is None else (receipt.echoes or 0) + echo
         order.receipt = replace(receipt, presses=receipt.presses + 1, echoes=echoes)
 
@@ -194,8 +194,8 @@ class Executor:
             for verb, name in reversed(order.holds):
                 self._let_go(verb, name)
         elif receipt.lost:
-            self.lookout.listen(self.guards)  # an echo may come a moment late
-            receipt = replace(receipt, echoes=(receipt.echoes or 0) + (self.lookout.take_echo() or 0))
+            self.monitor.listen(self.guards)  # an echo may come a moment late
+            receipt = replace(receipt, echoes=(receipt.echoes or 0) + (self.monitor.take_echo() or 0))
         self._receipts[order.number] = replace(receipt, ended=self._now(), refused=refusal)
 
     def _let_go(self, verb: str, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
-from tercet.reflex.outside import Outside
+from tercet.reflex.driver import IoDriver
 
 SLOW_GRAB = 0.1  # seconds; a Screen this slow is not asked for a picture in the middle of a press
 WAKE = 0.1  # seconds; a waiting caller wakes this often, since on Windows only then does it see Ctrl-C
@@ -43,9 +43,9 @@ class Ticker(Protocol):
 class Loop:
     """Ticks on its own thread; on a virtual clock or a thread-bound Screen, on a caller's while it waits."""
 
-    def __init__(self, outside: Outside, decider: Decider, rate: float) -> None:
+    def __init__(self, driver: IoDriver, decider: Decider, rate: float) -> None:
         self.pace = Pace(0, 0, 0.0)
-        self._outside, self._decider, self._period = outside, decider, 1 / rate
+        self._driver, self._decider, self._period = driver, decider, 1 / rate
         self._lock = threading.Lock()
         self._turn = threading.RLock()  # held while a caller ticks; a callback inside may call again
         self._inbox: dict[int, Any] = {}
@@ -55,8 +55,8 @@ class Loop:
         self._slow = False
         self._ended: BaseException | None = None
         self._thread: threading.Thread | None = None
-        self.thread_bound: bool = getattr(outside.ports.screen, "thread_bound", False)
-        if not getattr(outside.clock, "virtual", False) and not self.thread_bound:
+        self.thread_bound: bool = getattr(driver.ports.screen, "thread_bound", False)
+        if not getattr(driver.clock, "virtual", False) and not self.thread_bound:
             self._thread = threading.Thread(
                 target=self._until, args=[lambda: False], name="tercet-tick", daemon=True
             )
@@ -93,7 +93,7 @@ class Loop:
         if self._thread is not None and self._thread is not threading.current_thread():
             self._thread.join()
         with self._turn:
-            self._outside.executor.abandon("the runtime was closed")
+            self._driver.executor.abandon("the runtime was closed")
 
     def _until(self, done: Callable[[], bool]) -> None:
         try:
@@ -101,33 +101,33 @@ class Loop:
                 self._next_tick()
         except BaseException as error:
             self._end(error if isinstance(error, Exception) else TercetError("this runtime was interrupted"))
-            self._outside.executor.abandon("the runtime failed")
+            self._driver.executor.abandon("the runtime failed")
             if not isinstance(error, Exception):
                 raise
 
     def _next_tick(self) -> None:
-        outside = self._outside
+        driver = self._driver
         while self._ended is None:
-            stroke = outside.attend()
-            pressing = self._slow and outside.executor.held and stroke - outside.now() < 2 * SLOW_GRAB
+            stroke = driver.attend()
+            pressing = self._slow and driver.executor.held and stroke - driver.now() < 2 * SLOW_GRAB
             until = stroke if pressing else min(stroke, self._due)
-            if outside.now() < until:
-                outside.clock.sleep_until(outside.began + until + 1e-9)
+            if driver.now() < until:
+                driver.clock.sleep_until(driver.began + until + 1e-9)
             if until >= self._due and not pressing:
                 break
         with self._lock:
             calls, self._inbox = self._inbox, {}
-        tick = outside.gather(self.pace.ticks, calls)
-        self._slow = outside.now() - tick.time > SLOW_GRAB
+        tick = driver.gather(self.pace.ticks, calls)
+        self._slow = driver.now() - tick.time > SLOW_GRAB
         results = self._decider.step(tick)
-        outside.driving = self._decider.driving
-        ended = outside.now()
+        driver.driving = self._decider.driving
+        ended = driver.now()
         self._due = (self._due if tick.time - self._due < self._period else tick.time) + self._period
         pace = self.pace
         self.pace = Pace(
             pace.ticks + 1, pace.overruns + (ended > self._due), max(pace.longest, ended - tick.time)
         )
-        outside.attend()  # before any caller goes on, so that a hand-off has really released everything
+        driver.attend()  # before any caller goes on, so that a hand-off has really released everything
         for number, result in results.items():
             future = self._futures.pop(number, None)
             if future is not None:

@@ -9,7 +9,7 @@ from tercet.sensors.program import Program
 from tercet.sensors.values import Params
 
 if TYPE_CHECKING:
-    from tercet.runtime.subgoal import Plan, Subgoal
+    from tercet.runtime.plan.subgoal import Plan, Subgoal
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,23 +10,32 @@ from typing import Any
 from tercet.blame.histogram import Tally
 from tercet.core import events
 from tercet.core.actions import Key, Pointer
-from tercet.core.errands import Errand, Guard, Release
+from tercet.core.commands import Command, Guard, Release
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.ports import Journal
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
 from tercet.grounding.controls import find_controls
 from tercet.runtime import calls
-from tercet.runtime.attempt import attempt, begin_witnessing, end_witnessing, refocus, rehearse, send_unjudged
-from tercet.runtime.once import OnceKeys
-from tercet.runtime.pursuit import Pursuit
-from tercet.runtime.reflexes import Reflex
-from tercet.runtime.stage import Interrupted, Settings, Stage, Task
-from tercet.runtime.steps import Course, Preparer
-from tercet.runtime.trial import Aim, Trial
+from tercet.runtime.action.attempt import (
+    attempt,
+    begin_witnessing,
+    end_witnessing,
+    refocus,
+    rehearse,
+    send_unjudged,
+)
+from tercet.runtime.action.verification import Verification
+from tercet.runtime.context import Interrupted, RunContext, Task
+from tercet.runtime.interpreter.once import OnceKeys
+from tercet.runtime.interpreter.reflexes import Reflex
+from tercet.runtime.interpreter.run import PlanRun
+from tercet.runtime.plan.steps import CompiledPlan, PlanCompiler
+from tercet.runtime.settings import Settings
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program
 from tercet.sensors.syntax import Source
+from tercet.verification.postcondition import Postcondition
 
 RECENT_ACTION = 10.0  # seconds; motion since an older action is ambient by now
 
@@ -43,14 +52,14 @@ class Engine:
         self,
         program: Program,
         settings: Settings,
-        ask: Callable[[int, Errand], None],
+        ask: Callable[[int, Command], None],
         *,
         journal: Journal | None = None,
         arbiter: Arbiter | None = None,
         keys: OnceKeys | None = None,
         fresh: bool = False,
     ) -> None:
-        self.stage = Stage(program, settings, ask, self, arbiter or Arbiter())
+        self.context = RunContext(program, settings, ask, self, arbiter or Arbiter())
         self.program = program  # the runtime's own sensors; the stage may have a plan's for a while
         self.tally = Tally()
         self.keys = keys or OnceKeys(None)
@@ -59,15 +68,15 @@ class Engine:
         self.standing: dict[Reflex, calls.AddReflex] = {}  # the reflexes that outlast any plan
         self._running: dict[int, _Running] = {}
         self._reflexes: dict[Reflex, Task[None]] = {}
-        self._pursuit: Pursuit | None = None
-        self._witnessed: Trial | None = None
+        self._plan_run: PlanRun | None = None
+        self._witnessed: Verification | None = None
         self.stopped: str | None = None
 
     def write(self, event: events.Event) -> None:
         if not isinstance(event, events.Saw):
             self.tally.write(event)
-            if self._pursuit is not None:
-                self._pursuit.witness(event)
+            if self._plan_run is not None:
+                self._plan_run.witness(event)
         if self.journal is not None:
             self.journal.write(event)
 
@@ -76,21 +85,21 @@ class Engine:
         return self.decide(tick)
 
     def see(self, tick: events.Tick) -> None:
-        self.stage.see(tick, self._fresh)
+        self.context.see(tick, self._fresh)
 
     @property
     def at_rest(self) -> bool:
         """No task is half done, so what has been learnt is all that there is to know of the engine."""
-        stage = self.stage
-        busy = self._running or self._witnessed or stage.reflexes_at_work or stage.window is not None
-        return not busy and not any(True for _ in stage.selected())
+        context = self.context
+        busy = self._running or self._witnessed or context.reflexes_at_work or context.window is not None
+        return not busy and not any(True for _ in context.selected())
 
-    def start_afresh(self, stage: Stage, reflexes: list[calls.AddReflex]) -> None:
+    def start_afresh(self, context: RunContext, reflexes: list[calls.AddReflex]) -> None:
         """Goes on with another stage. The engine must be at rest."""
-        if stage.defined is not None and stage.defined != self.stage.defined:  # a replay, after a gap
-            self.program = Program(Source(stage.defined), stage.program.instruments, stage.program.size)
-            stage.use(self.program, None)
-        self.stage, self.standing, self._reflexes = stage, {}, {}
+        if context.defined is not None and context.defined != self.context.defined:  # a replay, after a gap
+            self.program = Program(Source(context.defined), context.program.instruments, context.program.size)
+            context.use(self.program, None)
+        self.context, self.standing, self._reflexes = context, {}, {}
         for call in reflexes:
             self._stand(call)
 
@@ -109,7 +118,7 @@ class Engine:
             if running is sender or not _sends(running.call):  # senders take turns
                 running.started = True
                 self._advance(number, partial(next, running.task), results)
-        self.driving = not self.stage.settings.dry_run and any(
+        self.driving = not self.context.settings.dry_run and any(
             isinstance(each.call, calls.Run) or (isinstance(each.call, calls.Act) and bool(each.call.actions))
             for each in self._running.values()
         )
@@ -133,7 +142,7 @@ class Engine:
                 # A wait that is cancelled lets go of what was left down, but spoils no other call's action.
                 alone = not any(_sends(each.call) for each in self._running.values())
                 if running.started and (_sends(running.call) or (alone and isinstance(running.call, _SENDS))):
-                    self.stage.tell(Release())
+                    self.context.tell(Release())
                 self._advance(number, partial(running.task.throw, Interrupted(why)), results)
 
     def _stop(self, why: str, results: dict[int, Any]) -> None:
@@ -151,36 +160,42 @@ class Engine:
         yield from reflex.run()
 
     def _task(self, call: calls.Call) -> Task[Any]:
-        stage = self.stage
+        context = self.context
         if self.stopped is not None and isinstance(call, _SENDS) and not isinstance(call, calls.End):
             raise StoppedError(f"the runtime is stopped: {self.stopped}; call resume() to go on")
-        if isinstance(call, calls.Act | calls.Begin) and isinstance(fit := stage.sight.view.fit, Undefined):
+        if isinstance(call, calls.Act | calls.Begin) and isinstance(
+            fit := context.pipeline.view.fit, Undefined
+        ):
             raise TercetError(fit.why)
         match call:
             case calls.Act(actions, expectation):
-                return (yield from self._act(actions, self._aim(expectation)))
+                return (yield from self._act(actions, self._postcondition(expectation)))
             case calls.Begin(action, expectation):
-                self._witnessed = yield from begin_witnessing(stage, self._aim(expectation), action)
+                self._witnessed = yield from begin_witnessing(
+                    context, self._postcondition(expectation), action
+                )
             case calls.End(judge):
                 return (yield from self._end(judge))
             case calls.Settle(times):
-                settled = replace(stage.program.condition("true"), text="settled")
-                return (yield from self._settle(Aim(settled, times=times, counted=False)))
+                settled = replace(context.program.condition("true"), text="settled")
+                return (yield from self._settle(Postcondition(settled, times=times, counted=False)))
             case calls.Read(text, params, more) if more is not None:
-                return (yield from stage.read_all([*map(stage.program.expression, (text, *more))], params))
+                return (
+                    yield from context.read_all([*map(context.program.expression, (text, *more))], params)
+                )
             case calls.Read(text, params):
-                yield from stage.selected()
-                return (yield from stage.read(stage.program.expression(text), params))
+                yield from context.selected()
+                return (yield from context.read(context.program.expression(text), params))
             case calls.Define(program):
-                self.program, stage.defined = program, program.source.text
-                stage.use(program, None)
+                self.program, context.defined = program, program.source.text
+                context.use(program, None)
             case calls.Look(marks, focus):
-                if focus and self.stopped is None and not stage.settings.dry_run:
-                    yield from refocus(stage)
-                frame = stage.sight.view.frame
+                if focus and self.stopped is None and not context.settings.dry_run:
+                    yield from refocus(context)
+                frame = context.pipeline.view.frame
                 if marks and frame is not None:
-                    stage.marks = yield from stage.work(partial(find_controls, frame.image))
-                return frame, stage.marks
+                    context.marks = yield from context.work(partial(find_controls, frame.image))
+                return frame, context.marks
             case calls.Run():
                 return (yield from self._run(call))
             case calls.AddReflex():
@@ -189,35 +204,37 @@ class Engine:
                 self.stopped = None
         return None
 
-    def _aim(self, written: calls.Expectation) -> Aim:
-        condition = self.stage.program.condition
+    def _postcondition(self, written: calls.Expectation) -> Postcondition:
+        condition = self.context.program.condition
         fails_if = condition(written.fails_if) if written.fails_if else None
-        return Aim(
+        return Postcondition(
             condition(written.expect), written.params, written.times, fails_if, written.name, written.scene
         )
 
-    def _preparer(self, params: Any) -> Preparer:
-        return Preparer(self.stage.program, params, self.stage.settings.guards, self.stage.settings.times)
+    def _preparer(self, params: Any) -> PlanCompiler:
+        return PlanCompiler(
+            self.context.program, params, self.context.settings.guards, self.context.settings.times
+        )
 
-    def _act(self, actions: tuple[Any, ...], aim: Aim) -> Task[Verdict | None]:
-        stage = self.stage
-        trials: list[Trial] = []
+    def _act(self, actions: tuple[Any, ...], postcondition: Postcondition) -> Task[Verdict | None]:
+        context = self.context
+        trials: list[Verification] = []
         try:
-            if stage.settings.dry_run and actions:
-                yield from rehearse(stage, aim.step or "", actions)
-                return Trial(stage, aim, actions).leave_open(
+            if context.settings.dry_run and actions:
+                yield from rehearse(context, postcondition.step or "", actions)
+                return Verification(context, postcondition, actions).leave_open(
                     "interrupted", "this is a dry run, so nothing was sent"
                 )
             self._forget_old_action()
-            trial = yield from attempt(stage, aim, actions, keep=trials)
+            trial = yield from attempt(context, postcondition, actions, keep=trials)
             # A list that was cut short must not leave down what it had meant to let go.
             unsent = actions[len(trial.sent) :] if trial.sent else ()
             ups = [each for each in unsent if isinstance(each, Key | Pointer) and not each.down]
             here = [replace(each, target=None) if isinstance(each, Pointer) else each for each in ups]
-            yield from send_unjudged(stage, tuple(here), urgent=False)
+            yield from send_unjudged(context, tuple(here), urgent=False)
         except Interrupted as interruption:
             if not trials:
-                return Trial(stage, aim, actions).leave_open(
+                return Verification(context, postcondition, actions).leave_open(
                     "interrupted", f"{interruption}, and nothing was sent"
                 )
         trials[0].kept = False
@@ -232,58 +249,58 @@ class Engine:
                 yield from end_witnessing(trial)
         trial.kept = False
         if trial.verdict is None:
-            self.stage.tell(Release())
+            self.context.tell(Release())
             trial.leave_open("interrupted", self.stopped or "the code that sent the input failed")
         return trial.verdict
 
-    def _settle(self, aim: Aim) -> Task[Verdict | None]:
+    def _settle(self, postcondition: Postcondition) -> Task[Verdict | None]:
         self._forget_old_action()
-        trial = Trial(self.stage, aim, acted=False, despite_motion=math.inf)
+        trial = Verification(self.context, postcondition, acted=False, despite_motion=math.inf)
         with suppress(Interrupted):
-            yield from trial.judge(self.stage.now)
+            yield from trial.judge(self.context.now)
         trial.dismiss()
         return trial.verdict
 
     def _forget_old_action(self) -> None:
-        stage = self.stage
-        if stage.aftermath is not None and stage.now - stage.aftermath.began > RECENT_ACTION:
-            stage.aftermath = stage.sight.aftermath()
+        context = self.context
+        if context.tracker is not None and context.now - context.tracker.began > RECENT_ACTION:
+            context.tracker = context.pipeline.tracker()
 
     def _run(self, call: calls.Run) -> Task[Result]:
-        stage, ours = self.stage, self.stage.program
+        context, ours = self.context, self.context.program
         try:
-            stage.use(call.program or ours, call.window)
-            if call.window is not None and not (yield from stage.select(call.window)):
+            context.use(call.program or ours, call.window)
+            if call.window is not None and not (yield from context.select(call.window)):
                 raise TercetError(f"the plan is for the window {call.window!r}, and there is none")
-            if isinstance(stage.sight.view.fit, Undefined):
-                raise TercetError(stage.sight.view.fit.why)
+            if isinstance(context.pipeline.view.fit, Undefined):
+                raise TercetError(context.pipeline.view.fit.why)
             return (yield from self._pursue(self._preparer(call.params).course(call.plan)))
         finally:
-            stage.use(ours, None)
-            if stage.window is not None:
-                stage.select_soon(None)
+            context.use(ours, None)
+            if context.window is not None:
+                context.select_soon(None)
 
-    def _pursue(self, course: Course) -> Task[Result]:
-        stage = self.stage
+    def _pursue(self, course: CompiledPlan) -> Task[Result]:
+        context = self.context
         reflexes = (
-            [] if stage.settings.dry_run else [Reflex(stage, step, self.keys) for step in course.reflexes]
+            [] if context.settings.dry_run else [Reflex(context, step, self.keys) for step in course.reflexes]
         )
-        self._pursuit, stage.guards = Pursuit(stage, course, self.keys), course.guards
-        stage.tell(Guard(course.guards))
+        self._plan_run, context.guards = PlanRun(context, course, self.keys), course.guards
+        context.tell(Guard(course.guards))
         try:
             for reflex in reflexes:
                 self._add_reflex(reflex)
-            result = yield from self._pursuit.run()
+            result = yield from self._plan_run.run()
         finally:
             for reflex in reflexes:
                 self._reflexes.pop(reflex).close()
-            self._pursuit, stage.guards = None, stage.settings.guards
-            stage.tell(Guard(stage.guards))
+            self._plan_run, context.guards = None, context.settings.guards
+            context.tell(Guard(context.guards))
         self.write(events.Ended(result))
         return result
 
     def _stand(self, call: calls.AddReflex) -> None:
-        reflex = Reflex(self.stage, self._preparer(call.params).reflex(call.subgoal), self.keys)
+        reflex = Reflex(self.context, self._preparer(call.params).reflex(call.subgoal), self.keys)
         self.standing[reflex] = call
         self._add_reflex(reflex)
 

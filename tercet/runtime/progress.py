@@ -11,7 +11,7 @@ CYCLE_VISITS = 3  # to one state, with nothing confirmed in between
 RATE_WINDOW, RATE_REFUTED = 10, 8  # verdicts, and how many of them
 
 
-class Vigil:
+class ProgressMonitor:
     """Watches the attempts of one run."""
 
     def __init__(self) -> None:

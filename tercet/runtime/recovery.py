@@ -8,8 +8,8 @@ from tercet.core.images import Image
 from tercet.core.verdict import HandedOff, Refuted, Verdict
 
 if TYPE_CHECKING:
-    from tercet.runtime.steps import Preparer
-    from tercet.runtime.subgoal import Subgoal
+    from tercet.runtime.plan.steps import PlanCompiler
+    from tercet.runtime.plan.subgoal import Subgoal
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Situation:
     verdicts: tuple[Verdict, ...]  # of this subgoal, in order
     account: tuple[str, ...]  # what has been tried, in words
     frame: Image | None = field(repr=False)
-    preparer: "Preparer | None" = field(default=None, repr=False)  # what will check the advice
+    preparer: "PlanCompiler | None" = field(default=None, repr=False)  # what will check the advice
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.api import Runtime, attach
-from tercet.api.journal.playback import play
-from tercet.api.journal.recorder import Order
-from tercet.api.journal.rejudging import Variation
+from tercet.api.recorded import play
 from tercet.api.wiring import assemble
 from tercet.cli.run import venue_of, without_set_up
 from tercet.cli.venue import LAUNCH_PATIENCE, open_desktop_for, open_world_of
@@ -19,10 +17,12 @@ from tercet.core.guards import Guards
 from tercet.core.times import Times
 from tercet.core.verdict import Verdict
 from tercet.core.workers import InlineWorkers
-from tercet.runtime.planfile import load_plan
+from tercet.playback.recorder import RecordingRequest
+from tercet.playback.rejudging import Variation
+from tercet.runtime.plan.planfile import load_plan
+from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.recovery import Recovery
-from tercet.runtime.stage import Settings
-from tercet.runtime.steps import Preparer
+from tercet.runtime.settings import Settings
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import PathLike, Program, is_sensor_text
 from tercet.sensors.values import Params
@@ -52,7 +52,7 @@ class Runtimes:
         **times: float,
     ) -> Runtime:
         variation = Variation(self._beside(sensors), self._beside(atlas), Times(**times))
-        record = Order(self.exhibits.drafts())
+        record = RecordingRequest(self.exhibits.drafts())
         return self.stack.enter_context(play(self.folder / path, variation, recovery, record))
 
     def on_display(
@@ -84,9 +84,14 @@ class Runtimes:
         source, atlas = loaded.sensors(world[1] if world else None)
         atlas.files.update(world[2] if world else {})
         program = Program(source, Instruments(atlas, InlineWorkers()), written.size)
-        course = Preparer(program, params, Guards(), places=loaded.places).course(written)
+        course = PlanCompiler(program, params, Guards(), places=loaded.places).course(written)
         names = [
-            [name for each in top.walk() if each.aim for name in (each.name, each.aim.expect.text)]
+            [
+                name
+                for each in top.walk()
+                if each.postcondition
+                for name in (each.name, each.postcondition.expect.text)
+            ]
             for top in (*course.steps, *course.reflexes)
         ]
         if (last := next((index for index, held in enumerate(names) if step in held), None)) is None:
@@ -98,7 +103,7 @@ class Runtimes:
             program,
             Settings(seed=written.world.seed if written.world else 0),
             once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
-            record=Order(self.exhibits.drafts(), venue=venue_of(loaded)),
+            record=RecordingRequest(self.exhibits.drafts(), venue=venue_of(loaded)),
         )
         with runtime:
             shorter = replace(loaded, plan=written.model_copy(update={"steps": written.steps[: last + 1]}))

@@ -9,7 +9,7 @@ from tercet.core.times import Times
 from tercet.sensors.program import Expression, Program
 from tercet.sensors.values import Params
 from tercet.verification.judge import EPSILON, MAX_GAP
-from tercet.verification.sight import Sight
+from tercet.verification.pipeline import FramePipeline
 from tercet.verification.watch import Watch
 
 STEP = 0.02  # seconds between the ticks on which a frame stands until the next
@@ -30,24 +30,24 @@ def judge_episode(
 
     The watch that it returns has its verdict, and any amendment that the later frames gave.
     """
-    sight = Sight(program, max_gap)
+    pipeline = FramePipeline(program, max_gap)
 
     def begin() -> Watch:
-        aftermath = sight.aftermath()
-        aftermath.began = at
-        sight.motion.note_input(at, at)
-        watch = Watch(sight, aftermath, expect, sight.snapshot(params or {}), times, fails_if=fails_if)
+        tracker = pipeline.tracker()
+        tracker.began = at
+        pipeline.motion.note_input(at, at)
+        watch = Watch(pipeline, tracker, expect, pipeline.snapshot(params or {}), times, fails_if=fails_if)
         watch.delivered(at)
         return watch
 
     watch = None
     for time, picture, pace in _ticks(frames, max_gap):
-        sight.motion.pace = pace
+        pipeline.motion.pace = pace
         if watch is None and time > at + EPSILON:
             watch = begin()
-        sight.see(time, picture, fresh=True)
+        pipeline.see(time, picture, fresh=True)
         if watch is not None:
-            watch.update(watch.aftermath.update(sight.view.frame, time, sight.stirs))
+            watch.update(watch.tracker.update(pipeline.view.frame, time, pipeline.stirs))
             if watch.amendment is not None:
                 break
     watch = watch or begin()

@@ -10,12 +10,12 @@ from tercet.core.verdict import REASONS, Reason
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, plain
 from tercet.sensors.view import View
-from tercet.verification.aftermath import Aftermath, Moment
 from tercet.verification.backlog import Backlog, is_pending
 from tercet.verification.judge import DESPITE_MOTION, EPSILON, Finding, Judge, Observation
 from tercet.verification.motion import JITTER
 from tercet.verification.notices import GLANCE, SEARCH
-from tercet.verification.sight import Sight
+from tercet.verification.pipeline import FramePipeline
+from tercet.verification.tracker import ChangeTracker, Moment
 
 LOOK_AHEAD = 0.3  # seconds before a likely decision at which the search for a loading word starts
 SEARCH_PERIOD = 0.25  # seconds between searches for a missing text while nothing but the ambient moves
@@ -38,8 +38,8 @@ class Watch:
 
     def __init__(
         self,
-        sight: Sight,
-        aftermath: Aftermath,
+        pipeline: FramePipeline,
+        tracker: ChangeTracker,
         expect: Expression,
         before: View,
         times: Times,
@@ -49,20 +49,20 @@ class Watch:
         acted: bool = True,
         despite_motion: float = DESPITE_MOTION,
     ) -> None:
-        self.expect, self.fails_if, self.aftermath = expect, fails_if, aftermath
+        self.expect, self.fails_if, self.tracker = expect, fails_if, tracker
         self.origin = origin or before
-        self.judge = Judge(times, max_gap=sight.max_gap, despite_motion=despite_motion)
+        self.judge = Judge(times, max_gap=pipeline.max_gap, despite_motion=despite_motion)
         self.verdict: Seen | None = None
         self.amendment: Seen | None = None  # a late success, or a late revert
         self.values_before: dict[str, Any] = {}
-        self._sight = sight
+        self._pipeline = pipeline
         self._before: View | None = before.against(self.origin, before.params, before.signs)
         self._acted = acted
         self._backlog: Backlog[tuple[View, Moment]] = Backlog()
         self._latest: tuple[View, Moment] | None = None
         self._skipped = 0
         self._read_at = float("-inf")
-        self._loading = sight.program.loading
+        self._loading = pipeline.program.loading
         self._own_loading = "loading" not in self._loading.compiled.uses
 
     def delivered(self, time: float) -> None:
@@ -72,10 +72,10 @@ class Watch:
 
     def update(self, moment: Moment) -> None:
         """Takes the present tick."""
-        self.judge.pace = JITTER * self._sight.motion.pace
+        self.judge.pace = JITTER * self._pipeline.motion.pace
         if self._worth_reading(moment):
             self._read_at = moment.time
-            self._backlog.push((self._sight.view.against(self.origin, self.origin.params, moment), moment))
+            self._backlog.push((self._pipeline.view.against(self.origin, self.origin.params, moment), moment))
         for seen in self._backlog.drain(self._judge):
             if seen:
                 self._note(seen[0])
@@ -86,8 +86,8 @@ class Watch:
     def end(self, reason: Reason | None = None, because: str = "") -> Seen:
         """The verdict now: the frames have ended, or the run is interrupted."""
         if self.verdict is None:
-            now = self._sight.now
-            view, moment = self._latest or (self._sight.view, self.aftermath.update(None, now, ()))
+            now = self._pipeline.now
+            view, moment = self._latest or (self._pipeline.view, self.tracker.update(None, now, ()))
             if (
                 reason is None
                 and self.judge.last is not None
@@ -108,7 +108,7 @@ class Watch:
 
     def _worth_reading(self, moment: Moment) -> bool:
         """A video or a 3D view would have its text read anew on every frame."""
-        if "text_present" not in self.expect.compiled.uses or not self.aftermath.restless:
+        if "text_present" not in self.expect.compiled.uses or not self.tracker.restless:
             return True
         period = min(SEARCH_PERIOD, self.judge.max_gap / 2)
         return (
@@ -172,7 +172,7 @@ class Watch:
             self.judge.last = replace(
                 self.judge.last, time=max(self.judge.last.time, seen.time - self.judge.max_gap)
             )
-            self._skipped = self._backlog.skipped if seen.time >= self._sight.now else self._skipped
+            self._skipped = self._backlog.skipped if seen.time >= self._pipeline.now else self._skipped
         self._latest = frame
         finding = self.judge.observe(seen)
         news = finding and (self.verdict is None or finding.outcome != self.verdict.finding.outcome)
@@ -203,7 +203,7 @@ class Watch:
         notice = moment.notice(GLANCE if self.expect.evaluate(view) is True else SEARCH)
         if isinstance(notice, Undefined):
             return None if notice.pending else ""
-        typed = (action.text for action in self.aftermath.actions if isinstance(action, Type))
+        typed = (action.text for action in self.tracker.actions if isinstance(action, Type))
         awaited = [self.expect.text, *view.params.values(), *map(str, view.sightings), *typed]
         return (
             "" if any(notice.rstrip(".… ").casefold() in str(text).casefold() for text in awaited) else notice

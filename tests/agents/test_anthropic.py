@@ -196,7 +196,7 @@ def test_a_modifier_is_let_go_when_its_drag_is_refused(desk):
     computer = AnthropicComputer(runtime)
     computer.answer([drag])
     assert computer.verdicts[0].outcome == "refuted"
-    assert runtime._loop._outside.executor.held == {}
+    assert runtime._loop._driver.executor.held == {}
 
 
 @pytest.mark.parametrize(

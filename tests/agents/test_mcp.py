@@ -158,7 +158,7 @@ def test_bad_calls_can_be_mended_and_lift_no_guard(slate):
 
 
 def test_after_the_panic_key_nothing_more_is_sent(slate):
-    slate.runtime._loop._outside.executor.lookout.alarm = "the panic key was pressed"
+    slate.runtime._loop._driver.executor.monitor.alarm = "the panic key was pressed"
 
     async def story(call, client):
         await call("look")

@@ -11,7 +11,7 @@ from tercet.bench.convoy.ledger import Ledger
 from tercet.bench.convoy.oracle import Oracle
 from tercet.bench.convoy.run import RATE, TIMES
 from tercet.bench.station import Station
-from tercet.runtime.stage import Settings
+from tercet.runtime.settings import Settings
 from tercet.worlds.convoy import open_dashboard
 from tercet.worlds.convoy.state import Convoy, Flood, Truck
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import zstandard
 
 import tercet
-from tercet.api.journal import recorder
+from tercet.playback import recorder
 from tests.panel import SENSORS, Panel, lights, on_press, raises
 
 EVERY_ACTION = [

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import tercet
-from tercet.api.journal import recorder
+from tercet.playback import recorder
 from tercet.recording import writer
 from tests.programs import until
 from tests.recording import crashes

@@ -11,10 +11,10 @@ import pytest
 import zstandard
 
 import tercet
-from tercet.api.journal import recorder, snapshots
 from tercet.core.geometry import Rect
 from tercet.core.recent import Recent
 from tercet.core.times import Times
+from tercet.playback import recorder, snapshots
 from tercet.runtime.distrust import Distrust
 from tercet.verification.motion import Motion
 from tests.commands import in_process
@@ -72,7 +72,7 @@ def test_a_field_that_the_judge_gains_is_saved_unasked(tmp_path, monkeypatch):
     with Noisy(noise=16).attach(record=tmp_path) as runtime:
         for _ in range(3):
             toggle(runtime)
-        assert runtime._engine.stage.sight.motion.calls["update"] == runtime.pace.ticks
+        assert runtime._engine.context.pipeline.motion.calls["update"] == runtime.pace.ticks
     with tercet.open_recording(runtime.recording) as recording:
         last = recording.state_ticks()[-1]
     change(runtime.recording, "DELETE FROM ticks WHERE tick BETWEEN 5 AND ?", last - 1)

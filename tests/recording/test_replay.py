@@ -6,8 +6,8 @@ import pytest
 import zstandard
 
 import tercet
-from tercet.api.journal.playback import play
-from tercet.api.journal.rejudging import Variation
+from tercet.api.recorded import play
+from tercet.playback.rejudging import Variation
 from tercet.recording.tiles import Packer
 from tercet.sensors.changes import ChangeMap
 from tests.commands import TERCET, Ran, in_process

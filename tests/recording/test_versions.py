@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import tercet
-from tercet.api.journal.calldata import decode_call, decode_settings, encode_call, encode_settings
-from tercet.api.journal.release import this_release
+from tercet.playback.calldata import decode_call, decode_settings, encode_call, encode_settings
+from tercet.playback.release import this_release
 from tercet.recording.codec import decode_answer, encode_answer, encode_event
 from tercet.recording.entries import events_of
 from tests.commands import FIXTURES, in_process
@@ -62,7 +62,7 @@ def test_the_tables_are_still_those_of_version_1(recorded):
 @each_sample
 def test_nothing_that_version_1_stored_is_lost_in_reading(sample):
     with tercet.open_recording(sample) as recording:
-        rows = list(recording.rows(errands=False))
+        rows = list(recording.rows(commands=False))
         pairs = [(row[3] | {"trial": None}, encode_event(event)[1]) for row, event in events_of(rows)]
         assert len(pairs) == len(rows) > 0
         settings = recording.header["settings"]

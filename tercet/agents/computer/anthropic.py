@@ -16,7 +16,7 @@ from tercet.core.actions import Action, Click, Drag, Move, Pointer, Press, Targe
 from tercet.core.errors import StoppedError, TercetError, did_you_mean
 from tercet.core.geometry import Rect
 from tercet.core.keys import Button
-from tercet.runtime.forms import Form
+from tercet.runtime.plan.forms import Form
 
 TOOLSET = "computer_toolset_20260801"
 # Each version, with the beta that a request must name for it.

@@ -16,7 +16,7 @@ from tercet.core import verbs
 from tercet.core.actions import Action, Click, Drag, Move, Pause, Pointer, Press, Target
 from tercet.core.errors import StoppedError, TercetError, did_you_mean
 from tercet.core.keys import MODIFIERS
-from tercet.runtime.forms import Form
+from tercet.runtime.plan.forms import Form
 
 VERSIONS = ("computer", "computer_use_preview")
 NOTCH = 100  # pixels of `scroll_x` and `scroll_y` to a notch of the wheel, about what browsers scroll

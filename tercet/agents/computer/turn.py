@@ -13,8 +13,8 @@ from tercet.core.actions import Action, Key, Pause, Target, describe
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Size
 from tercet.core.verdict import Verdict
-from tercet.runtime.forms import Form
-from tercet.runtime.subgoal import validated
+from tercet.runtime.plan.forms import Form
+from tercet.runtime.plan.subgoal import validated
 from tercet.sensors.program import checked_size
 
 T = TypeVar("T")

@@ -15,8 +15,8 @@ from tercet.core.images import Image
 from tercet.core.verdict import HandedOff, Verdict, shown
 from tercet.grounding.overlays import with_grid, with_marks
 from tercet.runtime import calls
-from tercet.runtime.forms import Form
-from tercet.runtime.subgoal import Subgoal, as_tuple, validated
+from tercet.runtime.plan.forms import Form
+from tercet.runtime.plan.subgoal import Subgoal, as_tuple, validated
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
 

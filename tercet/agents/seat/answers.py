@@ -12,9 +12,9 @@ from tercet.agents.pictures import Lens
 from tercet.agents.primer import Schema, record
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.verdict import CAUSES
-from tercet.runtime.forms import Form
-from tercet.runtime.steps import Preparer, check_action
-from tercet.runtime.subgoal import Subgoal, validated
+from tercet.runtime.plan.forms import Form
+from tercet.runtime.plan.steps import PlanCompiler, check_action
+from tercet.runtime.plan.subgoal import Subgoal, validated
 from tercet.sensors.functions import FUNCTIONS
 
 MAX_SUBGOALS = 5  # in one piece of advice
@@ -71,7 +71,7 @@ class _Step(Form):
 class Checker:
     """Turns answers into the runtime's values, or raises with what the model should mend."""
 
-    preparer: Preparer
+    preparer: PlanCompiler
     lens: Lens
 
     def proposal(self, answer: Json) -> Subgoal | Reached | GaveUp:

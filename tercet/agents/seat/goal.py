@@ -11,9 +11,9 @@ from tercet.api import Runtime
 from tercet.core.actions import describe
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.verdict import Confirmed, Done, HandedOff, Result, Undetermined, Verdict
-from tercet.runtime.planfile import Places, PlanFile
-from tercet.runtime.pursuit import ACCOUNT_LINES, PICTURED
-from tercet.runtime.subgoal import Plan, Subgoal
+from tercet.runtime.interpreter.run import ACCOUNT_LINES, PICTURED
+from tercet.runtime.plan.planfile import Places, PlanFile
+from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.values import Params
 
 FAILURES = 3  # subgoals in a row that were not reached, before a person is asked

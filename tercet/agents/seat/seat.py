@@ -15,9 +15,9 @@ from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.images import Image
 from tercet.core.times import check_seconds
 from tercet.core.verdict import Refuted
+from tercet.runtime.plan.steps import PlanCompiler
+from tercet.runtime.plan.subgoal import Subgoal
 from tercet.runtime.recovery import Recovery, Situation
-from tercet.runtime.steps import Preparer
-from tercet.runtime.subgoal import Subgoal
 from tercet.sensors.text import Line
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Seat:
         goal: str,
         account: Sequence[str],
         frame: Image,
-        preparer: Preparer,
+        preparer: PlanCompiler,
         vet: Callable[[Subgoal | Reached | GaveUp], None] = lambda proposal: None,
     ) -> Subgoal | Reached | GaveUp:
         """The next subgoal. `vet` raises if the caller will not have it, as for an invalid answer."""

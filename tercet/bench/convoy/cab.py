@@ -6,7 +6,7 @@ from functools import lru_cache
 from tercet.api.runtime import Runtime
 from tercet.bench.convoy.chart import Chart, road_name
 from tercet.core.verbs import click
-from tercet.runtime.subgoal import Subgoal
+from tercet.runtime.plan.subgoal import Subgoal
 from tercet.worlds.convoy.briefing import PLACES, ROADS, road
 from tercet.worlds.convoy.dashboard import BUTTONS, closed_sensor
 

@@ -17,9 +17,9 @@ from tercet.bench.convoy.ledger import Ledger
 from tercet.bench.convoy.link import Link
 from tercet.bench.station import Station
 from tercet.core.times import Times
-from tercet.runtime.forms import Form
+from tercet.runtime.plan.forms import Form
 from tercet.runtime.recovery import Recovery
-from tercet.runtime.stage import Settings
+from tercet.runtime.settings import Settings
 from tercet.worlds.convoy import open_dashboard
 from tercet.worlds.convoy.briefing import BUILDS, TICKS
 from tercet.worlds.convoy.state import Convoy

@@ -12,13 +12,13 @@ from typing import Annotated, Any, Literal, cast
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from tercet.api.journal.replaying import replay
 from tercet.bench.experiments import action_record
 from tercet.bench.lab import procedure
 from tercet.bench.station import Station
 from tercet.core.verdict import CAUSES, Done, Refuted
-from tercet.runtime.forms import Form
-from tercet.runtime.stage import Settings
+from tercet.playback.replay import replay
+from tercet.runtime.plan.forms import Form
+from tercet.runtime.settings import Settings
 from tercet.worlds import Fault
 from tercet.worlds.lab import open_lab
 from tercet.worlds.lab.contract import validate

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tercet.core import verbs
-from tercet.runtime.subgoal import Subgoal
+from tercet.runtime.plan.subgoal import Subgoal
 from tercet.worlds.lab.contract import ACTIONS
 from tercet.worlds.lab.layout import BUTTONS
 

@@ -93,8 +93,8 @@ class ByColour:
         self._size, self._core = template.size_at(scale), solid_of(image)
         colours = image[self._core > 0][:, :3]
         spread = cv2.dilate(self._core, np.ones((7, 7), np.uint8))
-        self._outside = (spread > 0) & (image[..., 3] == 0)
-        error = OUTLINE_ERROR if self._outside.any() else COLOUR_ERROR * max(1.0, (1 - threshold) / 0.2)
+        self._driver = (spread > 0) & (image[..., 3] == 0)
+        error = OUTLINE_ERROR if self._driver.any() else COLOUR_ERROR * max(1.0, (1 - threshold) / 0.2)
         self._low = np.array([*(colours.min(axis=0) * np.array(MILD_LIGHT) - error), 0.0])
         self._high = np.array([*(colours.max(axis=0) + float(error)), 255.0])
         # Compression smears the colour at the edge, so as much of it is left out as leaves a third.
@@ -107,7 +107,7 @@ class ByColour:
 
     def check(self, area: Image, rect: Rect) -> Finding | None:
         hits = cv2.inRange(area[rect.slices], self._low, self._high) > 0
-        stands_out = not self._outside.any() or (~hits[self._outside]).mean() >= STANDS_OUT
+        stands_out = not self._driver.any() or (~hits[self._driver]).mean() >= STANDS_OUT
         return Finding(Match(rect, 1.0), 0.0) if stands_out and hits[self._core > 0].all() else None
 
     def find(

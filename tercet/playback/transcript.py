@@ -1,0 +1,108 @@
+"""Turns the scribe's pages into what a recording stores, with every secret left out."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from tercet.core import events
+from tercet.core.ports import Layout
+from tercet.playback.calldata import encode_call
+from tercet.playback.event_recorder import Hearing, Page
+from tercet.playback.regions import regions_of
+from tercet.playback.snapshots import as_json
+from tercet.recording.codec import Json, dumps, encode, encode_answer, encode_event
+from tercet.recording.secrets import Secrets
+from tercet.recording.writer import Line, Row
+from tercet.sensors.program import Program
+
+
+class Transcript:
+    def __init__(self, program: Program) -> None:
+        self.secrets = Secrets()
+        self._first = program  # kept after `define` too, since a replay resumes with its atlas
+        self._numbers: WeakKeyDictionary[Program, int] = WeakKeyDictionary({program: 0})
+        self._alike: dict[Hashable, int] = {}
+        self._stored: dict[int, tuple[Json, set[str]]] = {}  # a program's row, and its atlas files so far
+        self._layout: tuple[Layout | None, Json] = None, {}
+
+    def line(self, page: Page) -> Line:
+        tick, scrub = page.tick, self.secrets.scrub
+        inputs: Json = {}
+        if tick.calls:
+            inputs["calls"] = {
+                str(number): encode_call(call, self._number(getattr(call, "program", None)))
+                for number, call in tick.calls.items()
+            }
+        if tick.answers:
+            inputs["answers"] = {str(number): encode_answer(each) for number, each in tick.answers.items()}
+        news = [self.secrets.learn(each) for part in inputs.values() for each in part.values()]
+        rows = self.new_rows(again=any(news)) if inputs or page.told else []
+        inputs |= {"finished": list(tick.finished)} if tick.finished else {}
+        inputs |= {} if tick.alarm is None else {"alarm": tick.alarm}
+        if tick.layout != self._layout[0]:
+            self._layout = tick.layout, scrub(encode(tick.layout))
+        state = page.state and as_json(scrub(page.state))
+        return Line(
+            tick.number,
+            tick.time,
+            page.frame,
+            self._layout[1],
+            scrub(inputs),
+            self.events(page),
+            self.values(page),
+            state,
+            rows,
+            page.dropped,
+        )
+
+    def events(self, page: Page) -> list[tuple[str, Json]]:
+        told = []
+        for event in page.told:
+            if stored := encode_event(event):
+                kind, data = stored
+                if isinstance(event, events.Decided) and event.verdict.number in page.trials:
+                    data["trial"] = self._trial(page.trials[event.verdict.number])
+                told.append((kind, self.secrets.scrub(data)))
+        return told
+
+    def values(self, page: Page) -> Json:
+        return page.values and self.secrets.scrub(encode(page.values), "values")
+
+    def new_rows(self, *, again: bool = False) -> list[Row]:
+        """The sensors and atlas files that are not stored yet. `again` is for when a secret has come up."""
+        rows: list[Row] = []
+        fresh = set()
+        for program, number in list(self._numbers.items()):
+            if number not in self._stored:
+                fresh.add(number)
+                self._stored[number] = _described(program), set()
+            names = self._stored[number][1]
+            files = dict(program.instruments.atlas.files)
+            rows += [("atlas", (number, name, data)) for name, data in files.items() if name not in names]
+            names.update(files)
+        for number in sorted(self._stored if again else fresh):
+            rows.append(("programs", (number, dumps(self.secrets.scrub(self._stored[number][0])))))
+        return rows
+
+    def _trial(self, hearing: Hearing) -> Json:
+        known, program = hearing.circumstances, hearing.program
+        texts = filter(None, (known.precondition or hearing.expect, known.fails_if))
+        regions = [each for text in texts for each in regions_of(program, text, known.params, hearing.fit)]
+        trial: Json = encode(replace(known, program=self._numbers.get(program, 0)))
+        return trial | {"regions": [{"name": name, "rect": list(rect)} for name, rect in regions]}
+
+    def _number(self, program: Program | None) -> int | None:
+        """A plan that is run many times brings the same sensors each time, which are stored once."""
+        if program is None:
+            return None
+        content = program.source.text, program.size, frozenset(dict(program.instruments.atlas.files).items())
+        number = self._numbers[program] = self._alike.setdefault(content, len(self._alike) + 1)
+        return number
+
+
+def _described(program: Program) -> Json:
+    source = program.source
+    whole_file = source.line == 1 and Path(source.name).suffix not in (".yaml", ".yml", ".json")
+    path = str(Path(source.name).absolute()) if whole_file and Path(source.name).is_file() else None
+    return {"sensors": source.text, "size": encode(program.size), "path": path}

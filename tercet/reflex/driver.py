@@ -1,0 +1,129 @@
+"""Carries out the deciding thread's commands between ticks, and gathers what the next tick will bring."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tercet.core import commands
+from tercet.core.commands import Command, Reply
+from tercet.core.errors import PortError
+from tercet.core.events import Tick
+from tercet.core.geometry import Point
+from tercet.core.guards import Guards
+from tercet.core.ports import Clock, Layout, Ports, Workers
+from tercet.reflex.executor import Executor
+from tercet.sensors.view import NO_LAYOUT
+
+PING_PATIENCE = 1.0  # seconds; a program that is merely busy drawing answers sooner
+
+Mask = Callable[[Any, Layout], tuple[Any, Layout]]
+
+
+class IoDriver:
+    def __init__(
+        self, ports: Ports, clock: Clock, workers: Workers, guards: Guards, mask: Mask | None = None
+    ) -> None:
+        self._mask = mask
+        self.ports, self.clock, self.workers = ports, clock, workers
+        self.began = clock.now()
+        self.executor = Executor(ports.hands, ports.windows, guards, self.now)
+        self.driving = False  # a call that sends input is under way, so the mouse is the runtime's
+        self._lent = False  # other code is sending input
+        self._commands: deque[tuple[int, Command]] = deque()
+        self._answers: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+        self._pings: dict[int, float] = {}
+        self._centre: Point | None = None
+
+    def now(self) -> float:
+        return round(self.clock.now() - self.began, 9)
+
+    def ask(self, number: int, command: Command) -> None:
+        self._commands.append((number, command))
+
+    def attend(self) -> float:
+        """Does what is asked and due, and returns when there will be more to do."""
+        try:
+            while self._commands:
+                self._run(*self._commands.popleft())
+            return self.executor.advance()
+        except PortError as error:
+            self.executor.monitor.alarm = str(error)
+            return float("inf")
+
+    def gather(self, number: int, calls: dict[int, Any]) -> Tick:
+        now, picture, layout = self.now(), None, NO_LAYOUT
+        monitor = self.executor.monitor
+        try:
+            picture = self.ports.screen.grab()
+            layout = self.ports.windows.layout() if self.ports.windows else NO_LAYOUT
+            if self._mask is not None:
+                picture, layout = self._mask(picture, layout)
+            self.executor.to_hands = layout.to_hands
+            if isinstance(picture, np.ndarray):
+                self._centre = layout.to_hands.point(Point(picture.shape[1] // 2, picture.shape[0] // 2))
+            self._look_out()
+        except PortError as error:
+            picture, monitor.alarm = None, str(error)
+        alarm, monitor.alarm = monitor.alarm, None
+        if alarm:
+            self.executor.abandon(alarm)
+        answers: dict[int, Any] = self.executor.take_receipts()
+        while not self._answers.empty():
+            answers.update([self._answers.get()])
+        return Tick(number, now, picture, layout, calls, answers, tuple(self.workers.collect()), alarm)
+
+    def _look_out(self) -> None:
+        executor, windows = self.executor, self.ports.windows
+        if hasattr(self.ports.hands, "pulse") and self.ports.hands.pulse():  # type: ignore[union-attr]
+            executor.abandon("the runtime stalled, so its guardian let go of everything")
+        executor.monitor.listen(executor.guards)
+        ours = executor.guards.mouse and not self._lent and (self.driving or bool(executor.held))
+        executor.monitor.watch_pointer(ours, self._centre)
+        for number, deadline in list(self._pings.items()):
+            answered = windows.answered() if windows else None
+            if answered is not False or self.now() >= deadline:
+                del self._pings[number]
+                self._answers.put((number, answered))
+
+    def _run(self, number: int, command: Command) -> None:
+        windows = self.ports.windows
+        answer: Any = None
+        match command:
+            case commands.Send(action, urgent):
+                return self.executor.submit(number, action, urgent)
+            case commands.Consult() if getattr(self.clock, "virtual", False):
+                return self._consult(number, command)
+            case commands.Consult():
+                name = f"tercet-{command.subject}"
+                return threading.Thread(
+                    target=self._consult, args=[number, command], name=name, daemon=True
+                ).start()
+            case commands.Ping() if windows:
+                self._pings[number] = self.now() + PING_PATIENCE
+                return windows.ping()
+            case commands.Witness(action, over):
+                self._lent = not over
+                echo = self.executor.monitor.take_echo()
+                answer = replace(self.executor.witness(action), echoes=None if echo is None else int(echo))
+            case commands.Release():
+                self._lent = False
+                self.executor.abandon("the run was interrupted")
+            case commands.Guard(guards):
+                self.executor.guards = guards
+            case commands.Select(window):
+                answer = windows.select(window) if windows else window is None
+            case commands.Refocus() if windows:
+                windows.focus()
+        return self._answers.put((number, answer))
+
+    def _consult(self, number: int, command: commands.Consult) -> None:
+        try:
+            reply = Reply(command.run())
+        except Exception as error:
+            reply = Reply(error=f"{type(error).__name__}: {error}")
+        self._answers.put((number, reply))

@@ -1,0 +1,185 @@
+"""Turns an action's targets into points, by the routes that the arbiter favours."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import cv2
+
+from tercet.core.actions import Action, Target, targets_of
+from tercet.core.commands import Consult
+from tercet.core.geometry import Point, Rect
+from tercet.core.images import Image
+from tercet.core.ports import OPEN_MENU
+from tercet.grounding.controls import find_controls
+from tercet.grounding.overlays import CELLS, with_grid, with_marks
+from tercet.grounding.routes import ROUTES, Ground, Located, Miss, Spot, locate, routes_for
+from tercet.runtime.context import RunContext, Task
+from tercet.sensors.difference import changed_pixels
+from tercet.sensors.measure import Undefined
+from tercet.sensors.view import View
+
+JITTER = 3  # pixels at most, and never out of what was found
+MOVED_SHARE = 0.15  # of what was found; if more has changed since, it has moved
+CHASES = 3  # searches for a target that keeps changing, before its last place is taken
+LOOK_AGAIN = 0.2  # seconds between searches for a target that is not there yet
+
+
+@dataclass(frozen=True, slots=True)
+class Steer:
+    """How the ladder bends the arbiter's choice."""
+
+    avoid: Collection[str] = ()  # routes that have failed for this step
+    jitter: bool = False
+    raised: bool = False  # the window has been raised, so what still covers it will stay
+    careful: bool = False  # there will be no second try, so what can be seen outranks a given point
+
+
+def routes_of(context: RunContext, target: Target) -> list[str]:
+    chosen = ("marks", "grid") if target.text and context.settings.recovery.chooser else ()
+    return [route for route in ROUTES if route in (*routes_for(target), *chosen)]
+
+
+def aim_action(
+    context: RunContext, action: Action, scene: str, steer: Steer, respond: float, timeout: float
+) -> Task[tuple[Action, Spot | None] | Miss | Undefined]:
+    """The action with points for targets, and its main spot. A target has `respond` seconds to appear."""
+    began, spots = context.now, {}
+    for name, target in targets_of(action).items():
+        way = _unaided(context, target, scene, steer)
+        while not isinstance(found := (yield from _find_anywhere(context, target, scene, way)), Spot):
+            loading = (
+                context.moment is not None and (yield from context.resolve(context.moment.loading)) is True
+            )
+            patience = timeout if loading or isinstance(found, Undefined) else respond
+            if context.now - began >= patience or (
+                isinstance(found, Miss) and found.kind in ("ambiguous", "outside")
+            ):
+                if loading or way is steer:
+                    return Undefined("the program is still loading") if loading else found
+                way = steer
+                continue
+            yield from context.pause(LOOK_AGAIN)
+        spots[name] = _jittered(context, found) if steer.jitter else found
+    return replace(action, **{name: Target(spot.point) for name, spot in spots.items()}), spots.get("target")  # type: ignore[arg-type]
+
+
+def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> Steer:
+    """A chooser is slow and may guess, so unless it is favoured a target first has time to appear."""
+    routes = [
+        route
+        for route in context.arbiter.order(scene, routes_of(context, target))
+        if route not in steer.avoid
+    ]
+    aided = [route for route in routes if route not in routes_for(target)]
+    return replace(steer, avoid=(*steer.avoid, *aided)) if aided and routes[0] not in aided else steer
+
+
+def _find_anywhere(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
+    """In the frame or, failing that, in a menu or a dialog of the window's, which may reach beyond it."""
+    yield from context.selected()
+    found = yield from _find(context, target, scene, steer)
+    layout, outer = context.pipeline.view.layout, context.window
+    hidden = isinstance(found, Undefined) or (isinstance(found, Miss) and found.kind in ("absent", "near"))
+    beyond = OPEN_MENU if layout.overhang else layout.dialogs[-1].title if layout.dialogs else None
+    if not hidden or beyond is None or target.within is not None or target.at is not None:
+        return found
+    inside: Located = found
+    try:
+        if (yield from context.select(beyond)):
+            inside = yield from _find(context, target, scene, steer)
+            back = context.pipeline.view.layout.to_hands.then(layout.to_hands.inverse())
+            inside = Spot(back.point(inside.point), inside.route) if isinstance(inside, Spot) else inside
+    finally:
+        context.select_soon(outer)
+    yield from context.selected()
+    return inside if isinstance(inside, Spot) or isinstance(found, Undefined) else found
+
+
+def _find(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
+    routes = context.arbiter.order(scene, routes_of(context, target))
+    routes = [route for route in routes if route not in steer.avoid] or routes
+    if steer.careful:
+        routes.sort(key=lambda route: route == "coordinates")
+    results: list[Located] = []
+    for route in routes:
+        found = yield from _follow(context, route, target)
+        if isinstance(found, Spot) and not context.arbiter.is_suppressed(scene, found.point, context.now):
+            for failed in routes[: len(results)]:
+                context.arbiter.record(scene, failed, confirmed=False)  # it was there to be found
+            return found
+        results.append(found)
+    # With nothing better, a suppressed point is still what the caller asked for.
+    return min(
+        results, key=lambda found: 0 if isinstance(found, Spot) else 1 if isinstance(found, Undefined) else 2
+    )
+
+
+def _follow(context: RunContext, route: str, target: Target) -> Task[Located]:
+    """A search takes several ticks, so its result counts only if the target is still where it was."""
+    for _ in range(CHASES):
+        view = context.pipeline.view
+        found = yield from _by_route(context, route, target, view)
+        if (
+            not isinstance(found, Spot)
+            or found.rect is None
+            or _still_there(found.rect, view, context.pipeline.view)
+        ):
+            break
+    return found
+
+
+def _by_route(context: RunContext, route: str, target: Target, view: View) -> Task[Located]:
+    marks: Sequence[Rect] = context.marks
+    if view.frame is not None and route == "marks" and (target.mark is None or not marks):
+        marks = yield from context.work(partial(find_controls, view.frame.image))
+    if view.frame is not None and route not in routes_for(target):
+        chosen = yield from _choose(context, route, target, view.frame.image, marks)
+        if chosen is None:
+            return Miss("absent", f"the chooser did not find {target} by the {route}")
+        target = chosen
+    return (
+        yield from context.resolve(
+            partial(locate, route, target, Ground(view, context.program.instruments, marks))
+        )
+    )
+
+
+def _choose(
+    context: RunContext, route: str, target: Target, image: Image, marks: Sequence[Rect]
+) -> Task[Target | None]:
+    recovery, text = context.settings.recovery, target.text or ""
+    numbers = [str(number) for number in range(1, len(marks) + 1)]
+
+    def choose() -> str | None:
+        if recovery.chooser is None:
+            return None
+        if route == "marks":
+            mark = str(recovery.chooser(with_marks(image, marks), text, numbers))
+            return mark if mark in numbers else None
+        coarse = recovery.chooser(with_grid(image), text, CELLS)
+        fine = recovery.chooser(with_grid(image, coarse), text, CELLS) if coarse in CELLS else None
+        return f"{coarse}/{fine}" if fine in CELLS else None
+
+    reply = yield from context.command(Consult("chooser", choose), context.now + recovery.callback_seconds)
+    if reply is None or reply.value is None:
+        return None
+    return replace(target, mark=int(reply.value)) if route == "marks" else replace(target, cell=reply.value)
+
+
+def _still_there(rect: Rect, then: View, now: View) -> bool:
+    if then.frame is now.frame or then.frame is None:
+        return True
+    if now.frame is None or now.frame.size != then.frame.size:
+        return False
+    changed = changed_pixels(then.frame.image[rect.slices], now.frame.image[rect.slices])
+    return cv2.countNonZero(changed) <= MOVED_SHARE * rect.area
+
+
+def _jittered(context: RunContext, spot: Spot) -> Spot:
+    if spot.rect is None:
+        return spot  # beside a bare point may lie another control
+    dx, dy = (
+        context.random.randint(-reach, reach) for reach in (min(JITTER, side // 3) for side in spot.rect[2:])
+    )
+    return replace(spot, point=Point(spot.point.x + dx, spot.point.y + dy))

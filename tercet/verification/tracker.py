@@ -1,0 +1,203 @@
+"""What has happened on the screen since an action: new motion, reactions, and signs of loading."""
+
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+
+from tercet.core.actions import Action, Key, Pause, Press, Type, targets_of
+from tercet.core.frame import Frame
+from tercet.core.geometry import Rect
+from tercet.core.recent import Recent
+from tercet.sensors.instruments import Instruments
+from tercet.sensors.measure import Undefined
+from tercet.sensors.view import NO_PICTURE
+from tercet.verification.ambience import Ambience
+from tercet.verification.bars import Bars
+from tercet.verification.clocks import DIGIT, tick_at
+from tercet.verification.motion import LONG_AGO, SLOWEST_BEAT, Motion
+from tercet.verification.notices import SEARCH, Notices
+from tercet.verification.reaction import Change, Remains, changes_between, remains, with_moved_carets
+from tercet.verification.stirs import LARGEST_LOOP, Stir, is_thin
+from tercet.verification.tooltips import DELAYS, SHADOW, Tooltips
+
+MISSED_BEAT = 1.5  # times its period that a slow spinner may rest before it has stopped
+MOST_DIGITS = 4  # patches that one tick of a clock may change
+TEXT_HEIGHTS = range(7, 17)  # pixels; lower is an underline, and higher may be a control
+ROUND = 4  # frames of motion that make one round of it
+
+
+@dataclass(slots=True)
+class _Loop:
+    place: Rect
+    last: float
+    moves: int = 0
+    rest: float = 0.0  # seconds
+
+
+class ChangeTracker:
+    def __init__(self, before: Frame | None, began: float, motion: Motion, instruments: Instruments) -> None:
+        self.before = before
+        self.began = began
+        self.hovered = False  # `before` shows the pointer on its target
+        self.actions: tuple[Action, ...] = ()  # if they are known
+        self._motion, self._instruments = motion, instruments
+        self._tooltips = Tooltips(motion.recent(began - DELAYS[1]))
+        self._ambience = Ambience(motion, began)
+        self._notices = Notices(instruments, motion)
+        self._moved = self._beats_until = LONG_AGO
+        self._drawn: Frame | None = None
+        self._bars = Bars()
+        self._loop: _Loop | None = None
+        self._changes: Recent[tuple[int, int], tuple[Change, ...]] = Recent(4)
+        self._late: Recent[Rect, bool] = Recent(16)  # whether a place first changed well after the action
+        self._timed = False  # something has changed on the beat of a timer
+        self._untimed: Rect | None = None  # the box of all that has changed otherwise
+        self._left: Recent[int, Remains] = Recent(4)
+
+    def hover_ended(self, frame: Frame | None) -> None:
+        """Takes the highlight under the pointer for part of how the screen was."""
+        self.before, self.hovered = frame, True
+        self._changes.clear()
+
+    def update(self, frame: Frame | None, now: float, stirs: tuple[Stir, ...]) -> "Moment":
+        new = self._ambience.new_among(stirs, self.began, now)
+        self._tooltips.update(new, now - self.began, self._motion.pointer)
+        if new or any(stir.idle and not is_thin(stir.rect) for stir in stirs):  # a word may pass for a clock
+            self._drawn = frame
+        for stir in new:
+            self._note_rest(stir)
+            self._moved = now
+            self._timed |= stir.regular
+            if not stir.regular and not is_thin(stir.rect):
+                self._untimed = stir.rect.union(self._untimed or stir.rect)
+            self._late.setdefault(stir.rect, now > self._motion.answered_by(self.began))
+            if stir.stepping and stir.beat is not None:
+                self._beats_until = max(self._beats_until, now + MISSED_BEAT * stir.beat)
+        advancing = frame is not None and self._bars.update(new, frame, now)
+        awaited = self._bars.may_step_again(now, self.began)
+        return Moment(self, frame, now, self._moved, now < self._beats_until, advancing, awaited, self._drawn)
+
+    def _note_rest(self, stir: Stir) -> None:
+        """Bouncing dots rest between their rounds. Once they have gone on after a rest, they may again."""
+        if max(stir.rect.width, stir.rect.height) > LARGEST_LOOP:
+            return
+        if self._loop is None or not self._loop.place.grown(LARGEST_LOOP // 2).overlap(stir.rect):
+            self._loop = _Loop(stir.rect, stir.time)
+        loop, gap = self._loop, stir.time - self._loop.last
+        if loop.moves >= ROUND and self._motion.link < gap <= SLOWEST_BEAT:
+            loop.rest = gap
+        loop.last, loop.moves = stir.time, loop.moves + (gap > 0)
+        if loop.rest:
+            self._beats_until = max(self._beats_until, stir.time + MISSED_BEAT * loop.rest)
+
+    def changes(self, frame: Frame) -> tuple[Change, ...]:
+        """How the frame differs from the one before the action, outside ambient motion, carets and clocks."""
+        if self.before is None:
+            return (Change(frame.rect),)
+        ambience = self._ambience
+        if (key := (frame.stamp, ambience.version)) not in self._changes:
+            idle = list(ambience.idle)
+            if self.before.size == frame.size:
+                idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
+            hovered = self.hovered or self._only_keys
+            found = changes_between(
+                self.before, frame, ambience.cells(), idle, hovered=hovered, no_hover=self._is_no_hover
+            )
+            self._changes[key] = with_moved_carets(found, ambience.carets)
+        return self._changes[key]
+
+    @property
+    def _only_keys(self) -> bool:
+        """Whether the actions leave the pointer alone, and so can bring about no hover."""
+        keys = [action for action in self.actions if not isinstance(action, Pause)]
+        return bool(keys) and all(isinstance(key, Press | Key | Type) and not targets_of(key) for key in keys)
+
+    def _is_prompt(self, rect: Rect) -> bool:
+        return any(not late and place.overlap(rect) for place, late in self._late.items())
+
+    def _is_no_hover(self, rect: Rect) -> bool:
+        """Whether it came at once, and away from the pointer, where any key may ring the clicked control.
+
+        A click takes the focus from some control, so after one this holds only for what is as low as text.
+        """
+        pointer = self._motion.pointer
+        still = self._only_keys or (self.hovered and rect.height in TEXT_HEIGHTS)
+        return still and self._is_prompt(rect) and not (pointer and rect.grown(rect.height).overlap(pointer))
+
+    def reacted(self, frame: Frame, now: float) -> bool | Undefined:
+        if self.before is None or self.before.blank:
+            return Undefined("there was no picture before the action")
+        real = list(islice((each.rect for each in self.changes(frame) if not each.cosmetic), MOST_DIGITS + 1))
+        if real and self._timed and not (self._untimed and any(map(self._untimed.overlap, real))):
+            return Undefined("the screen has changed only when and where it does so by itself")
+        if not 0 < len(real) <= MOST_DIGITS:
+            return bool(real)
+        rect = reduce(Rect.union, real)
+        running = any(
+            not is_thin(place) and place.grown(DIGIT).overlap(rect) for place in self._ambience.idle
+        )
+        tick = tick_at(self._instruments, self.before, frame, rect, running)
+        if isinstance(tick, Undefined) or tick is None:
+            return True if tick is None else tick
+        # A short time that steps right at the input is a field that the action set, unless it steps again.
+        moved = self._motion.last_moved(rect)
+        if (
+            tick == "long"
+            or running
+            or not self._is_prompt(rect)
+            or moved > self._motion.answered_by(self.began)
+        ):
+            return False
+        return now - moved > SLOWEST_BEAT or Undefined("a time has gone on, as a clock's does")
+
+    @property
+    def restless(self) -> bool:
+        """Whether ambient motion has been seen."""
+        return self._ambience.cells() is not None
+
+    def notice(self, frame: Frame, labels: int) -> str | Undefined:
+        """The loading word or the placeholders that have appeared, or "" for none."""
+        return self._notices.find(self.before, frame, self.changes, labels)
+
+    def remains(self, frame: Frame) -> Remains:
+        """How much is left of what was drawn; little, in the middle of a reload."""
+        if self.before is None:
+            return "most"
+        if frame.stamp not in self._left:
+            self._left[frame.stamp] = remains(self.before, frame, self._ambience.cells())
+        return self._left[frame.stamp]
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """The aftermath as of one frame. The costly signs are worked out only when someone asks."""
+
+    tracker: ChangeTracker
+    frame: Frame | None
+    time: float
+    moved: float  # when new motion was last seen
+    beating: bool  # a slow spinner is between two steps
+    advancing: bool  # a progress bar is on its way
+    awaited: bool = False  # something that may be a slow progress bar has made its first step
+    drawn: Frame | None = None  # the last frame with something new in it; later ones need not be read again
+
+    def changes(self) -> tuple[Change, ...]:
+        return () if self.frame is None else self.tracker.changes(self.frame)
+
+    def remains(self) -> Remains:
+        return "most" if self.drawn is None else self.tracker.remains(self.drawn)
+
+    def reacted(self) -> bool | Undefined:
+        return NO_PICTURE if self.frame is None else self.tracker.reacted(self.frame, self.time)
+
+    def notice(self, labels: int = SEARCH) -> str | Undefined:
+        """What shows that the program is loading, or "" if nothing does."""
+        if self.frame is None:
+            return NO_PICTURE
+        if self.advancing:
+            return "a progress bar"
+        return "" if self.drawn is None else self.tracker.notice(self.drawn, labels)
+
+    def loading(self) -> bool | Undefined:
+        notice = self.notice()
+        return notice if isinstance(notice, Undefined) else bool(notice)
