@@ -1,14 +1,14 @@
-"""How verdicts add up."""
+"""How verdicts add up, and the signs that the sum says more about the set-up than about the agent."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tercet.blame.health import warnings_for
-from tercet.core import events
-from tercet.core.verdict import CAUSES, OUTCOMES, Refuted, Undetermined, Verdict
-
 BAR = 24  # characters for the most common cause
+FEWEST = 5  # verdicts of a kind; fewer are an anecdote
+RARELY_UNDETERMINED = 0.02  # a share of all verdicts
+OFTEN_AMENDED = 0.1  # a share of all verdicts
+OFTEN_UNDETERMINED = 0.2  # a share of all verdicts
+DOMINANT = 0.7  # a share of the refuted; with twice FEWEST of them, chance seldom gives it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,8 @@ class Histogram:
     @property
     def warnings(self) -> tuple[str, ...]:
         """Sentences on why these numbers may mislead."""
-        return warnings_for(self)
+        checks = (judge_is_rounding, often_undetermined, one_cause_dominates)
+        return tuple(warning for check in checks if (warning := check(self)))
 
     def __str__(self) -> str:
         lines = [", ".join(f"{count} {outcome}" for outcome, count in self.outcomes.items())]
@@ -55,52 +56,37 @@ def listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.items())
 
 
-class Tally:
-    """A Journal that only counts."""
+def judge_is_rounding(histogram: Histogram) -> str | None:
+    amended = histogram.late_successes + histogram.late_reverts
+    undetermined, total = histogram.outcomes["undetermined"], histogram.total
+    if amended < FEWEST or amended < OFTEN_AMENDED * total or undetermined > RARELY_UNDETERMINED * total:
+        return None
+    cure = "`respond`" if histogram.late_successes >= histogram.late_reverts else "`hold`"
+    return (
+        f"only {undetermined} of {total} verdicts are undetermined, yet {amended} were amended afterwards "
+        f"({histogram.late_successes} late successes, {histogram.late_reverts} late reverts): "
+        f"the judge is rounding; lengthen {cure}"
+    )
 
-    def __init__(self) -> None:
-        self._counts: Counter[tuple[str, ...]] = Counter()
 
-    def write(self, event: events.Event) -> None:
-        match event:
-            case events.Decided(verdict):
-                self._count(verdict, 1)
-            case events.Revised(was, now):
-                self._count(was, -1)
-                self._count(now, 1)
-            case events.Amended(verdict, late):
-                self._counts["late", late] += 1
-                if late == "success":
-                    self._count(verdict, -1)
-                    self._counts["outcome", "confirmed"] += 1
-                    self._counts["reacted",] += verdict.only_reacted
+def often_undetermined(histogram: Histogram) -> str | None:
+    undetermined, total = histogram.outcomes["undetermined"], histogram.total
+    if undetermined < FEWEST or undetermined <= OFTEN_UNDETERMINED * total:
+        return None
+    reason = max(histogram.reasons, key=histogram.reasons.__getitem__)
+    worst = sorted(histogram.unsure.items(), key=lambda item: -item[1])[:5]
+    sensors = (
+        "; look at the sensors " + ", ".join(f"{name} ({count})" for name, count in worst) if worst else ""
+    )
+    return f"{undetermined / total:.0%} of {total} verdicts are undetermined, most often as {reason}{sensors}"
 
-    def histogram(self) -> Histogram:
-        counts = self._counts
 
-        def under(*prefix: str) -> dict[str, int]:
-            return {key[-1]: count for key, count in sorted(counts.items()) if key[:-1] == prefix and count}
-
-        return Histogram(
-            {outcome: counts["outcome", outcome] for outcome in OUTCOMES},
-            {cause: sum(under("cause", cause).values()) for cause in CAUSES},
-            {cause: under("cause", cause) for cause in CAUSES},
-            under("reason"),
-            under("unsure"),
-            counts["reacted",],
-            counts["late", "success"],
-            counts["late", "revert"],
-        )
-
-    def _count(self, verdict: Verdict, by: int) -> None:
-        self._counts["outcome", verdict.outcome] += by
-        self._counts["reacted",] += by * verdict.only_reacted
-        if isinstance(verdict, Refuted):
-            self._counts["cause", verdict.cause, verdict.basis] += by
-        elif isinstance(verdict, Undetermined):
-            self._counts["reason", verdict.reason] += by
-            undefined = [
-                name for name, value in verdict.after.items() if None in (value, verdict.before.get(name))
-            ]
-            for name in undefined or verdict.after:
-                self._counts["unsure", name] += by
+def one_cause_dominates(histogram: Histogram) -> str | None:
+    refuted, cause = histogram.outcomes["refuted"], max(histogram.causes, key=histogram.causes.__getitem__)
+    count, by_default = histogram.causes[cause], histogram.bases[cause].get("default", 0)
+    if refuted < 2 * FEWEST or count < DOMINANT * refuted:
+        return None
+    return (
+        f"the cause {cause} dominates, with {count} of {refuted} refuted verdicts; "
+        f"{by_default / count:.0%} of those are by default, with no evidence. Check a sample by eye"
+    )

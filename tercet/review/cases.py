@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tercet.blame.histogram import Histogram, Tally
+from tercet.blame.histogram import Histogram
+from tercet.blame.tally import Tally
 from tercet.core import events
 from tercet.core.actions import describe
 from tercet.core.errors import TercetError

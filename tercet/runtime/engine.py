@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tercet.blame.histogram import Tally
+from tercet.blame.tally import Tally
 from tercet.core import events
 from tercet.core.actions import Key, Pointer
 from tercet.core.commands import Command, Guard, Release

@@ -8,7 +8,7 @@ import cv2
 import pytest
 
 import tercet
-from tercet.blame.histogram import Tally
+from tercet.blame.tally import Tally
 from tercet.core import events
 from tests.commands import in_process
 from tests.panel import SENSORS, Panel, lights

@@ -1,7 +1,7 @@
 """The two ways to find a template at one scale: by its shape, or, if it has none, by its colour."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,11 +10,8 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.sensors.measure import Match
 from tercet.sensors.templates.closeup import CloseUp
-from tercet.sensors.templates.pyramid import Pyramid, Scout
+from tercet.sensors.templates.pyramid import Pyramid, Pyramids, Scout
 from tercet.sensors.templates.template import Template, solid_of
-
-if TYPE_CHECKING:
-    from tercet.sensors.templates.search import Pyramids
 
 PATIENCE = 48  # close looks in a row that fail before the worse candidates are left; a keypad has fewer twins
 STRANGER = 4  # what one counts for that is not even like the template
@@ -51,7 +48,7 @@ class ByShape:
         return None if flaw is None else Finding(Match(rect, score), flaw)
 
     def find(
-        self, area: Image, region: Rect, pyramids: "Pyramids", wanted: Callable[[Rect], bool]
+        self, area: Image, region: Rect, pyramids: Pyramids, wanted: Callable[[Rect], bool]
     ) -> Iterator[Finding]:
         """What lies in one region of the area, the likeliest first."""
         width, height = self._size
@@ -73,7 +70,7 @@ class ByShape:
                 return
 
     def _candidates(
-        self, picture: Image, region: Rect, pyramids: "Pyramids"
+        self, picture: Image, region: Rect, pyramids: Pyramids
     ) -> Iterator[tuple[list[int], float]]:
         yield from ((place, 1.0) for place in self._scout.copies(picture).tolist())
         if region not in pyramids:
@@ -93,8 +90,8 @@ class ByColour:
         self._size, self._core = template.size_at(scale), solid_of(image)
         colours = image[self._core > 0][:, :3]
         spread = cv2.dilate(self._core, np.ones((7, 7), np.uint8))
-        self._driver = (spread > 0) & (image[..., 3] == 0)
-        error = OUTLINE_ERROR if self._driver.any() else COLOUR_ERROR * max(1.0, (1 - threshold) / 0.2)
+        self._outside = (spread > 0) & (image[..., 3] == 0)
+        error = OUTLINE_ERROR if self._outside.any() else COLOUR_ERROR * max(1.0, (1 - threshold) / 0.2)
         self._low = np.array([*(colours.min(axis=0) * np.array(MILD_LIGHT) - error), 0.0])
         self._high = np.array([*(colours.max(axis=0) + float(error)), 255.0])
         # Compression smears the colour at the edge, so as much of it is left out as leaves a third.
@@ -107,11 +104,11 @@ class ByColour:
 
     def check(self, area: Image, rect: Rect) -> Finding | None:
         hits = cv2.inRange(area[rect.slices], self._low, self._high) > 0
-        stands_out = not self._driver.any() or (~hits[self._driver]).mean() >= STANDS_OUT
+        stands_out = not self._outside.any() or (~hits[self._outside]).mean() >= STANDS_OUT
         return Finding(Match(rect, 1.0), 0.0) if stands_out and hits[self._core > 0].all() else None
 
     def find(
-        self, area: Image, region: Rect, pyramids: "Pyramids", wanted: Callable[[Rect], bool]
+        self, area: Image, region: Rect, pyramids: Pyramids, wanted: Callable[[Rect], bool]
     ) -> Iterator[Finding]:
         width, height = self._size
         hits = cv2.inRange(area, self._low, self._high)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tercet.core.frame import Accelerated
+from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.sensors.templates import kernels
 from tercet.sensors.templates.template import Template, solid_of
@@ -55,6 +56,14 @@ class Pyramid:
         if level not in self._floats:
             self._floats[level] = self.level(level).astype(np.float32)
         return self._floats[level]
+
+
+class Pyramids(dict[Rect, Pyramid]):
+    """Those of one search, by region, which its scales share; and the GPU that scans them, if any."""
+
+    def __init__(self, gpu: Accelerated | None) -> None:
+        super().__init__()
+        self.gpu = gpu
 
 
 @dataclass(frozen=True, slots=True)

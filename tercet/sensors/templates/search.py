@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tercet.core.errors import TercetError
-from tercet.core.frame import TILE, Accelerated, Frame, tiles_of
+from tercet.core.frame import TILE, Frame, tiles_of
 from tercet.core.geometry import Rect, Size
 from tercet.core.images import Image
 from tercet.sensors.measure import Match, Search, Work
@@ -20,7 +20,7 @@ from tercet.sensors.templates.template import Template
 
 if TYPE_CHECKING:
     from tercet.sensors.templates.finders import ByColour, ByShape, Finding
-    from tercet.sensors.templates.pyramid import Pyramid
+    from tercet.sensors.templates.pyramid import Pyramids
 
 # A screen at 125% to 200% under a template cut at 100%, and the reverse.
 DISPLAY_SCALES = (1.25, 1.5, 2.0, 1.75, 1 / 2, 1 / 1.5, 1 / 1.25, 1 / 1.75)
@@ -46,14 +46,6 @@ class Sighting:
     scale: float
     match: Match
     pixels: bytes
-
-
-class Pyramids(dict[Rect, "Pyramid"]):
-    """Those of one search, by region, which its scales share; and the GPU that scans them, if any."""
-
-    def __init__(self, gpu: Accelerated | None) -> None:
-        super().__init__()
-        self.gpu = gpu
 
 
 class TemplateSearch:
@@ -133,6 +125,8 @@ class TemplateSearch:
     def _search(
         self, frame: Frame, rect: Rect, scales: list[float], earlier: Mapping[float, Sweep]
     ) -> tuple[Search, float, Mapping[float, Sweep]]:
+        from tercet.sensors.templates.pyramid import Pyramids
+
         sweeps, stamps = dict(earlier), frame.stamps[tiles_of(rect)].copy()
         pyramids = Pyramids(frame.gpu)
         findings: list[Finding] = []
@@ -156,7 +150,7 @@ class TemplateSearch:
         scale: float,
         stamps: NDArray[np.int64],
         earlier: Mapping[float, Sweep],
-        pyramids: Pyramids,
+        pyramids: "Pyramids",
     ) -> "Iterable[Finding]":
         finder, whole, sweep = self._finder(scale), Rect(0, 0, rect.width, rect.height), earlier.get(scale)
         if sweep is None or sweep.rect != rect or not finder.local:

@@ -33,12 +33,12 @@ class Stencil:
         self._around = ("", "")
         self._gap = 0
         self._stamps: dict[bytes, str] = {}
-        self._driver = self._levels = np.zeros(0, np.uint8)
+        self._outside = self._levels = np.zeros(0, np.uint8)
 
     def read(self, picture: Image, rect: Rect) -> str | None:
         if self._picture is None or rect != self._rect or picture.shape != self._picture.shape:
             return None
-        if cv2.norm(picture, self._picture, cv2.NORM_INF, self._driver):
+        if cv2.norm(picture, self._picture, cv2.NORM_INF, self._outside):
             return None
         text, end = "", None
         for start, stop, stamp in self._stamped(picture):
@@ -87,7 +87,7 @@ class Stencil:
 
     def _place(self, picture: Image, rect: Rect, window: Rect, colour: tuple[int, int, int]) -> None:
         self._picture, self._rect, self._window, self._colour = picture, rect, window, colour
-        self._driver = _all_but(picture, window)
+        self._outside = _all_but(picture, window)
         self._levels = LEVELS[np.minimum(np.arange(256) * len(LEVELS) // self._contrast, len(LEVELS) - 1)]
 
     def state(self) -> dict[str, Any] | None:
