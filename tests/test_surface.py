@@ -15,7 +15,7 @@ from tercet.recording import Entry
 from tercet.reflex.loop import Pace
 from tercet.runtime.plan.subgoal import Plan
 from tercet.runtime.recovery import Situation
-from tercet.sensors.functions import BUILT_IN, CALCULATIONS, FUNCTIONS
+from tercet.sensors.functions import FUNCTIONS, Observer
 from tercet.testing import plugin
 from tests.commands import FIXTURES
 
@@ -91,9 +91,10 @@ def offered():
     for name, command in commands.choices.items():
         yield f"command.{name}", {flag for each in command._actions for flag in each.option_strings}
     yield "fixtures", {name for name in vars(plugin) if name.startswith("tercet_")}
-    yield "language", {*BUILT_IN, *CALCULATIONS, "defined"}
+    yield "language", {name for name, function in FUNCTIONS.items() if not isinstance(function, Observer)}
     for name, function in FUNCTIONS.items():
-        yield f"language.{name}", {*function.required, *function.optional}
+        if isinstance(function, Observer):
+            yield f"language.{name}", {*function.required, *function.optional}
     yield "plan", set(Plan.model_fields)
 
 

@@ -26,6 +26,7 @@ from tercet.sensors.atlas import Atlas
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
 from tercet.sensors.syntax import Source
+from tercet.sensors.traits import Trait
 
 ATTEMPTS = 3  # that the plain loop makes at a step with no budget, as the ladder does
 SECOND_LOOKS = 2  # times its `timeout` that the plain loop waits on undetermined, as the ladder does
@@ -77,7 +78,7 @@ def _play(run: Run, folder: Path | None) -> dict[str, Any]:
 
 def _loop(runtime: Runtime, step: Step, undetermined: str) -> bool:
     """The plain agent: sends the step's action until it is confirmed. Whether it takes the step for done."""
-    if step.postcondition is None or step.children or "@" in step.postcondition.expect.text:
+    if step.postcondition is None or step.children or Trait.EARLIER_VALUE in step.postcondition.expect.traits:
         raise TercetError(f"{step.name}: with `undetermined`, a step is one action and an `expect` without @")
     expect, times = step.postcondition.expect.text, step.postcondition.times
     given: dict[str, Any] = {"name": step.name, "hold": times.hold, "quiet": times.quiet}

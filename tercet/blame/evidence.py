@@ -11,6 +11,7 @@ from tercet.core.ports import Window
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import Basis, Cause, shown
 from tercet.grounding.routes import Miss, Spot
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import Sighting
 
 LEAST_SHARE = 0.02  # by which a share must move to have changed; less is the edge of a highlight
@@ -60,6 +61,7 @@ class Evidence:
     precondition: str | None = None  # it was false, so nothing was sent
     miss: Miss | None = None  # the target was not found, so nothing was sent
     fails_if: str | None = None  # it came true
+    traits: Trait = Trait.NONE  # those of the postcondition
     wanted: tuple[str, ...] = ()  # the texts in the postcondition and its parameters
     before: Mapping[str, Any] = field(default_factory=dict)
     after: Mapping[str, Any] = field(default_factory=dict)
@@ -135,5 +137,5 @@ def _differs(then: Any, now: Any) -> bool:
 class Blame:
     cause: Cause
     basis: Basis
-    evidence: str  # the rule's name
+    evidence: str  # the rule's id
     because: str

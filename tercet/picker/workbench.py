@@ -20,7 +20,6 @@ from tercet.picker.sensorfile import Definition, SensorFile
 from tercet.picker.shelf import Shelf
 from tercet.picker.sources import Source, Still
 from tercet.picker.writing import write_whole
-from tercet.playback.regions import regions_of
 from tercet.sensors import syntax
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX, Atlas
 from tercet.sensors.changes import ChangeMap
@@ -180,13 +179,11 @@ class Workbench:
     def _reading(self, text: str, view: View, sensor: str | None = None) -> Answer:
         """A `value` as the language writes it, `why` it is undefined, or an `error`; and where it looks."""
         try:
-            value = self._program.expression(text).evaluate(view)
+            expression = self._program.expression(text)
+            value = expression.evaluate(view)
         except TercetError as error:
             return {"error": re.sub(r"^<expression>:\d+:\d+: ", "", str(error))}
-        regions: list[Rect] = []
-        if not isinstance(view.fit, Undefined):
-            found = regions_of(self._program, text, {}, view.fit)
-            regions = [rect for name, rect in found if sensor in (None, name)]
+        regions = [rect for name, rect in expression.regions(view) if sensor in (None, name)]
         if isinstance(value, Undefined):
             return {"why": value.why, "regions": regions}
         written = str(list(value)) if isinstance(value, tuple) else shown(value)

@@ -1,20 +1,22 @@
 """Turns the scribe's pages into what a recording stores, with every secret left out."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from tercet.core import events
+from tercet.core.errors import TercetError
 from tercet.core.ports import Layout
 from tercet.playback.calldata import encode_call
 from tercet.playback.event_recorder import Hearing, Page
-from tercet.playback.regions import regions_of
 from tercet.playback.snapshots import as_json
 from tercet.recording.codec import Json, dumps, encode, encode_answer, encode_event
 from tercet.recording.secrets import Secrets
 from tercet.recording.writer import Line, Row
 from tercet.sensors.program import Program
+from tercet.sensors.view import View
 
 
 class Transcript:
@@ -88,7 +90,10 @@ class Transcript:
     def _trial(self, hearing: Hearing) -> Json:
         known, program = hearing.circumstances, hearing.program
         texts = filter(None, (known.precondition or hearing.expect, known.fails_if))
-        regions = [each for text in texts for each in regions_of(program, text, known.params, hearing.fit)]
+        view, regions = View(None, fit=hearing.fit, params=known.params), []
+        for text in texts:
+            with suppress(TercetError):  # The text of a settling verdict is no expression.
+                regions += program.condition(text).regions(view)
         trial: Json = encode(replace(known, program=self._numbers.get(program, 0)))
         return trial | {"regions": [{"name": name, "rect": list(rect)} for name, rect in regions]}
 

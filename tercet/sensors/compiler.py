@@ -3,20 +3,38 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.recent import Recent
 from tercet.sensors.colour import ColourBank
-from tercet.sensors.functions import BOUND_SIGNS, CALCULATIONS, FUNCTIONS, NO_EARLIER_FRAME, Bench, Function
+from tercet.sensors.functions import (
+    BOUND_SIGNS,
+    FUNCTIONS,
+    NO_EARLIER_FRAME,
+    BuiltIn,
+    Calculation,
+    Call,
+    Observer,
+)
+from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source
+from tercet.sensors.traits import Trait
 from tercet.sensors.values import ARITHMETIC, COMPARISONS, Type, convert, first_undefined, kleene, type_of
 from tercet.sensors.view import Evaluate, View
 
 _NOWHERE = View(None)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _SPELLINGS = {"colour": "color"}
+
+
+class Area(NamedTuple):
+    """A rectangle that is given to a function."""
+
+    function: str
+    sensor: str | None  # the innermost named sensor that holds the call
+    sides: Evaluate
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +45,16 @@ class Compiled:
     depth: int = 1
     terms: Mapping[str, Evaluate] = field(default_factory=dict)  # the sensors that it names, for evidence
     needs: frozenset[tuple[str, Type]] = frozenset()  # its parameters, each with a type that it must have
-    uses: frozenset[str] = frozenset()  # functions, built-ins and "@", also through named sensors
+    calls: frozenset[Trait] = frozenset()  # the traits of each part that has any, also through named sensors
+    areas: tuple[Area, ...] = ()  # also through named sensors
     param: str | None = None  # it is just this parameter
 
 
-def _joined(type_: Type, evaluate: Evaluate, parts: Sequence[Compiled], uses: str | None = None) -> Compiled:
+def _joined(
+    type_: Type, evaluate: Evaluate, parts: Sequence[Compiled], traits: Trait = Trait.NONE
+) -> Compiled:
     """An operation on `parts`; folded now if it only calculates with constants."""
-    constant = uses is None and all(part.constant for part in parts)
+    constant = not traits & ~Trait.MASKS_UNDEFINED and all(part.constant for part in parts)
     if constant:
         value = evaluate(_NOWHERE)
         evaluate = lambda view: value  # noqa: E731
@@ -44,19 +65,23 @@ def _joined(type_: Type, evaluate: Evaluate, parts: Sequence[Compiled], uses: st
         1 + max((part.depth for part in parts), default=0),
         {label: term for part in parts for label, term in part.terms.items()},
         frozenset().union(*(part.needs for part in parts)),
-        frozenset([uses] if uses else []).union(*(part.uses for part in parts)),
+        frozenset([traits] if traits and not constant else []).union(*(part.calls for part in parts)),
+        tuple(dict.fromkeys(area for part in parts for area in part.areas)),
     )
 
 
-def _strict(type_: Type, operation: Callable[..., Any], parts: Sequence[Compiled]) -> Compiled:
+def _strict(
+    type_: Type, operation: Callable[..., Any], parts: Sequence[Compiled], traits: Trait = Trait.NONE
+) -> Compiled:
     """An operation that is undefined if any part is. All are evaluated, so their readings start together."""
     evaluators = [part.evaluate for part in parts]
 
     def evaluate(view: View) -> Any:
         values = [part(view) for part in evaluators]
-        return first_undefined(*values) if Undefined in map(type, values) else operation(*values)
+        undefined = first_undefined(*values)
+        return operation(*values) if undefined is None else undefined
 
-    return _joined(type_, evaluate, parts)
+    return _joined(type_, evaluate, parts, traits)
 
 
 def remembered(evaluate: Evaluate) -> Evaluate:
@@ -66,7 +91,7 @@ def remembered(evaluate: Evaluate) -> Evaluate:
         value = view.memo.get(evaluate)
         if value is None:
             value = evaluate(view)
-            if type(value) is not Undefined or not value.pending:
+            if not isinstance(value, Undefined) or not value.pending:
                 view.memo[evaluate] = value
         return value
 
@@ -76,7 +101,8 @@ def remembered(evaluate: Evaluate) -> Evaluate:
 @dataclass(frozen=True, slots=True)
 class Compiler:
     source: Source
-    bench: Bench
+    instruments: Instruments
+    bank: ColourBank
     resolve: Callable[[Node, Source], Compiled]  # a sensor by its name
 
     def compile(self, node: Node) -> Compiled:
@@ -148,7 +174,9 @@ class Compiler:
         def earlier(view: View) -> Any:
             return NO_EARLIER_FRAME if view.base is None else part.evaluate(view.base)
 
-        return replace(_joined(part.type, earlier, [part], "@"), param=part.param)
+        return replace(
+            _joined(part.type, earlier, [part], Trait.LOOKS_BACK | Trait.EARLIER_VALUE), param=part.param
+        )
 
     def _chain(self, node: Node) -> Compiled:
         signs = node.value
@@ -162,7 +190,7 @@ class Compiler:
         def calculate(result: Any, *numbers: Any) -> Any:
             for sign, number in zip(signs, numbers, strict=True):
                 result = ARITHMETIC[sign](result, number)
-                if type(result) is Undefined:
+                if isinstance(result, Undefined):
                     break
             return result
 
@@ -185,25 +213,34 @@ class Compiler:
 
     def _call(self, node: Node) -> Compiled:
         name = node.value.lower()
-        if name in FUNCTIONS:
-            return self._pixel_function(name, FUNCTIONS[name], node)
-        if name == "defined":
-            self._count_arguments(node, 1, 1)
-            part = self.compile(node.children[0])
-            return _joined(Type.TRUTH, lambda view: _is_defined(part.evaluate(view)), [part])
-        if name not in CALCULATIONS:
-            known = [*FUNCTIONS, *CALCULATIONS, "defined"]
-            raise self._error(node, f"unknown function {node.value!r}{did_you_mean(name, known)}")
-        type_, operation, takes, fewest, most = CALCULATIONS[name]
-        self._count_arguments(node, fewest, most)
-        return _strict(type_, operation, [self.typed(child, takes, name) for child in node.children])
+        function = FUNCTIONS.get(name)
+        if isinstance(function, Observer):
+            return self._observer(name, function, node)
+        if isinstance(function, Calculation):
+            return self._calculation(name, function, node)
+        if isinstance(function, BuiltIn):
+            raise self._error(node, f"{name} is a sensor; write it without parentheses")
+        raise self._error(node, f"unknown function {node.value!r}{did_you_mean(name, FUNCTIONS)}")
 
-    def _count_arguments(self, node: Node, fewest: int, most: float) -> None:
+    def _calculation(self, name: str, function: Calculation, node: Node) -> Compiled:
+        fewest, most = function.fewest, function.most
         if not fewest <= len(node.children) <= most:
             wanted = f"{fewest} argument{'s' * (fewest > 1)}{' or more' * (most > fewest)}"
             raise self._error(node, f"{node.value} takes {wanted}, not {len(node.children)}")
+        parts = [self.compile(child) for child in node.children]
+        parts = [
+            part if function.accepts(part.type) else self._as(part, child, function.takes, name)
+            for part, child in zip(parts, node.children, strict=True)
+        ]
+        if Trait.MASKS_UNDEFINED not in function.traits:
+            return _strict(function.type, function.operation, parts, function.traits)
 
-    def _pixel_function(self, name: str, function: Function, node: Node) -> Compiled:
+        def evaluate(view: View) -> Any:
+            return function.operation(*(part.evaluate(view) for part in parts))
+
+        return _joined(function.type, evaluate, parts, function.traits)
+
+    def _observer(self, name: str, function: Observer, node: Node) -> Compiled:
         types = {**function.required, **function.optional}
         parts: dict[str, Compiled] = {}
         for key, place, child in self._arguments(name, list(types), node):
@@ -217,11 +254,12 @@ class Compiler:
             Type.ANY, lambda *values: dict(zip(parts, values, strict=True)), list(parts.values())
         )
         if arguments.constant:
-            evaluate = self._build(function, arguments.evaluate(_NOWHERE), self.bench, node)
+            evaluate = self._build(name, function, arguments.evaluate(_NOWHERE), node)
         else:
-            evaluate = self._built_on_use(function, arguments.evaluate, node)
-        compiled = _joined(function.type, remembered(evaluate), [arguments], name)
-        return replace(compiled, terms={self._text(node): compiled.evaluate})
+            evaluate = self._built_on_use(name, function, arguments.evaluate, node)
+        compiled = _joined(function.type, remembered(evaluate), [arguments], function.traits)
+        areas = [Area(node.value, None, part.evaluate) for part in parts.values() if part.type is Type.RECT]
+        return replace(compiled, terms={self._text(node): compiled.evaluate}, areas=(*areas, *compiled.areas))
 
     def _arguments(self, name: str, keys: list[str], node: Node) -> Iterable[tuple[str, Node, Node]]:
         """Each argument's key, place and value. `saturation>0.5` is the key "saturation>" with 0.5."""
@@ -248,15 +286,15 @@ class Compiler:
         hint = did_you_mean(self._text(left), ["saturation", "value"]) if sign in BOUND_SIGNS else ""
         raise self._error(left, f"a colour test is like saturation>0.5, value<=0.9 or hue=[350, 10]{hint}")
 
-    def _build(self, function: Function, arguments: Any, bench: Bench, node: Node) -> Evaluate:
+    def _build(self, name: str, function: Observer, arguments: Any, node: Node) -> Evaluate:
         if isinstance(arguments, Undefined):
             raise self._error(node, f"an argument is undefined: {arguments.why}")
         try:
-            return function.build(arguments, bench)
+            return function.build(Call(name, function.traits, arguments, self.instruments, self.bank))
         except TercetError as error:
             raise self._error(node, str(error)) from None
 
-    def _built_on_use(self, function: Function, arguments: Evaluate, node: Node) -> Evaluate:
+    def _built_on_use(self, name: str, function: Observer, arguments: Evaluate, node: Node) -> Evaluate:
         """For arguments that come from parameters or other sensors."""
         built: Recent[tuple[Any, ...], Evaluate] = Recent(16)
 
@@ -266,8 +304,9 @@ class Compiler:
                 return values
             key = tuple(values.values())
             if built.get(key) is None:
+                call = Call(name, function.traits, values, self.instruments, ColourBank())
                 try:
-                    built[key] = function.build(values, Bench(self.bench.instruments, ColourBank()))
+                    built[key] = function.build(call)
                 except TercetError as error:
                     return Undefined(f"in `{self._text(node)}`, {error}")
             return built[key](view)
@@ -278,8 +317,3 @@ class Compiler:
 def _logic(parts: Sequence[Compiled], word: str) -> Compiled:
     evaluators, decisive = [part.evaluate for part in parts], word == "or"
     return _joined(Type.TRUTH, lambda view: kleene((part(view) for part in evaluators), decisive), parts)
-
-
-def _is_defined(value: Any) -> bool | Undefined:
-    """Whether a reading under way will give a value is itself not known yet."""
-    return True if type(value) is not Undefined else value if value.pending else False

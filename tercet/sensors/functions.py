@@ -1,4 +1,4 @@
-"""The language's functions: each one's parameters, its type, and how it becomes something to evaluate."""
+"""The language's functions. To add one, write its builder here and give it a row in `FUNCTIONS`."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,6 +17,7 @@ from tercet.sensors.colour import BRIGHTNESS, TOWARD, BarFill, ColourBank, Colou
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Measure, Search, Undefined
+from tercet.sensors.traits import Trait
 from tercet.sensors.values import Type, composed
 from tercet.sensors.view import NO_PICTURE, Evaluate, Sighting, View
 
@@ -32,20 +33,57 @@ Arguments = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
-    """What a function is built with."""
+class Call:
+    """One call of a function, with its arguments evaluated and everything that its builder may use."""
 
+    name: str
+    traits: Trait
+    arguments: Arguments
     instruments: Instruments
     bank: ColourBank
 
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for equal calls, so that they share their readings."""
+        return self.name, *sorted(self.arguments.items())
+
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class Observer:
+    """A function that looks at the screen. It takes its arguments by position or by name."""
+
     type: Type
-    build: Callable[[Arguments, Bench], Evaluate]
+    traits: Trait
+    build: Callable[[Call], Evaluate]
     required: Mapping[str, Type]
     optional: Mapping[str, Type] = field(default_factory=dict)
-    reads_text: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Calculation:
+    """A function of values alone. It is undefined if an argument is, unless it has `MASKS_UNDEFINED`."""
+
+    type: Type
+    operation: Callable[..., Any]
+    takes: Type  # the type of every argument
+    fewest: int
+    most: float
+    traits: Trait = Trait.NONE
+
+    def accepts(self, kind: Type) -> bool:
+        return self.takes in (kind, Type.ANY)
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltIn:
+    """A sensor that every file has. It is written without parentheses."""
+
+    type: Type
+    traits: Trait
+    evaluate: Evaluate
+
+
+Function = Observer | Calculation | BuiltIn
 
 
 def as_rect(numbers: tuple[float, ...]) -> Rect:
@@ -92,16 +130,16 @@ def _banked(rect: Rect, test: ColourTest, bank: ColourBank) -> Evaluate:
     return evaluate
 
 
-def _region_fraction(arguments: Arguments, bench: Bench) -> Evaluate:
-    return _banked(as_rect(arguments["rect"]), _colour_test(arguments), bench.bank)
+def _region_fraction(call: Call) -> Evaluate:
+    return _banked(as_rect(call.arguments["rect"]), _colour_test(call.arguments), call.bank)
 
 
-def _region_brightness(arguments: Arguments, bench: Bench) -> Evaluate:
-    return _banked(as_rect(arguments["rect"]), BRIGHTNESS, bench.bank)
+def _region_brightness(call: Call) -> Evaluate:
+    return _banked(as_rect(call.arguments["rect"]), BRIGHTNESS, call.bank)
 
 
-def _region_changed(arguments: Arguments, bench: Bench) -> Evaluate:
-    declared = as_rect(arguments["rect"])
+def _region_changed(call: Call) -> Evaluate:
+    declared = as_rect(call.arguments["rect"])
     shares: Recent[tuple[Rect, int, int], float] = Recent(4)  # by the two versions compared
 
     def evaluate(view: View) -> Any:
@@ -139,11 +177,8 @@ def _hidden(view: View, rect: Rect, share: float) -> Undefined | None:
     return None
 
 
-def _gauged(
-    function: str, arguments: Arguments, bench: Bench, make: Callable[[], Measure[Any]]
-) -> Callable[[View], Any]:
-    declared = as_rect(arguments["rect"])
-    key = (function, *sorted(arguments.items()))
+def _gauged(call: Call, make: Callable[[], Measure[Any]]) -> Evaluate:
+    declared, key = as_rect(call.arguments["rect"]), call.key
 
     def evaluate(view: View) -> Any:
         located = view.locate(declared)
@@ -152,46 +187,45 @@ def _gauged(
         frame, rect = located
         result = _hidden(view, rect, 0)
         if result is None:
-            result = bench.instruments.gauge(key, make).at(frame, rect)
-        view.sightings[key] = Sighting(function, rect, result)
+            result = call.instruments.gauge(key, make).at(frame, rect)
+        view.sightings[key] = Sighting(call.traits, rect, result)
         return result
 
     return evaluate
 
 
-def _bar_fill(arguments: Arguments, bench: Bench) -> Evaluate:
-    toward = arguments.get("toward", "right").lower()
+def _bar_fill(call: Call) -> Evaluate:
+    toward = call.arguments.get("toward", "right").lower()
     if toward not in TOWARD:
         raise TercetError(
             f"toward is one of {', '.join(TOWARD)}, not {toward!r}{did_you_mean(toward, TOWARD)}"
         )
-    if not arguments.keys() - {"rect", "toward"}:
+    if not call.arguments.keys() - {"rect", "toward"}:
         raise TercetError('bar_fill needs the colour of the filled part, as in color="#cc2020"')
-    return _gauged("bar_fill", arguments, bench, partial(BarFill, _colour_test(arguments), toward))
+    return _gauged(call, partial(BarFill, _colour_test(call.arguments), toward))
 
 
-def _number(function: str, arguments: Arguments, bench: Bench) -> Evaluate:
-    digits = arguments.get("digits")
+def _region_number(call: Call) -> Evaluate:
+    digits = call.arguments.get("digits")
     if digits is not None and (digits < 1 or digits != int(digits)):
         raise TercetError(f"digits is a whole number from 1 up, not {digits}")
     make = partial(
-        bench.instruments.readers.number,
-        integer=function == "region_integer",
+        call.instruments.readers.number,
+        integer=Trait.READS_INTEGER in call.traits,
         digits=digits and int(digits),
-        font=bench.instruments.atlas.font(arguments["font"]) if "font" in arguments else None,
+        font=call.instruments.atlas.font(call.arguments["font"]) if "font" in call.arguments else None,
     )
-    return _gauged(function, arguments, bench, make)
+    return _gauged(call, make)
 
 
-def _region_text(arguments: Arguments, bench: Bench) -> Evaluate:
-    font = bench.instruments.atlas.font(arguments["font"]) if "font" in arguments else None
-    return _gauged("region_text", arguments, bench, partial(bench.instruments.readers.text, font=font))
+def _region_text(call: Call) -> Evaluate:
+    font = call.instruments.atlas.font(call.arguments["font"]) if "font" in call.arguments else None
+    return _gauged(call, partial(call.instruments.readers.text, font=font))
 
 
-def _searched(function: str, arguments: Arguments, find: Callable[..., Search | Undefined]) -> Evaluate:
-    within = as_rect(arguments["within"]) if "within" in arguments else None
-    key = (function, *sorted(arguments.items()))
-    counts = function == "template_count"
+def _searched(call: Call, find: Callable[..., Search | Undefined], *, counts: bool = False) -> Evaluate:
+    within = as_rect(call.arguments["within"]) if "within" in call.arguments else None
+    key = call.key
 
     def evaluate(view: View) -> Any:
         located = view.locate(within, clip=True)
@@ -199,7 +233,7 @@ def _searched(function: str, arguments: Arguments, find: Callable[..., Search | 
             return located
         frame, rect = located
         search = find(frame, rect, view.fit)
-        view.sightings[key] = Sighting(function, rect, search)
+        view.sightings[key] = Sighting(call.traits, rect, search)
         if isinstance(search, Undefined):
             return search
         if search.matches and not counts:
@@ -212,34 +246,33 @@ def _searched(function: str, arguments: Arguments, find: Callable[..., Search | 
     return evaluate
 
 
-def _text_present(arguments: Arguments, bench: Bench) -> Evaluate:
-    text = arguments["text"]
+def _text_present(call: Call) -> Evaluate:
+    text = call.arguments["text"]
     if not text.strip():
         raise TercetError("the text to look for is empty")
 
     def find(frame: Frame, rect: Rect, fit: Transform) -> Search | Undefined:
-        return bench.instruments.find_text(text, frame, rect, every=False)
+        return call.instruments.find_text(text, frame, rect, every=False)
 
-    return _searched("text_present", arguments, find)
+    return _searched(call, find)
 
 
-def _template(function: str, arguments: Arguments, bench: Bench) -> Evaluate:
-    name, threshold = arguments["name"], arguments.get("threshold", DEFAULT_THRESHOLD)
+def _template(call: Call, *, counts: bool = False) -> Evaluate:
+    name, threshold = call.arguments["name"], call.arguments.get("threshold", DEFAULT_THRESHOLD)
     if not 0 < threshold <= 1:
         raise TercetError(f"the threshold is above 0 and at most 1, not {threshold}")
-    bench.instruments.atlas.template(name)
-    every = function == "template_count"
+    call.instruments.atlas.template(name)
 
     def find(frame: Frame, rect: Rect, fit: Transform) -> Search | Undefined:
-        return bench.instruments.find_template(
-            name, frame, rect, scale=fit.scale_x, threshold=threshold, every=every
+        return call.instruments.find_template(
+            name, frame, rect, scale=fit.scale_x, threshold=threshold, every=counts
         )
 
-    return _searched(function, arguments, find)
+    return _searched(call, find, counts=counts)
 
 
-def _window_present(arguments: Arguments, bench: Bench) -> Evaluate:
-    part = arguments["title"].casefold()
+def _window_present(call: Call) -> Evaluate:
+    part = call.arguments["title"].casefold()
 
     def evaluate(view: View) -> Any:
         if view.layout.titles is None:
@@ -247,6 +280,31 @@ def _window_present(arguments: Arguments, bench: Bench) -> Evaluate:
         return any(part in title.casefold() for title in view.layout.titles)
 
     return evaluate
+
+
+def _blank(view: View) -> bool | Undefined:
+    return NO_PICTURE if view.frame is None else view.frame.blank
+
+
+def _since_the_action(sign: str) -> Evaluate:
+    def evaluate(view: View) -> Any:
+        pixels = view.pixels()
+        if isinstance(pixels, Undefined):
+            return pixels
+        return NO_ACTION if view.signs is None else getattr(view.signs, sign)()
+
+    return evaluate
+
+
+def _defined(value: Any) -> bool | Undefined:
+    """While a reading is under way, it is not known whether it will give a value."""
+    if isinstance(value, Undefined):
+        return value if value.pending else False
+    return True
+
+
+def _contains(text: str, part: str) -> bool:
+    return composed(part) in composed(text)
 
 
 BOUND_SIGNS = (">", ">=", "<", "<=")
@@ -260,48 +318,39 @@ _COLOUR = {
     **{name + sign: Type.NUMBER for name in ("saturation", "value") for sign in BOUND_SIGNS},
 }
 _DIGITS = {"digits": Type.NUMBER, "font": Type.TEXT}
+_NAME = {"name": Type.TEXT}
 _MATCH = {"threshold": Type.NUMBER, "within": Type.RECT}
 
-# Functions that look at the screen.
-FUNCTIONS = {
-    "region_fraction": Function(Type.NUMBER, _region_fraction, _RECT, _COLOUR),
-    "region_brightness": Function(Type.NUMBER, _region_brightness, _RECT),
-    "region_changed": Function(Type.NUMBER, _region_changed, _RECT),
-    "bar_fill": Function(Type.NUMBER, _bar_fill, _RECT, {**_COLOUR, "toward": Type.TEXT}),
-    "region_integer": Function(Type.NUMBER, partial(_number, "region_integer"), _RECT, _DIGITS, True),
-    "region_number": Function(Type.NUMBER, partial(_number, "region_number"), _RECT, _DIGITS, True),
-    "region_text": Function(Type.TEXT, _region_text, _RECT, {"font": Type.TEXT}, True),
-    "text_present": Function(Type.TRUTH, _text_present, {"text": Type.TEXT}, {"within": Type.RECT}, True),
-    "template_present": Function(
-        Type.TRUTH, partial(_template, "template_present"), {"name": Type.TEXT}, _MATCH
+_REGION = Trait.NEEDS_FRAME | Trait.READS_REGION
+_COLOURS = _REGION | Trait.SEES_HOVER
+_TEXT = _REGION | Trait.READS_TEXT
+_NUMBER = _TEXT | Trait.READS_NUMBER
+_IMAGE = _COLOURS | Trait.SEARCHES_IMAGE
+
+FUNCTIONS: dict[str, Function] = {
+    "region_fraction": Observer(Type.NUMBER, _COLOURS, _region_fraction, _RECT, _COLOUR),
+    "region_brightness": Observer(Type.NUMBER, _COLOURS, _region_brightness, _RECT),
+    "region_changed": Observer(
+        Type.NUMBER, _REGION | Trait.ANY_CHANGE | Trait.LOOKS_BACK, _region_changed, _RECT
     ),
-    "template_count": Function(
-        Type.NUMBER, partial(_template, "template_count"), {"name": Type.TEXT}, _MATCH
+    "bar_fill": Observer(Type.NUMBER, _COLOURS, _bar_fill, _RECT, {**_COLOUR, "toward": Type.TEXT}),
+    "region_integer": Observer(Type.NUMBER, _NUMBER | Trait.READS_INTEGER, _region_number, _RECT, _DIGITS),
+    "region_number": Observer(Type.NUMBER, _NUMBER, _region_number, _RECT, _DIGITS),
+    "region_text": Observer(Type.TEXT, _TEXT, _region_text, _RECT, {"font": Type.TEXT}),
+    "text_present": Observer(
+        Type.TRUTH, _TEXT | Trait.SEARCHES_TEXT, _text_present, {"text": Type.TEXT}, {"within": Type.RECT}
     ),
-    "window_present": Function(Type.TRUTH, _window_present, {"title": Type.TEXT}),
-}
-
-# Functions of values alone: their type, what they do, their arguments' type, and how few and how many.
-CALCULATIONS: dict[str, tuple[Type, Callable[..., Any], Type, int, float]] = {
-    "abs": (Type.NUMBER, abs, Type.NUMBER, 1, 1),
-    "min": (Type.NUMBER, min, Type.NUMBER, 2, math.inf),
-    "max": (Type.NUMBER, max, Type.NUMBER, 2, math.inf),
-    "contains": (Type.TRUTH, lambda text, part: composed(part) in composed(text), Type.TEXT, 2, 2),
-}
-
-
-def _since_the_action(sign: str) -> Evaluate:
-    def evaluate(view: View) -> Any:
-        pixels = view.pixels()
-        if isinstance(pixels, Undefined):
-            return pixels
-        return NO_ACTION if view.signs is None else getattr(view.signs, sign)()
-
-    return evaluate
-
-
-BUILT_IN: dict[str, Evaluate] = {
-    "blank": lambda view: NO_PICTURE if view.frame is None else view.frame.blank,
-    "loading": _since_the_action("loading"),
-    "reacted": _since_the_action("reacted"),
+    "template_present": Observer(Type.TRUTH, _IMAGE, _template, _NAME, _MATCH),
+    "template_count": Observer(Type.NUMBER, _IMAGE, partial(_template, counts=True), _NAME, _MATCH),
+    "window_present": Observer(Type.TRUTH, Trait.READS_WINDOWS, _window_present, {"title": Type.TEXT}),
+    "defined": Calculation(Type.TRUTH, _defined, Type.ANY, 1, 1, Trait.MASKS_UNDEFINED),
+    "abs": Calculation(Type.NUMBER, abs, Type.NUMBER, 1, 1),
+    "min": Calculation(Type.NUMBER, min, Type.NUMBER, 2, math.inf),
+    "max": Calculation(Type.NUMBER, max, Type.NUMBER, 2, math.inf),
+    "contains": Calculation(Type.TRUTH, _contains, Type.TEXT, 2, 2),
+    "blank": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME, _blank),
+    "loading": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME | Trait.LOADING, _since_the_action("loading")),
+    "reacted": BuiltIn(
+        Type.TRUTH, Trait.NEEDS_FRAME | Trait.ANY_CHANGE | Trait.REACTION, _since_the_action("reacted")
+    ),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, final
 
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
@@ -10,15 +10,22 @@ from tercet.core.geometry import Rect
 T = TypeVar("T", covariant=True)
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Undefined:
-    """No value, and the reason in words that finish "it is undefined because ..."."""
+    """No value, and the reason in words that finish "it is undefined because ...".
+
+    This is the only representation of a missing value. Test for it with `isinstance`.
+    """
 
     why: str
     pending: bool = False  # a reading is under way, so asking again later may give a value
 
     def __bool__(self) -> bool:
         raise TypeError("an undefined value is neither true nor false")
+
+    def __init_subclass__(cls) -> None:
+        raise TypeError("Undefined has no subclasses; put what is particular to a failure into `why`")
 
 
 PENDING = Undefined("the reading is still under way", pending=True)

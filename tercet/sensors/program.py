@@ -4,29 +4,35 @@ import os
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import MAX_TEXT_BYTES, find_ignoring_case, read_text
-from tercet.core.geometry import Size
+from tercet.core.geometry import Rect, Size
 from tercet.core.images import MAX_SIDE
 from tercet.core.recent import Recent
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.colour import ColourBank
 from tercet.sensors.compiler import Compiled, Compiler, remembered
 from tercet.sensors.devices import choose_gpu
-from tercet.sensors.functions import BUILT_IN, FUNCTIONS, Bench
+from tercet.sensors.functions import FUNCTIONS, BuiltIn, Observer, as_rect
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source, parse_definition, parse_expression
+from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params, Type, convert
 from tercet.sensors.view import Evaluate, View
 
 FORMAT_VERSION = 1
 MAX_SENSORS = 10_000
 KEPT_EXPRESSIONS = 512
+
+BUILT_IN = {name: function for name, function in FUNCTIONS.items() if isinstance(function, BuiltIn)}
 
 PathLike = str | os.PathLike[str]
 
@@ -35,6 +41,8 @@ PathLike = str | os.PathLike[str]
 class Expression:
     text: str
     compiled: Compiled
+    traits: Trait  # those of all its parts, also through named sensors
+    literals: tuple[str, ...]  # the texts that it quotes
 
     def evaluate(self, view: View) -> Any:
         return self.compiled.evaluate(view)
@@ -43,14 +51,23 @@ class Expression:
         """The value of each sensor that it names."""
         return {label: term(view) for label, term in self.compiled.terms.items()}
 
-    @property
-    def reads_text(self) -> bool:
-        return any(FUNCTIONS[name].reads_text for name in self.compiled.uses & FUNCTIONS.keys())
+    def regions(self, view: View) -> list[tuple[str, Rect]]:
+        """The rectangles that it looks at, in the frame's pixels, each with its sensor's or function's name.
+
+        A search of the whole frame has none. The view needs a frame only for a computed rectangle.
+        """
+        found: dict[tuple[str, Rect], None] = {}
+        for area in self.compiled.areas:
+            sides = area.sides(view)
+            if not isinstance(sides, Undefined) and not isinstance(view.fit, Undefined):
+                with suppress(TercetError):  # A call with an empty rectangle is undefined, and looks nowhere.
+                    found[area.sensor or area.function, view.fit.rect(as_rect(sides))] = None
+        return list(found)
 
     @property
     def only_reacted(self) -> bool:
         """It asks for any reaction, so it names no effect and no goal."""
-        return self.compiled.uses == {"reacted"}
+        return Trait.REACTION in self.traits and all(Trait.REACTION in call for call in self.compiled.calls)
 
     def check(self, params: Params) -> None:
         """Raises unless every parameter that it uses is there and of a fitting type."""
@@ -68,7 +85,7 @@ class Program:
         self.source = source
         self.instruments = instruments
         self.size = None if size is None else checked_size(size)
-        self._bench = Bench(instruments, ColourBank())
+        self._bank = ColourBank()
         self._definitions = self._parse(source)
         self._folded = {name.casefold(): name for name in reversed(self._definitions)}
         self._compiled: dict[str, Compiled] = {}
@@ -81,12 +98,13 @@ class Program:
             for name, compiled in named.items()
             if compiled.type not in (Type.RECT, Type.PAIR)
         }
-        self.looks_back = any(compiled.uses & {"@", "region_changed"} for compiled in named.values())
+        self.looks_back = any(Trait.LOOKS_BACK in _traits(compiled) for compiled in named.values())
         self.loading = self.condition("loading")
+        self.own_loading = "loading" in self._folded  # the file replaces the built-in sensor
 
     def run_on(self, device: str) -> None:
         """Chooses the device, before the first picture."""
-        self.instruments.gpu = choose_gpu(device, self._bench.bank.rects)
+        self.instruments.gpu = choose_gpu(device, self._bank.rects)
 
     def expression(self, text: str | Source) -> Expression:
         return self._expression(text, truth=False)
@@ -102,12 +120,14 @@ class Program:
         with self._lock:
             expression = self._expressions.get((source.text, truth))
             if expression is None:
-                compiler = Compiler(source, Bench(self.instruments, ColourBank()), self._resolve)
+                compiler = Compiler(source, self.instruments, ColourBank(), self._resolve)
                 node = parse_expression(source)
                 compiled = (
                     compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.compile(node)
                 )
-                expression = self._expressions[source.text, truth] = Expression(source.text.strip(), compiled)
+                literals = tuple(each.value for each in node.walk() if each.is_text)
+                expression = Expression(source.text.strip(), compiled, _traits(compiled), literals)
+                self._expressions[source.text, truth] = expression
             return expression
 
     def _parse(self, source: Source) -> dict[str, tuple[Source, Node]]:
@@ -146,21 +166,30 @@ class Program:
         if name not in self._compiled:
             line, node = self._definitions[name]
             self._trail.append(name)
-            compiler = Compiler(line, self._bench, self._resolve)
+            compiler = Compiler(line, self.instruments, self._bank, self._resolve)
             compiled = (
                 compiler.typed(node, Type.TRUTH, "`loading`")
                 if name.lower() == "loading"
                 else compiler.compile(node)
             )
             self._trail.pop()
-            direct = node.kind == "call" and node.value.lower() in FUNCTIONS
+            direct = node.kind == "call" and isinstance(FUNCTIONS[node.value.lower()], Observer)
             if not compiled.constant:
                 evaluate = compiled.evaluate if direct else remembered(compiled.evaluate)
                 terms = {
                     name: evaluate,
                     **{label: term for label, term in compiled.terms.items() if label.isidentifier()},
                 }
-                compiled = replace(compiled, evaluate=evaluate, terms=terms, depth=compiled.depth + 1)
+                areas = tuple(area._replace(sensor=area.sensor or name) for area in compiled.areas)
+                calls = compiled.calls | {Trait.LOADING} if name.lower() == "loading" else compiled.calls
+                compiled = replace(
+                    compiled,
+                    evaluate=evaluate,
+                    terms=terms,
+                    depth=compiled.depth + 1,
+                    calls=calls,
+                    areas=areas,
+                )
             self._compiled[name] = compiled
         return self._compiled[name]
 
@@ -168,10 +197,9 @@ class Program:
         name = node.value if node.value in self._definitions else self._folded.get(node.value.casefold())
         if name is None:
             word = node.value.lower()
-            if word in BUILT_IN:
-                return Compiled(
-                    Type.TRUTH, BUILT_IN[word], terms={word: BUILT_IN[word]}, uses=frozenset([word])
-                )
+            if sensor := BUILT_IN.get(word):
+                calls = frozenset([sensor.traits])
+                return Compiled(sensor.type, sensor.evaluate, terms={word: sensor.evaluate}, calls=calls)
             hint = f"; call it, as in {word}(...)" if word in FUNCTIONS else ""
             hint = hint or did_you_mean(word, [*self._definitions, *BUILT_IN])
             raise source.error(node.start, f"unknown sensor {node.value!r}{hint}")
@@ -183,6 +211,10 @@ class Program:
                 node.start, f"sensors name each other deeper than the limit of {MAX_DEPTH} levels"
             )
         return self._define(name)
+
+
+def _traits(compiled: Compiled) -> Trait:
+    return reduce(or_, compiled.calls, Trait.NONE)
 
 
 def _check_version(line: Source) -> None:
@@ -222,4 +254,4 @@ def is_sensor_text(sensors: str) -> bool:
 
 def plain(value: Any) -> Any:
     """A value as the public API gives it: None for undefined."""
-    return None if type(value) is Undefined else value
+    return None if isinstance(value, Undefined) else value

@@ -9,7 +9,7 @@ from tercet.sensors.changes import ChangeMap
 from tercet.sensors.devices import Device
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
-from tercet.sensors.program import PathLike, Program, sensor_source
+from tercet.sensors.program import PathLike, Program, plain, sensor_source
 from tercet.sensors.values import Params
 from tercet.sensors.view import View, fit_of
 
@@ -48,10 +48,7 @@ class Sensors:
         if self._view is not None and self._view.base is not None:
             self._view.base.base = None
         view = self._view = View(frame, fit=fit, base=self._view, params=params or {})
-        return {
-            name: None if type(value := evaluate(view)) is Undefined else value
-            for name, evaluate in self._program.sensors.items()
-        }
+        return {name: plain(evaluate(view)) for name, evaluate in self._program.sensors.items()}
 
     def why_undefined(self) -> dict[str, str]:
         """For each sensor that was undefined on the last image, the reason in words."""

@@ -1,6 +1,7 @@
 """Text to syntax trees, with errors that point at the place."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -93,6 +94,16 @@ class Node:
     end: int
     children: tuple["Node", ...] = ()
     depth: int = 1
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind == "constant" and isinstance(self.value, str)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in the order of the text."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 def parse_expression(source: Source) -> Node:

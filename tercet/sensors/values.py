@@ -58,7 +58,7 @@ def first_undefined(*values: Any) -> Undefined | None:
     """What a strict operation on these gives, if any is undefined. A lasting reason outranks a wait."""
     found = None
     for value in values:
-        if type(value) is Undefined and (found is None or found.pending):
+        if isinstance(value, Undefined) and (found is None or found.pending):
             found = value
     return found
 
@@ -111,6 +111,6 @@ def kleene(values: Iterable[bool | Undefined], decisive: bool) -> bool | Undefin
         if value is decisive:
             return decisive
         # A reading under way may yet decide it, so here the wait outranks a lasting reason.
-        if type(value) is Undefined and (unknown is None or value.pending):
+        if isinstance(value, Undefined) and (unknown is None or value.pending):
             unknown = value
     return not decisive if unknown is None else unknown

@@ -8,6 +8,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import IDENTITY, Rect, Size, Transform
 from tercet.core.ports import Layout
 from tercet.sensors.measure import Undefined
+from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params
 
 ASPECT_TOLERANCE = 0.015  # a share: 1366x768 passes for 16:9, and 16:10 does not
@@ -28,7 +29,7 @@ class Signs(Protocol):
 class Sighting(NamedTuple):
     """What one pixel function gave, and where it looked."""
 
-    function: str
+    traits: Trait
     rect: Rect
     result: Any
 

@@ -13,7 +13,7 @@ LONGEST = 8  # frames; beyond it the readers are not keeping up, and they skip t
 
 
 def is_pending(*values: Any) -> bool:
-    return any(type(value) is Undefined and value.pending for value in values)
+    return any(isinstance(value, Undefined) and value.pending for value in values)
 
 
 class Backlog(Generic[F]):

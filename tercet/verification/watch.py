@@ -9,6 +9,7 @@ from tercet.core.times import QUIET, Times
 from tercet.core.verdict import REASONS, Reason
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, plain
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.backlog import Backlog, is_pending
 from tercet.verification.judge import DESPITE_MOTION, EPSILON, Finding, Judge, Observation
@@ -63,7 +64,7 @@ class Watch:
         self._skipped = 0
         self._read_at = float("-inf")
         self._loading = pipeline.program.loading
-        self._own_loading = "loading" not in self._loading.compiled.uses
+        self._own_loading = pipeline.program.own_loading
 
     def delivered(self, time: float) -> None:
         """Starts the judge's clock. Called again, it sets any verdict aside and judges afresh."""
@@ -108,7 +109,7 @@ class Watch:
 
     def _worth_reading(self, moment: Moment) -> bool:
         """A video or a 3D view would have its text read anew on every frame."""
-        if "text_present" not in self.expect.compiled.uses or not self.tracker.restless:
+        if Trait.SEARCHES_TEXT not in self.expect.traits or not self.tracker.restless:
             return True
         period = min(SEARCH_PERIOD, self.judge.max_gap / 2)
         return (
@@ -195,7 +196,7 @@ class Watch:
 
     def _notice(self, view: View, moment: Moment) -> str | None:
         """What says that the program is loading: "" for nothing, None while it is being read."""
-        if any(name == "loading" for name in self.expect.compiled.terms):
+        if Trait.LOADING in self.expect.traits:
             return ""  # the postcondition itself speaks of it
         if self._own_loading:
             loading = self._loading.evaluate(view)
@@ -204,10 +205,10 @@ class Watch:
         if isinstance(notice, Undefined):
             return None if notice.pending else ""
         typed = (action.text for action in self.tracker.actions if isinstance(action, Type))
-        awaited = [self.expect.text, *view.params.values(), *map(str, view.sightings), *typed]
-        return (
-            "" if any(notice.rstrip(".… ").casefold() in str(text).casefold() for text in awaited) else notice
-        )
+        awaited = [*self.expect.literals, *view.params.values(), *map(str, view.sightings), *typed]
+        word = notice.rstrip(".… ").casefold()
+        named = word in map(str.casefold, self.expect.compiled.terms)
+        return "" if named or any(word in str(text).casefold() for text in awaited) else notice
 
     def _seen(self, finding: Finding, view: View, moment: Moment, because: str = "") -> Seen:
         values = self.expect.terms(view)
@@ -238,7 +239,7 @@ def _readings(terms: dict[str, Any]) -> list[int | str]:
 def _unusable(view: View, holds: Any, expect: Expression) -> Reason | None:
     # A closed window has no picture, and a large dialog can fill the frame with its own white. Neither
     # matters where the list of windows decides.
-    uses = expect.compiled.uses
-    if "window_present" in uses and "defined" not in expect.text and not isinstance(holds, Undefined):
+    by_windows = Trait.READS_WINDOWS in expect.traits and Trait.MASKS_UNDEFINED not in expect.traits
+    if by_windows and not isinstance(holds, Undefined):
         return None
     return "no_frames" if view.frame is None else "blank" if view.frame.blank else None

@@ -1,6 +1,6 @@
 """What a model may answer. These forms have no key for a guard, a window, a program or a parameter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -15,8 +15,9 @@ from tercet.core.verdict import CAUSES
 from tercet.runtime.plan.forms import Form
 from tercet.runtime.plan.steps import PlanCompiler, check_action
 from tercet.runtime.plan.subgoal import Subgoal, validated
-from tercet.sensors.functions import FUNCTIONS
+from tercet.sensors.traits import Trait
 
+SHOWS_A_STATE = Trait.READS_REGION | Trait.READS_WINDOWS
 MAX_SUBGOALS = 5  # in one piece of advice
 MAX_SENTENCE = 200  # characters of a name or a reason
 
@@ -81,7 +82,7 @@ class Checker:
             case {"done": evidence, **rest} if not rest:
                 if not isinstance(evidence, str):
                     raise TercetError("`done` is an expression that is true on the screen now")
-                return Reached(self._condition(evidence, "done", FUNCTIONS.keys().__contains__))
+                return Reached(self._condition(evidence, "done", SHOWS_A_STATE))
         return self._subgoal(answer)
 
     def advice(self, answer: Json) -> Any:
@@ -101,9 +102,8 @@ class Checker:
         return Subgoal(
             name=sentence(step.name) if step.name else None,
             do=self._actions(step.do, "do"),
-            expect=self._condition(step.expect, "expect", lambda use: use in FUNCTIONS or use == "reacted"),
-            fails_if=step.fails_if
-            and self._condition(step.fails_if, "fails_if", FUNCTIONS.keys().__contains__),
+            expect=self._condition(step.expect, "expect", SHOWS_A_STATE | Trait.REACTION),
+            fails_if=step.fails_if and self._condition(step.fails_if, "fails_if", SHOWS_A_STATE),
             respond=step.respond,
         )
 
@@ -113,12 +113,12 @@ class Checker:
             check_action(action, self.preparer.program, self.preparer.guards)
         return actions
 
-    def _condition(self, text: str, key: str, looks: Callable[[str], bool]) -> str:
+    def _condition(self, text: str, key: str, looks: Trait) -> str:
         """No parameters are given to it, since one may be a secret."""
         source = replace(self.preparer.places, name=key, marks={}).source(text, ())
         expression = self.preparer.program.condition(source)
         expression.check({})
-        if not any(map(looks, expression.compiled.uses)):
+        if not expression.traits & looks:
             raise TercetError(f'`{key}` must read something on the screen, as text_present("Saved") does')
         return self.lens.expression(text)
 

@@ -1,13 +1,16 @@
 """The input did not arrive as sent."""
 
 from tercet.blame.evidence import Evidence
+from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Pause
 
 
+@rule("refused", "execution", "evidence", Tier.UNDELIVERED + 40)
 def refused(e: Evidence) -> str | None:
     return f"{e.receipt.refused}, so the input was held back" if e.receipt and e.receipt.refused else None
 
 
+@rule("no_echo", "execution", "evidence", Tier.UNDELIVERED + 50)
 def no_echo(e: Evidence) -> str | None:
     receipt = e.receipt
     if receipt is not None and receipt.lost:
@@ -15,6 +18,7 @@ def no_echo(e: Evidence) -> str | None:
     return None
 
 
+@rule("went_elsewhere", "execution", "evidence", Tier.UNDELIVERED + 60)
 def went_elsewhere(e: Evidence) -> str | None:
     """For input that no guard checked: other code sent it, or the focus guard is off."""
     if e.receipt is None or e.changed or isinstance(e.action, Pause):
@@ -28,6 +32,7 @@ def went_elsewhere(e: Evidence) -> str | None:
     return None
 
 
+@rule("pointer_grabbed", "execution", "evidence", Tier.ANSWERED + 50)
 def pointer_grabbed(e: Evidence) -> str | None:
     """A click in an open menu reaches it, and a game that holds the pointer all the time takes clicks too."""
     if e.receipt is None or not e.receipt.grabbed or e.spot is None or e.changed:
@@ -37,6 +42,7 @@ def pointer_grabbed(e: Evidence) -> str | None:
     return "an open menu held the pointer" if e.menus else "a menu or another program held the pointer"
 
 
+@rule("never_felt", "execution", "evidence", Tier.NO_EFFECT + 80)
 def never_felt(e: Evidence) -> str | None:
     if e.silent and e.felt is False and e.worked_before and e.worked_before.felt:
         return "the control showed the press when it worked before, and showed nothing of this one"

@@ -3,25 +3,32 @@
 from tercet.blame.evidence import Evidence
 from tercet.blame.messages import said
 from tercet.blame.rules.perception import standstill
+from tercet.blame.rules.rule import Tier, rule
+from tercet.sensors.traits import Trait
 
 
+@rule("program_failed", "game", "evidence", Tier.UNDELIVERED + 70)
 def program_failed(e: Evidence) -> str | None:
     return e.fails_if and f"the program showed a failure: `{e.fails_if}`"
 
 
+@rule("undone", "game", "evidence", Tier.ANSWERED + 10)
 def undone(e: Evidence) -> str | None:
     return "the effect showed, and then the program undid it" if e.was_true and not e.changed else None
 
 
+@rule("hung", "game", "probe", Tier.ANSWERED + 20, "ping")
 def hung(e: Evidence) -> str | None:
     return "the window does not answer a ping" if e.probes["ping"] is False else None
 
 
+@rule("showed_an_error", "game", "probe", Tier.ANSWERED + 90, "message")
 def showed_an_error(e: Evidence) -> str | None:
     line = said("error", e.probes["message"])
     return line and f"the program answered {line!r}"
 
 
+@rule("claimed_without_effect", "game", "evidence", Tier.ANSWERED + 100)
 def claimed_without_effect(e: Evidence) -> str | None:
     still = [name for name in e.after if name not in e.changed]
     if e.changed and still and all(e.after[name] is True for name in e.changed):
@@ -29,20 +36,23 @@ def claimed_without_effect(e: Evidence) -> str | None:
     return None
 
 
+@rule("said_it_worked", "game", "probe", Tier.ANSWERED + 110, "message")
 def said_it_worked(e: Evidence) -> str | None:
     """Where the postcondition is itself about a message, another message is another effect."""
     line = said("success", e.probes["message"])
-    awaited = any(now.function == "text_present" for _, now in e.sightings)
+    awaited = any(Trait.SEARCHES_TEXT in now.traits for _, now in e.sightings)
     if line and not awaited and not any(isinstance(e.after[name], int | float) for name in e.changed):
         still = [name for name in e.after if name not in e.changed]
         return f"the program answered {line!r}, yet {', '.join(still)} did not change" if still else None
     return None
 
 
+@rule("stopped_drawing", "game", "evidence", Tier.NO_EFFECT + 40)
 def stopped_drawing(e: Evidence) -> str | None:
     return standstill(e)
 
 
+@rule("worked_before", "game", "evidence", Tier.OTHER_EFFECT + 20)
 def worked_before(e: Evidence) -> str | None:
     """A key's meaning goes with the focus and the mode, so another effect of it is left to `action`."""
     if e.worked_before is None:
@@ -54,6 +64,7 @@ def worked_before(e: Evidence) -> str | None:
     return None
 
 
+@rule("ignored_on_target", "game", "evidence", Tier.LIKELY + 40)
 def ignored_on_target(e: Evidence) -> str | None:
     if e.spot is not None and not e.blind:
         return "it was delivered on its target, and had no effect"

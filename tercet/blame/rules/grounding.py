@@ -3,16 +3,19 @@
 from tercet.blame.evidence import Evidence
 from tercet.blame.looks import has_edge
 from tercet.blame.recovery import remedy_by_place
+from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Click, Type
 from tercet.grounding.routes import Spot
 
 LABEL_REACH = 24  # pixels from a text or an image to the edge of the control that bears it
 
 
+@rule("target_not_placed", "grounding", "evidence", Tier.UNDELIVERED + 30)
 def target_not_placed(e: Evidence) -> str | None:
     return None if e.miss is None else e.miss.why
 
 
+@rule("outside_the_target", "grounding", "probe", Tier.UNDELIVERED + 80, "locate", "controls")
 def outside_the_target(e: Evidence) -> str | None:
     found = e.probes["locate"]
     if e.spot is None or not isinstance(found, Spot) or found.rect is None:
@@ -29,6 +32,7 @@ def outside_the_target(e: Evidence) -> str | None:
     return f"the input went to {e.spot.point}, but the {found.route} route finds the target at {found.point}"
 
 
+@rule("landed_elsewhere", "grounding", "probe", Tier.ANSWERED + 70, "hover")
 def landed_elsewhere(e: Evidence) -> str | None:
     if e.hover == "elsewhere":
         return f"the control at {e.probes['hover'].rect} lights up when the pointer is sent somewhere else"
@@ -37,6 +41,7 @@ def landed_elsewhere(e: Evidence) -> str | None:
     return None
 
 
+@rule("on_no_control", "grounding", "probe", Tier.NO_EFFECT + 60, "controls")
 def on_no_control(e: Evidence) -> str | None:
     if e.spot is None or e.pictures is None or not isinstance(e.action, Click | Type):
         return None
@@ -56,6 +61,7 @@ def on_no_control(e: Evidence) -> str | None:
     return None
 
 
+@rule("something_else_reacted", "grounding", "evidence", Tier.OTHER_EFFECT + 30)
 def something_else_reacted(e: Evidence) -> str | None:
     if e.spot is None or not e.blind or e.was_true:
         return None
@@ -66,12 +72,14 @@ def something_else_reacted(e: Evidence) -> str | None:
     return None
 
 
+@rule("no_field_took_it", "grounding", "evidence", Tier.LIKELY + 30)
 def no_field_took_it(e: Evidence) -> str | None:
     if isinstance(e.action, Type) and e.spot is not None and e.blind and e.silent:
         return f"the text was delivered after a click at {e.spot.point}, and no field there took it"
     return None
 
 
+@rule("worked_at_another_point", "grounding", "evidence", Tier.LIKELY + 50)
 def worked_at_another_point(e: Evidence) -> str | None:
     known = e.worked_otherwise
     if e.spot and e.blind and known and remedy_by_place(e.spot.point, known.point) == "other_point":

@@ -4,12 +4,15 @@ import re
 
 from tercet.blame.evidence import Evidence
 from tercet.blame.looks import ink_span
+from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Type
 from tercet.sensors.measure import Search
+from tercet.sensors.traits import Trait
 
 _LOOK_ALIKES = str.maketrans("0|1i5", "ollls")
 
 
+@rule("template_almost_matches", "perception", "evidence", Tier.UNSEEN + 10)
 def template_almost_matches(e: Evidence) -> str | None:
     for before, after in e.sightings:
         then, now = before and before.result, after.result
@@ -19,11 +22,12 @@ def template_almost_matches(e: Evidence) -> str | None:
                 for near in now.near
                 if not any(near.rect.overlap(m.rect) for m in (*then.near, *then.matches))
             ]
-            if fresh and after.function != "text_present":
+            if fresh and Trait.SEARCHES_IMAGE in after.traits:
                 return f"something has appeared at {fresh[0].rect} that almost matches the template"
     return None
 
 
+@rule("text_almost_matches", "perception", "evidence", Tier.UNSEEN + 20)
 def text_almost_matches(e: Evidence) -> str | None:
     """What was typed can really differ in its case or its signs, so there only look-alike letters count."""
 
@@ -40,14 +44,20 @@ def text_almost_matches(e: Evidence) -> str | None:
     return None
 
 
+@rule("digit_lost", "perception", "evidence", Tier.UNSEEN + 30)
 def digit_lost(e: Evidence) -> str | None:
     """A number that really gets shorter keeps to the side that it is set against."""
     for then, now in e.sightings:
-        if e.pictures is None or then is None or then.rect != now.rect or now.function == "template_count":
+        if (
+            e.pictures is None
+            or then is None
+            or then.rect != now.rect
+            or Trait.READS_NUMBER not in now.traits
+        ):
             continue
         if type(then.result) not in (int, float) or type(now.result) not in (int, float):
             continue
-        if now.function == "bar_fill" or len(f"{now.result:.12g}") >= len(f"{then.result:.12g}"):
+        if len(f"{now.result:.12g}") >= len(f"{then.result:.12g}"):
             continue
         old, new = (ink_span(picture, now.rect) for picture in e.pictures)
         if old is None or new is None:
@@ -61,10 +71,12 @@ def digit_lost(e: Evidence) -> str | None:
     return None
 
 
+@rule("second_reading_agrees", "perception", "probe", Tier.UNSEEN + 40, "read_again")
 def second_reading_agrees(e: Evidence) -> str | None:
     return e.probes["read_again"] or None
 
 
+@rule("stale_capture", "perception", "probe", Tier.NO_EFFECT + 30, "ping")
 def stale_capture(e: Evidence) -> str | None:
     if e.probes["ping"] is True and (sign := standstill(e)):
         return f"the window answers a ping, yet {sign}"

@@ -3,43 +3,51 @@
 from tercet.blame.evidence import Evidence
 from tercet.blame.looks import EDGE_DEPTH, faintness, has_edge, is_washed_out
 from tercet.blame.messages import said
+from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Click, Type
+from tercet.sensors.traits import Trait
 
 WIDEST_TOOLS = 3.5  # times their height, for a few icons that are taken for one control
 DIMMED = 0.8  # of its brightness; hover darkens a control by less, and a backdrop by more
 
 
+@rule("precondition_false", "plan", "evidence", Tier.UNDELIVERED + 10)
 def precondition_false(e: Evidence) -> str | None:
     return e.precondition and f"the precondition `{e.precondition}` was false, so nothing was sent"
 
 
+@rule("target_absent", "plan", "evidence", Tier.UNDELIVERED + 20)
 def target_absent(e: Evidence) -> str | None:
     return e.miss.why if e.miss and e.miss.kind in ("absent", "near") else None
 
 
+@rule("dialog_in_the_way", "plan", "evidence", Tier.ANSWERED + 30)
 def dialog_in_the_way(e: Evidence) -> str | None:
     if e.dialog is None or e.action is None or not e.silent or e.felt:
         return None
     if e.spot is not None and e.dialog.rect and e.dialog.rect.contains(e.spot.point):
         meant_for_it = not e.blind or e.control is not None
     else:
-        meant_for_it = not e.points and any("window_present" in name for name in e.after)
+        meant_for_it = not e.points and Trait.READS_WINDOWS in e.traits
     if meant_for_it or any(text and text.casefold() in e.dialog.title.casefold() for text in e.wanted):
         return None
     return f"the dialog {e.dialog.title!r} was open, and holds the input"
 
 
+@rule("asks_for_a_step", "plan", "probe", Tier.ANSWERED + 80, "message")
 def asks_for_a_step(e: Evidence) -> str | None:
     line = said("request", e.probes["message"])
     return line and f"the program answered {line!r}"
 
 
+@rule("menu_item_disabled", "plan", "evidence", Tier.ANSWERED + 40)
 def menu_item_disabled(e: Evidence) -> str | None:
     """An open menu holds the pointer, which is no fault if the click was meant for one of its items."""
     held = e.receipt is not None and e.receipt.grabbed
     return f"the item at {e.spot.rect} is greyed out" if held and e.spot and _grey_label(e) else None
 
 
+@rule("control_disabled", "plan", "probe", Tier.NO_EFFECT + 20)
 def control_disabled(e: Evidence) -> str | None:
     if e.spot is None or e.pictures is None or not isinstance(e.action, Click | Type):
         return None
@@ -69,6 +77,7 @@ def _grey_label(e: Evidence) -> bool:
     return on_it and faintness(e.pictures[0], e.spot.rect.grown(EDGE_DEPTH)) == "grey"
 
 
+@rule("under_a_backdrop", "plan", "evidence", Tier.NO_EFFECT + 10)
 def under_a_backdrop(e: Evidence) -> str | None:
     """A dialog inside a page is no window, but it dims all that it bars."""
     known = e.worked_before
@@ -84,6 +93,7 @@ def under_a_backdrop(e: Evidence) -> str | None:
     return None
 
 
+@rule("nowhere_to_type", "plan", "evidence", Tier.NO_EFFECT + 50)
 def nowhere_to_type(e: Evidence) -> str | None:
     """A text that is expected to show. One that stands for keys, as on a calculator, is another matter."""
     if not isinstance(e.action, Type) or e.target is not None or e.changed or e.worked_before:
@@ -95,6 +105,7 @@ def nowhere_to_type(e: Evidence) -> str | None:
     return None
 
 
+@rule("nothing_left", "plan", "probe", Tier.NO_EFFECT + 70, "what_if")
 def nothing_left(e: Evidence) -> str | None:
     if e.probes["what_if"] == "below zero":
         return "the number that should go down is already 0"

@@ -17,6 +17,7 @@ from tercet.runtime.context import Interrupted, RunContext, Task
 from tercet.sensors.functions import HIDDEN_SHARE
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.backlog import is_pending
 from tercet.verification.postcondition import Postcondition
@@ -165,7 +166,7 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
     if postcondition.urgent:
         return
     pipeline = context.pipeline
-    warm_up = WARM_UP_FOR_REACTED if "reacted" in postcondition.expect.compiled.uses else WARM_UP
+    warm_up = WARM_UP_FOR_REACTED if Trait.REACTION in postcondition.expect.traits else WARM_UP
     until = min(pipeline.watching_since, context.now) + warm_up
     while context.now < until or context.reflexes_at_work:
         yield
@@ -209,7 +210,7 @@ def _send(trial: Verification, action: Action, aimed: Action, spot: Spot | None)
             spot
             and not isinstance(action, Move)
             and not urgent
-            and "reacted" in trial.postcondition.expect.compiled.uses
+            and Trait.REACTION in trial.postcondition.expect.traits
         ):
             yield from context.command(Send(Move(Target(spot.point))))
             yield from context.pause(HOVER_FADE)

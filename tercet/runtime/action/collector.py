@@ -1,6 +1,5 @@
 """Gathers blame's evidence around one action: before it, while it is sent, and at its verdict."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +24,6 @@ AFTER_INPUT = 0.3  # seconds in which a change is the last input's effect
 CAPTURE_LAG = 0.02  # seconds after a press within which a picture still shows what came before it
 
 Sent = tuple[Action, Spot | None, Receipt]
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 class EvidenceCollector:
@@ -36,7 +34,7 @@ class EvidenceCollector:
         self._goal = f"{expect.text} {sorted(before.params.items()) if expect.compiled.needs else ''}"
         self._only_reacted = expect.only_reacted
         self._identity = f"{describe(actions)} {expect.text}"
-        self._wanted = (*_QUOTED.findall(expect.text), *map(str, before.params.values()))
+        self._wanted = (*expect.literals, *map(str, before.params.values()))
         self._lively = bool(actions) and _moves_by_itself(context)
         self._touch: Touch | None = None
         self._begun = False
@@ -105,6 +103,7 @@ class EvidenceCollector:
         ]
         return replace(
             evidence,
+            traits=watch.expect.traits,
             wanted=self._wanted,
             pictures=pictures,
             sightings=tuple(

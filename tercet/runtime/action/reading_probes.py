@@ -19,9 +19,9 @@ from tercet.sensors.difference import largest_channel
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
 from tercet.sensors.text.numerals import parse_number
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import Sighting, View
 
-NUMBERS = ("region_integer", "region_number")
 MORE_HUE = 35  # degrees each way: another blue, but not green for red or amber
 MORE_SHARE = 0.2  # of saturation and of value
 MORE_LEVELS = 40  # of 255, in each channel
@@ -55,7 +55,7 @@ class Case:
             term(view)
             for sighting in view.sightings.values() if len(view.sightings) == 1 else ():
                 key = next((key for key, value in view.memo.items() if value is sighting.result), None)
-                if sighting.function in NUMBERS and key is not None and key not in seen:
+                if Trait.READS_NUMBER in sighting.traits and key is not None and key not in seen:
                     seen.add(key)
                     yield key, sighting, key(self.origin.against(self.origin.base, self.origin.params))
 
@@ -66,7 +66,7 @@ def what_if(case: Case) -> str | None:
             continue
         # From nothing, twice the amount is as likely the key beside the right one.
         if then not in (now.result, 0) and case.holds_with({}, {key: (then + now.result) / 2}):
-            return "half" if "@" in case.expect.compiled.uses else None
+            return "half" if Trait.EARLIER_VALUE in case.expect.traits else None
         if then == now.result == 0 and case.holds_with({}, {key: -1}) and not case.holds_with({}, {key: 1}):
             return "below zero"
     return None
@@ -89,7 +89,7 @@ def read_again(context: RunContext, evidence: Evidence, case: Case) -> Task[str 
             texts = []
             for frame in (new, old):
                 text = yield from read(context, frame, rect, reach)
-                texts.append(parse_number(text or "", integer=sighting.function == "region_integer"))
+                texts.append(parse_number(text or "", integer=Trait.READS_INTEGER in sighting.traits))
                 if isinstance(texts[-1], Undefined) or texts[0] == sighting.result:
                     break
             else:

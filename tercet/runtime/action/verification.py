@@ -16,6 +16,7 @@ from tercet.runtime.action.collector import EvidenceCollector
 from tercet.runtime.action.probes import Inquiry, find_cause
 from tercet.runtime.action.reading_probes import Case
 from tercet.runtime.context import Interrupted, RunContext, Task
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.judge import DESPITE_MOTION
 from tercet.verification.postcondition import Postcondition
@@ -26,10 +27,6 @@ AFTERWATCH = 60.0  # seconds past `timeout` that an idle runtime goes on looking
 LATE_ALLOWANCE = 1.25  # times as long as a step once took, which it is given from then on
 UNHURRIED = 1.0  # seconds of `respond`; a faster step cannot wait for the hover probe
 HOVERING = 2.5  # seconds that the hover probe takes at most
-ANY_CHANGE = frozenset({"reacted", "region_changed"})
-SEES_HOVER = frozenset(
-    {"region_fraction", "region_brightness", "bar_fill", "template_present", "template_count"}
-)
 
 
 class Verification:
@@ -103,7 +100,7 @@ class Verification:
     def update(self, moment: Moment) -> None:
         if self._window != self.context.window:
             return  # the frame shows another window, which is no evidence either way
-        if self._inquiry and self._inquiry.moving and self.postcondition.expect.compiled.uses & SEES_HOVER:
+        if self._inquiry and self._inquiry.moving and Trait.SEES_HOVER in self.postcondition.expect.traits:
             return  # a highlight that the probe has lit must not pass for a late success
         if self.watch.verdict is None:
             self.collector.see(moment)
@@ -229,7 +226,7 @@ class Verification:
         ours = bool(self.sent) and self.sent[-1][2].pressed is not None
         hurried = self.postcondition.urgent or self.watch.judge.times.resolved()[2] < UNHURRIED
         in_time = self.context.now + HOVERING < self._deadline
-        return ours and in_time and not hurried and not self.postcondition.expect.compiled.uses & ANY_CHANGE
+        return ours and in_time and not hurried and Trait.ANY_CHANGE not in self.postcondition.expect.traits
 
     def _fields(self) -> dict[str, Any]:
         context, seen = self.context, self.watch.amendment if self.late_success else self.watch.verdict

@@ -7,6 +7,7 @@ from tercet.runtime.context import RunContext, Task
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.run import PlanRun
 from tercet.runtime.plan.steps import CompiledPlan, Step
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.backlog import Backlog, is_pending
 
@@ -54,14 +55,12 @@ class Reflex:
             yield
 
     def _look(self) -> None:
-        if self._context.window == self._context.home or "window_present" in self._when_uses():
+        when = self._step.when
+        if self._context.window == self._context.home or (when and Trait.READS_WINDOWS in when.traits):
             self._backlog.push(self._context.view(self._step.params))
         for (holds,) in self._backlog.drain(self._read):
             self._due = (self._due and holds is not False) or (self._armed and holds is True)
             self._armed = holds is False or (self._armed and holds is not True)
-
-    def _when_uses(self) -> frozenset[str]:
-        return self._step.when.compiled.uses if self._step.when else frozenset()
 
     def _read(self, view: View) -> tuple[Any] | None:
         holds = self._step.when and self._step.when.evaluate(view)

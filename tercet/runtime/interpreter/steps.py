@@ -18,6 +18,7 @@ from tercet.runtime.plan.steps import Step
 from tercet.runtime.plan.subgoal import MAX_ROUNDS
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
+from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.postcondition import Postcondition
 
@@ -63,7 +64,7 @@ class Interpreter:
             deadline = min(deadline, context.now + step.written.budget.seconds)
         outer = context.window
         # Its window may be the very thing that `when` asks about; else `when` is about what that shows.
-        outside = when if step.window is None or (when and when.compiled.uses <= {"window_present"}) else None
+        outside = when if step.window is None or (when and Trait.NEEDS_FRAME not in when.traits) else None
         inside = None if outside else when
         try:
             if outside and (wanted := (yield from self._ask(step, outside, deadline))) is not True:

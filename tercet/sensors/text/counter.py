@@ -19,7 +19,7 @@ from tercet.sensors.text.layout import Layout, box_of, lay_out, lay_out_plainly
 from tercet.sensors.text.models import Models
 from tercet.sensors.text.selections import unselected
 from tercet.sensors.text.shapes import NO_DIGIT, digit_chances
-from tercet.sensors.text.spelling import CERTAIN, UnclearMark, percent_sign, read_row
+from tercet.sensors.text.spelling import CERTAIN, UNCLEAR_MARKS, percent_sign, read_row
 
 MAX_ROWS = 4  # a counter with a caption or two; more is a menu or a page
 MAX_OTHERS = 5  # separations to try after the plain one, which bounds the cost of an unreadable region
@@ -43,7 +43,8 @@ def read_counter(models: Models, picture: Image, rect: Rect, last: Separation | 
     flat = is_flat(picture, rect, usual.separation.colour)
     first = _read(models, usual)
     # On a flat ground the plain separation loses no mark, so another that lacks one has lost it.
-    marks = {first.mark} if flat and isinstance(first, UnclearMark) else set()
+    why = first.why if flat and isinstance(first, Undefined) else ""
+    marks = {mark for mark, reason in UNCLEAR_MARKS.items() if why.startswith(reason)}
     if isinstance(first, Undefined) or _is_outshone(first) or _is_block(first):
         for plainer in _plainer_readings(models, without_ringing(picture, rect), rect):
             if marks <= set(_numeral(plainer)):

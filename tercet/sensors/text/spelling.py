@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from string import ascii_letters
 
@@ -47,12 +47,8 @@ DESCENDING = "gjpqyQJf()[]{}/|,;$@¢"
 _PREFIX = re.compile(r"(?:[$€£¥₹₩₽#×xX:=+~≈(\[/@*<>-]|[A-Za-z]{2}\.?|[vVLP]|[\u3000-\uffff])$")
 _SUFFIX = re.compile(r"[%°×xkKMBmshgdpVWAL€£$¥₽)\]/:!+*.,;\u3000-\uffff]|[A-Za-z]{2}")
 
-
-@dataclass(frozen=True, slots=True)
-class UnclearMark(Undefined):
-    """The recogniser saw a point or a minus that the ink does not clearly show."""
-
-    mark: str = ""
+# How the reason begins when the recogniser saw a point or a minus that the ink does not clearly show.
+UNCLEAR_MARKS = {".": "the points or commas of", "-": "it is unclear whether a minus sign stands before"}
 
 
 def _views(layout: Layout, row: Row) -> Iterator[tuple[Plane, int, float]]:
@@ -138,7 +134,7 @@ def _checked(layout: Layout, row: Row, letters: list[Letter], run: slice) -> lis
     head, tail = letters[: run.start], letters[run.stop :]
     marked = _with_marks(cells, letters[run])
     if marked is None:
-        return UnclearMark(f"the points or commas of {shown!r} are unclear", mark=".")
+        return Undefined(f"{UNCLEAR_MARKS['.']} {shown!r} are unclear")
     if not _one_colour(layout, cells):
         return Undefined(f"the digits of {shown!r} are not of one colour, so some may be something else")
     if not all(_crisp(layout, found) for found in cells if found.is_digit):
@@ -156,7 +152,7 @@ def _checked(layout: Layout, row: Row, letters: list[Letter], run: slice) -> lis
         cells, before, head = [cell("-", before[-dash:]), *cells], before[:-dash], _without(head, "-~_=.")
     elif lead.endswith("-"):
         if (parted := _parted_from_its_minus(layout, cells[0])) is None:
-            return UnclearMark(f"it is unclear whether a minus sign stands before {shown!r}", mark="-")
+            return Undefined(f"{UNCLEAR_MARKS['-']} {shown!r}")
         cells, head = [*parted, *cells[1:]], _without(head, "-")
     sides = [
         _side(layout, before, head, cells, leading=True),
