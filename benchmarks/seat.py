@@ -17,9 +17,9 @@ from dataclasses import dataclass
 from tercet.agents import AnthropicMessages, ModelError, OpenAICompatible, Seat
 from tercet.api.wiring import assemble
 from tercet.bench.battery import Run, load_battery
+from tercet.bench.environments import open_environment
 from tercet.bench.oracle import Tap, Verdicts, judge_actions
 from tercet.bench.reading import BenchReaders
-from tercet.bench.venues import open_venue
 from tercet.core.verdict import CAUSES, Refuted
 from tercet.core.workers import InlineWorkers
 from tercet.review.intervals import interval
@@ -47,7 +47,7 @@ def failures(run: Run) -> Iterator[tuple[Refuted, str]]:
         Verdicts(),
         Settings(recovery=Recovery(retry=False, alternatives=False), seed=run.seed),
     )
-    with open_venue(run.arm, run.seed, run.faults()) as world:
+    with open_environment(run.arm, run.seed, run.faults()) as world:
         instruments = Instruments(Atlas(files=world.atlas), InlineWorkers(), BenchReaders())
         program = Program(Source(run.sensors or world.sensors), instruments)
         tap = Tap(world.ports, world.facts, world.ports.clock.now)

@@ -1,4 +1,4 @@
-"""One run of a battery: the agent acts in its venue, and the oracle writes the record."""
+"""One run of a battery: the agent acts in its environment, and the oracle writes the record."""
 
 import re
 import time
@@ -9,10 +9,10 @@ from typing import Any
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
 from tercet.bench.battery import Run
+from tercet.bench.environments import open_environment
 from tercet.bench.experiments import experiment
 from tercet.bench.oracle import Tap, Verdicts, judge_actions, judge_run
 from tercet.bench.reading import BenchReaders
-from tercet.bench.venues import open_venue
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
 from tercet.core.verdict import Done, Undetermined
@@ -51,7 +51,7 @@ def play(run: Run, recordings: Path | None = None) -> dict[str, Any]:
 
 def _play(run: Run, folder: Path | None) -> dict[str, Any]:
     arm, plan, params, verdicts = run.arm, run.plan(), run.params, Verdicts()
-    with open_venue(arm, run.seed, run.faults()) as world:
+    with open_environment(arm, run.seed, run.faults()) as world:
         with ExitStack() as unowned:
             unowned.callback(world.ports.close)
             source = Source(run.sensors or world.sensors, "sensors")

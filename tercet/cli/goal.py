@@ -24,10 +24,12 @@ VENDORS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_A
 
 def plan_of(arguments: Namespace) -> PlanFile:
     """With a goal, a plan needs no steps, and flags may stand in for it."""
-    venue = {key: getattr(arguments, key) for key in ("window", "sensors", "world")}
-    venue = {key: value for key, value in venue.items() if value is not None}
-    if arguments.plan is not None and venue:
-        raise TercetError(f"--{next(iter(venue))} is for a goal without a plan; write it in {arguments.plan}")
+    environment = {key: getattr(arguments, key) for key in ("window", "sensors", "world")}
+    environment = {key: value for key, value in environment.items() if value is not None}
+    if arguments.plan is not None and environment:
+        raise TercetError(
+            f"--{next(iter(environment))} is for a goal without a plan; write it in {arguments.plan}"
+        )
     if arguments.goal is None:
         if arguments.plan is None:
             raise TercetError('give a PLAN, or --goal "what to bring about" and a model')
@@ -36,9 +38,9 @@ def plan_of(arguments: Namespace) -> PlanFile:
         return load_plan(arguments.plan)
     if arguments.each:
         raise TercetError("--each goes with a plan's steps, not with --goal")
-    if {"window", "world"} <= venue.keys():
+    if {"window", "world"} <= environment.keys():
         raise TercetError("give --window or --world, not both")
-    return load_plan(arguments.plan or venue, needs_steps=False)
+    return load_plan(arguments.plan or environment, needs_steps=False)
 
 
 def seat_of(arguments: Namespace) -> "Seat | None":

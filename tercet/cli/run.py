@@ -9,12 +9,12 @@ from typing import Any
 
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
+from tercet.cli.environment import open_desktop_for, open_world_of
+from tercet.cli.event_printer import EventPrinter
 from tercet.cli.goal import plan_of, run_goal, seat_of, tell_spending, with_defaults
-from tercet.cli.narration import Narrator
 from tercet.cli.output import Output
 from tercet.cli.rows import Row, read_rows
 from tercet.cli.status import Status
-from tercet.cli.venue import open_desktop_for, open_world_of
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
 from tercet.core.verdict import Done, HandedOff, Result
@@ -63,10 +63,10 @@ def main(arguments: Namespace) -> int:
 
     masks = Masks(arguments.mask, program.size)
     record = arguments.record and RecordingRequest(
-        arguments.record, round(arguments.quota * MEBIBYTE), venue_of(loaded)
+        arguments.record, round(arguments.quota * MEBIBYTE), environment_of(loaded)
     )
 
-    narrator = Narrator(Output(arguments.json))
+    printer = EventPrinter(Output(arguments.json))
     ports = world[0] if world else open_desktop_for(loaded, given, launch=not arguments.dry_run)
     settings = Settings(dry_run=arguments.dry_run, seed=plan.world.seed if plan.world else 0)
     settings = replace(settings, recovery=seat.seated(Recovery())) if seat else settings
@@ -81,24 +81,24 @@ def main(arguments: Namespace) -> int:
                 rate=arguments.rate,
                 arbiter=arbiter,
                 once_file=once_file,
-                on_event=narrator,
+                on_event=printer,
                 record=record,
                 masks=masks,
             )
         )
         if arguments.each:
             handed_off = _run_rows(
-                runtime, loaded, given, list(zip(rows, keyed, strict=True)), OnceKeys(once_file), narrator
+                runtime, loaded, given, list(zip(rows, keyed, strict=True)), OnceKeys(once_file), printer
             )
         else:
-            result = _run(runtime, loaded, given, narrator) if plan.steps else Done()
+            result = _run(runtime, loaded, given, printer) if plan.steps else Done()
             if seat and arguments.goal is not None and isinstance(result, Done):
                 scene = without_set_up(loaded).plan
-                result = run_goal(runtime, arguments, seat, scene, given, narrator.output)
+                result = run_goal(runtime, arguments, seat, scene, given, printer.output)
             handed_off = {} if isinstance(result, Done) else {None: result}
     if seat:
-        tell_spending(seat, narrator.output)
-    return _end(narrator.output, runtime, handed_off)
+        tell_spending(seat, printer.output)
+    return _end(printer.output, runtime, handed_off)
 
 
 def _check(loaded: PlanFile, program: Program, params: Params, row: Row, table: Path | None) -> list[Step]:
@@ -122,7 +122,7 @@ def _resolve(keys: OnceKeys, words: list[tuple[str, str]]) -> None:
         keys.resolve(key, done=word == "done")
 
 
-def venue_of(loaded: PlanFile) -> dict[str, Any]:
+def environment_of(loaded: PlanFile) -> dict[str, Any]:
     """Where the run takes place, so that a test exported from its recording can go there again."""
     plan = loaded.plan
     world = None if plan.world is None else plan.world.model_dump(mode="json")
@@ -135,14 +135,14 @@ def without_set_up(loaded: PlanFile) -> PlanFile:
     return replace(loaded, plan=loaded.plan.model_copy(update=unset))
 
 
-def _run(runtime: Runtime, loaded: PlanFile, params: Params, narrator: Narrator) -> Result:
-    narrator.result = None
+def _run(runtime: Runtime, loaded: PlanFile, params: Params, printer: EventPrinter) -> Result:
+    printer.result = None
     try:
         return runtime.run(without_set_up(loaded), params)
     except KeyboardInterrupt:
-        if narrator.result is None:
+        if printer.result is None:
             raise
-        return narrator.result
+        return printer.result
 
 
 def _run_rows(
@@ -151,13 +151,13 @@ def _run_rows(
     given: Params,
     rows: list[tuple[Row, list[Step]]],
     keys: OnceKeys,
-    narrator: Narrator,
+    printer: EventPrinter,
 ) -> dict[int | None, HandedOff]:
     """A row whose key is unresolved sends nothing, so the next can follow it. Any other hand-off stops."""
-    output, stopped = narrator.output, False
+    output, stopped = printer.output, False
     handed_off: dict[int | None, HandedOff] = {}
     for row, keyed in output.progress(rows, len(rows), "rows"):
-        narrator.row, result = row.number, None
+        printer.row, result = row.number, None
         states = [keys.state(step.once_name, step.once_key or "") for step in keyed]
         if stopped:
             status = "not_run"
@@ -167,7 +167,7 @@ def _run_rows(
             failure = unresolved(keyed[states.index("sent")])
             status, result = "handed_off", HandedOff(step=failure.step, why=failure.why, unknown=True)
         else:
-            ran = _run(runtime, loaded, {**given, **row.params}, narrator)
+            ran = _run(runtime, loaded, {**given, **row.params}, printer)
             status, result = ran.status, ran if isinstance(ran, HandedOff) else None
             stopped = result is not None
         if result is not None:

@@ -10,8 +10,8 @@ from typing import Any
 from tercet.api import Runtime, attach
 from tercet.api.recorded import play
 from tercet.api.wiring import assemble
-from tercet.cli.run import venue_of, without_set_up
-from tercet.cli.venue import LAUNCH_PATIENCE, open_desktop_for, open_world_of
+from tercet.cli.environment import LAUNCH_PATIENCE, open_desktop_for, open_world_of
+from tercet.cli.run import environment_of, without_set_up
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
 from tercet.core.times import Times
@@ -103,7 +103,7 @@ class Runtimes:
             program,
             Settings(seed=written.world.seed if written.world else 0),
             once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
-            record=RecordingRequest(self.exhibits.drafts(), venue=venue_of(loaded)),
+            record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded)),
         )
         with runtime:
             shorter = replace(loaded, plan=written.model_copy(update={"steps": written.steps[: last + 1]}))

@@ -10,7 +10,7 @@ def add_model(command: argparse.ArgumentParser) -> None:
     goal = command.add_argument_group("a goal in words, after the plan's steps or with no plan")
     goal.add_argument("--goal", metavar="TEXT", help="what the model is to bring about")
     goal.add_argument("--until", metavar="EXPR", help="what shows that it has; else the model names that")
-    add_venue(goal)
+    add_environment(goal)
     seat = command.add_argument_group("the model; its key is read from TERCET_MODEL_KEY")
     seat.add_argument("--model", metavar="NAME", help="as the server knows it")
     seat.add_argument("--model-url", metavar="URL", help="such as http://127.0.0.1:8080/v1")
@@ -38,7 +38,7 @@ def add_model(command: argparse.ArgumentParser) -> None:
     seat.add_argument("--no-pictures", action="store_true", help="send the screen's text, and no picture")
 
 
-def add_venue(flags: Any) -> None:
+def add_environment(flags: Any) -> None:
     flags.add_argument(
         "--window", metavar="NAME", help="part of a title, or a class (default: the whole screen)"
     )

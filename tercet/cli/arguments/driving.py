@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from tercet.cli.arguments.agents import add_model, add_venue
+from tercet.cli.arguments.agents import add_environment, add_model
 from tercet.cli.arguments.common import add_atlas, add_command, add_device, add_set, add_times, number, pair
 
 
@@ -79,7 +79,7 @@ def _run(commands: Any) -> None:
 def _mcp(commands: Any) -> None:
     command = add_command(commands, "mcp", "serve Tercet's verbs to a model, over stdio", json=False)
     command.epilog = "exit status: 0 the client has left, 2 bad input or set-up"
-    add_venue(command)
+    add_environment(command)
     add_atlas(command)
     command.add_argument("--display", metavar="NAME", help="the X server, since few clients pass DISPLAY on")
     record = command.add_mutually_exclusive_group()

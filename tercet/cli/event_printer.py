@@ -9,7 +9,7 @@ from tercet.core.verdict import REASONS, Refuted, Result, Undetermined, Verdict,
 INDENT = " " * 15
 
 
-class Narrator:
+class EventPrinter:
     def __init__(self, output: Output) -> None:
         self.output = output
         self.row: int | None = None

@@ -20,7 +20,7 @@ GAMES = "/usr/games"  # Debian's place for them, which is not on every PATH
 
 
 @contextmanager
-def open_venue(arm: Arm, seed: int, faults: Sequence[Fault]) -> Iterator[World]:
+def open_environment(arm: Arm, seed: int, faults: Sequence[Fault]) -> Iterator[World]:
     """Whoever takes the world's ports closes them."""
     if isinstance(arm.world, Game):
         game = arm.world
