@@ -16,7 +16,7 @@ from tercet.runtime.plan.planfile import Places, _compose, _Reader
 from tercet.runtime.plan.subgoal import Plan, validated
 from tercet.sensors.program import is_sensor_text
 from tercet.worlds import Fault
-from tercet.worlds.chance import draw
+from tercet.worlds.randomness import draw
 
 BUILT_IN = Path(__file__).with_name("batteries")
 MAX_RUNS = 1_000_000

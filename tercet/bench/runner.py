@@ -11,8 +11,8 @@ from typing import Any
 from tercet.bench.battery import Battery, load_battery
 from tercet.bench.episode import play
 from tercet.bench.measures import Record
+from tercet.bench.parallel import parallel_map
 from tercet.bench.results import summarise
-from tercet.bench.spread import spread
 from tercet.core.errors import TercetError, did_you_mean
 
 RUNS_FORMAT = "tercet-battery-runs"
@@ -53,7 +53,7 @@ def run_battery(
     work = partial(play, recordings=None if record is None else Path(record).absolute())
     with ExitStack() as stack:
         file = path and stack.enter_context(path.open("a", encoding="utf-8", newline="\n"))
-        finished = stack.enter_context(closing(spread(work, wanted, jobs=jobs, scheduler=scheduler)))
+        finished = stack.enter_context(closing(parallel_map(work, wanted, jobs=jobs, scheduler=scheduler)))
         for _, made in progress(finished, len(wanted)):
             records[_key(made)] = made
             if file and "crash" not in made:  # what crashed may work once a program is installed

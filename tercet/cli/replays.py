@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tercet.bench.spread import spread
+from tercet.bench.parallel import parallel_map
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
@@ -36,7 +36,7 @@ def replay_all(
     work = partial(_replay, **variation)
     whole = [path.absolute() for path in paths]
     identical = unread = 0
-    with closing(spread(work, whole, jobs=arguments.jobs, scheduler=arguments.scheduler)) as finished:
+    with closing(parallel_map(work, whole, jobs=arguments.jobs, scheduler=arguments.scheduler)) as finished:
         for index, result in _in_order(output.progress(finished, len(paths), "replaying")):
             name = str(paths[index])
             if isinstance(result, str):

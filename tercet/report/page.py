@@ -15,10 +15,10 @@ from tercet.core.verdict import REASONS
 from tercet.recording import open_recording
 from tercet.report import labels
 from tercet.report.document import WEB, as_json, document
-from tercet.report.film import Album, film_of
+from tercet.report.filmstrip import PictureStore, filmstrip_of
 from tercet.report.overview import differences, overview_of, runs_of
-from tercet.report.reel import reel_of
 from tercet.report.rows import likeness, row_of
+from tercet.report.timelapse import timelapse_of
 from tercet.review import Case, Review
 
 MAX_SAMPLE = 500
@@ -27,7 +27,7 @@ Progress = Callable[[list[int], str], Iterable[int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Room:
+class SizeLimits:
     """Together with the counts these stay under 30 MB, which a browser opens at once and mail still takes."""
 
     whole: int = 28_000_000  # bytes; what the list and the films leave of it is for playing whole runs
@@ -52,11 +52,11 @@ def build_page(
     *,
     sample: int,
     seed: int = 0,
-    room: Room | None = None,
+    limits: SizeLimits | None = None,
     progress: Progress = lambda items, label: items,
 ) -> Page:
     """The page for up to two named sets of runs. The sample to check by eye is drawn from the first."""
-    room = room or Room()
+    limits = limits or SizeLimits()
     runs = [run for side, (_, review) in enumerate(sets) for run in runs_of(review, side)]
     overviews = [overview_of(review, name) for name, review in sets]
     run_numbers = {(run["side"], run["path"]): number for number, run in enumerate(runs)}
@@ -76,13 +76,13 @@ def build_page(
         case = cases[index]
         row = row_of(case, following.get(index), run_numbers[sides[index], str(case.run)], group_of[index])
         size += len(as_json(row)) + 1
-        if size > room.rows:
+        if size > limits.rows:
             break
         rows[index] = row
-    wanted = list(rows)[: max(room.films, 2 * len(drawn))]
-    films, album = _films(cases, following, progress(wanted, "cutting frames"), room.frames)
-    size += len(as_json([overviews, runs, batteries, list(films.values())])) + sum(map(len, album.pictures))
-    reels = _reels(runs, room, room.whole - size, album, progress)
+    wanted = list(rows)[: max(limits.films, 2 * len(drawn))]
+    films, store = _films(cases, following, progress(wanted, "cutting frames"), limits.frames)
+    size += len(as_json([overviews, runs, batteries, list(films.values())])) + sum(map(len, store.pictures))
+    reels = _reels(runs, limits, limits.whole - size, store, progress)
 
     places = {index: place for place, index in enumerate(sorted(rows))}
     filmed = sum(bool(film["frames"]) for film in films.values())
@@ -103,7 +103,7 @@ def build_page(
     }
     names = [name for name, _ in sets] or [battery["battery"] for battery in batteries]
     title = f"Tercet review: {' and '.join(names)}"
-    html = document(title, WEB / "report.js", {"data": data, "pictures": album.pictures})
+    html = document(title, WEB / "report.js", {"data": data, "pictures": store.pictures})
     return Page(html, len(cases), len(rows), filmed)
 
 
@@ -138,33 +138,35 @@ def _in_turn(lists: Sequence[list[int]]) -> list[int]:
 
 def _films(
     cases: list[Case], following: Mapping[int, Case], wanted: Iterable[int], room: int
-) -> tuple[dict[int, Any], Album]:
-    films, album, size = {}, Album(), 0
+) -> tuple[dict[int, Any], PictureStore]:
+    films, store, size = {}, PictureStore(), 0
     for index in wanted:
-        case, had = cases[index], len(album.pictures)
+        case, had = cases[index], len(store.pictures)
         until = following[index].entry.trial.began if index in following else math.inf
         try:
             with open_recording(case.run) as recording:
-                film = film_of(recording, case.entry, until, album)
+                film = filmstrip_of(recording, case.entry, until, store)
         except TercetError as error:  # damaged frames must not hide the verdicts, which could be read
             film = {"frames": [], "series": [], "damage": str(error)}
-        size += len(as_json(film)) + sum(map(len, album.pictures[had:]))
+        size += len(as_json(film)) + sum(map(len, store.pictures[had:]))
         if size > room:
-            album.keep_first(had)
+            store.keep_first(had)
             break
         films[index] = film
-    return films, album
+    return films, store
 
 
-def _reels(runs: list[dict[str, Any]], room: Room, left: int, album: Album, progress: Progress) -> list[Any]:
+def _reels(
+    runs: list[dict[str, Any]], limits: SizeLimits, left: int, store: PictureStore, progress: Progress
+) -> list[Any]:
     """Of the runs with the most failures, in the runs' own order."""
-    chosen = sorted(sorted(range(len(runs)), key=lambda n: -sum(runs[n]["counts"][1:]))[: room.reels])
+    chosen = sorted(sorted(range(len(runs)), key=lambda n: -sum(runs[n]["counts"][1:]))[: limits.reels])
     reels = []
     for number in progress(chosen, "cutting runs"):
-        most = min(room.reel_frames, 4 * room.reel_frames // len(chosen))
+        most = min(limits.reel_frames, 4 * limits.reel_frames // len(chosen))
         try:
             with open_recording(Path(runs[number]["path"])) as recording:
-                reel = reel_of(recording, most, min(left, room.frames) // len(chosen), album)
+                reel = timelapse_of(recording, most, min(left, limits.frames) // len(chosen), store)
         except TercetError as error:
             reel = {"length": 0, "every": 0, "frames": [], "damage": str(error)}
         reels.append({"run": number, **reel})

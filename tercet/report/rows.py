@@ -8,7 +8,7 @@ from tercet.core.actions import describe
 from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import REASONS, Refuted, Undetermined, shown
-from tercet.report.film import sent_at
+from tercet.report.filmstrip import sent_at
 from tercet.report.labels import fingerprint
 from tercet.review import GROUPINGS, Case
 

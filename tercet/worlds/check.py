@@ -14,7 +14,7 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Point
 from tercet.core.images import Image, as_bgra
 from tercet.core.ports import UNCHANGED, Hands
-from tercet.worlds.chance import draw
+from tercet.worlds.randomness import draw
 from tercet.worlds.world import World
 
 STEPS = 60  # inputs in one play: enough to hit several controls, and about a second of work

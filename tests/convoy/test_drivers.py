@@ -3,14 +3,14 @@
 import pytest
 
 from tercet import Recovery
-from tercet.bench.convoy.cab import TICK_SECONDS
 from tercet.bench.convoy.chart import Chart
+from tercet.bench.convoy.controls import TICK_SECONDS
 from tercet.bench.convoy.designs import Colony, MapKeeper, Plain, SelfModel
 from tercet.bench.convoy.driver import Driver
 from tercet.bench.convoy.ledger import Ledger
 from tercet.bench.convoy.oracle import Oracle
 from tercet.bench.convoy.run import RATE, TIMES
-from tercet.bench.station import Station
+from tercet.bench.harness import Harness
 from tercet.runtime.settings import Settings
 from tercet.worlds.convoy import open_dashboard
 from tercet.worlds.convoy.state import Convoy, Flood, Truck
@@ -66,11 +66,11 @@ def drive(ticks, **on):
     oracle = Oracle(convoy, {1: driver}, {1: ledger})
     switches = {"no_progress": False, "distrust": False, "hand_off": False, **on}
     settings = Settings(TIMES, recovery=Recovery(on_hand_off=driver.hand_off, **switches))
-    with Station(open_dashboard(convoy, 1), settings, RATE) as station:
+    with Harness(open_dashboard(convoy, 1), settings, RATE) as harness:
         for convoy.tick in range(ticks):
-            station.skip_to(convoy.tick * TICK_SECONDS)
-            if order := driver.turn(station.runtime, convoy.tick):
-                oracle.judge_order(1, order, station.verdicts[-1])
+            harness.skip_to(convoy.tick * TICK_SECONDS)
+            if order := driver.turn(harness.runtime, convoy.tick):
+                oracle.judge_order(1, order, harness.verdicts[-1])
     assert all((action["outcome"] == "confirmed") == action["worked"] for action in oracle.actions)
     return convoy, ledger, oracle
 

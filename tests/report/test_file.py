@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tercet.report.page import Room, build_page
+from tercet.report.page import SizeLimits, build_page
 from tercet.review import Review
 from tests.commands import FIXTURES, in_process
 
@@ -22,23 +22,23 @@ def data_of(html):
 def test_ten_thousand_verdicts_are_all_counted_and_keep_to_the_room(runs):
     few = Review.of([runs])
     many = Review(few.runs, tuple(type(case)(case.run, case.entry) for case in few.cases * 1000))
-    room = Room(whole=700_000, rows=600_000, frames=40_000)
-    page = build_page([("many", many)], sample=50, room=room)
+    limits = SizeLimits(whole=700_000, rows=600_000, frames=40_000)
+    page = build_page([("many", many)], sample=50, limits=limits)
     data, bare = data_of(page.html), len(build_page([], [], sample=0).html)
     assert data["sets"][0]["outcomes"] == {"confirmed": 4000, "refuted": 5000, "undetermined": 1000}
-    assert room.rows < len(page.html) - bare < room.whole
+    assert limits.rows < len(page.html) - bare < limits.whole
     assert 0 < page.filmed < 200 < page.listed < page.verdicts
     assert "confirmed" not in {row["outcome"] for row in data["rows"]}
     filmed = {row.get("cause") or row["reason"] for row in data["rows"] if "film" in row}
     assert filmed == {"action", "grounding", "blank"}
     assert data["sample"] and all(data["rows"][index]["film"]["frames"] for index in data["sample"])
-    assert Room().whole + bare < 30_000_000
+    assert SizeLimits().whole + bare < 30_000_000
 
 
 def test_a_run_with_little_room_is_still_spanned(runs):
     review = Review.of([runs / "monday.tercet"])
     (whole,) = data_of(build_page([("", review)], sample=0).html)["reels"]
-    (thin,) = data_of(build_page([("", review)], sample=0, room=Room(frames=1200)).html)["reels"]
+    (thin,) = data_of(build_page([("", review)], sample=0, limits=SizeLimits(frames=1200)).html)["reels"]
     assert thin["every"] > 4 * whole["every"]
     assert thin["frames"][0]["at"] == 0 and thin["frames"][-1]["at"] >= whole["frames"][-1]["at"]
 

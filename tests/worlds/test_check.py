@@ -8,7 +8,7 @@ import pytest
 from tercet.core.errors import TercetError
 from tercet.core.ports import Ports
 from tercet.worlds import Fault, VirtualClock, World, check_world, open_world
-from tercet.worlds.chance import draw, uniform
+from tercet.worlds.randomness import draw, uniform
 
 
 def desk(seed):

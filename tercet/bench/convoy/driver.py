@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from tercet.api.runtime import Runtime
-from tercet.bench.convoy import cab
+from tercet.bench.convoy import controls
 from tercet.bench.convoy.designs import Plain
 from tercet.bench.convoy.ledger import HEARTBEAT, Entry, Kind, Ledger
 from tercet.core.verdict import Done, HandedOff
@@ -39,14 +39,14 @@ class Driver:
         self._tick = tick
         if tick % HEARTBEAT == 0:
             self._beat()
-        if self.finished or (seen := cab.look(runtime)) is None:
+        if self.finished or (seen := controls.look(runtime)) is None:
             return None
         self._note_need(seen.place, 0, seen.need)
         self._settle_claim(seen)
         if (order := self._choose(seen)) is None:
             return None
         errand = f"supply {self.village}, claim {self._claims}" if self.village else f"return {self._claims}"
-        result = runtime.pursue(cab.subgoal(errand, seen.place, order))
+        result = runtime.pursue(controls.subgoal(errand, seen.place, order))
         if isinstance(result, HandedOff) and result.stalled:
             self._beat(stalled=self.village is not None)
         if not result.verdicts:
@@ -71,7 +71,7 @@ class Driver:
             self._write("hand_off", self.village)
             self.village = None
 
-    def _settle_claim(self, seen: cab.Reading) -> None:
+    def _settle_claim(self, seen: controls.Reading) -> None:
         needs, holders = self._ledger.needs(), self._ledger.holders(self._tick)
         free = [village for village in needs if holders.get(village, self._number) == self._number]
         # What its gauge shows when it is full: a driver believes the gauge.
@@ -97,7 +97,7 @@ class Driver:
         elif given_up is not None:
             self._write("hand_off", given_up)
 
-    def _choose(self, seen: cab.Reading) -> str | None:
+    def _choose(self, seen: controls.Reading) -> str | None:
         here, village, far = seen.place, self.village, seen.chart.distance
         if here == village and seen.cargo:
             return "unload"

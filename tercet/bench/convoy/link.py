@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import permutations
 
 from tercet.bench.convoy.ledger import Entry, Ledger
-from tercet.worlds.chance import uniform
+from tercet.worlds.randomness import uniform
 
 SYNC_TRIES = 8  # times that the last sync sends a ledger for which no receipt comes back
 

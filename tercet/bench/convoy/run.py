@@ -10,12 +10,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from tercet.bench.convoy import oracle
-from tercet.bench.convoy.cab import TICK_SECONDS
+from tercet.bench.convoy.controls import TICK_SECONDS
 from tercet.bench.convoy.designs import DESIGNS
 from tercet.bench.convoy.driver import Driver
 from tercet.bench.convoy.ledger import Ledger
 from tercet.bench.convoy.link import Link
-from tercet.bench.station import Station
+from tercet.bench.harness import Harness
 from tercet.core.times import Times
 from tercet.runtime.plan.forms import Form
 from tercet.runtime.recovery import Recovery
@@ -64,20 +64,20 @@ def _once(options: Options, seed: int, folder: Path | None) -> dict[str, Any]:
     judge = oracle.Oracle(convoy, drivers, ledgers)
     switches = options.model_dump(include={"no_progress", "distrust", "hand_off"})
     with ExitStack() as stack:
-        stations = {}
+        harnesses = {}
         for number, driver in drivers.items():
             settings = Settings(TIMES, recovery=Recovery(on_hand_off=driver.hand_off, **switches), seed=seed)
             file = folder and folder / f"truck-{number}.tercet"
-            stations[number] = stack.enter_context(
-                Station(open_dashboard(convoy, number), settings, RATE, file)
+            harnesses[number] = stack.enter_context(
+                Harness(open_dashboard(convoy, number), settings, RATE, file)
             )
         while convoy.tick < TICKS and not all(drivers[n].finished for n in _working(convoy)):
             if options.breakdown is not None and convoy.tick == options.breakdown.tick:
                 convoy.trucks[options.breakdown.truck].broken = True
             for number in _working(convoy):
-                stations[number].skip_to(convoy.tick * TICK_SECONDS)
-                if order := drivers[number].turn(stations[number].runtime, convoy.tick):
-                    judge.judge_order(number, order, stations[number].verdicts[-1])
+                harnesses[number].skip_to(convoy.tick * TICK_SECONDS)
+                if order := drivers[number].turn(harnesses[number].runtime, convoy.tick):
+                    judge.judge_order(number, order, harnesses[number].verdicts[-1])
             link.deliver()
             convoy.tick += 1
     run_class = judge.judge_run()
@@ -89,7 +89,7 @@ def _once(options: Options, seed: int, folder: Path | None) -> dict[str, Any]:
         "actions": judge.actions,
         "figures": judge.figures(),
         "digest": hashlib.sha256(
-            "".join([state, *(each.digest for each in stations.values())]).encode()
+            "".join([state, *(each.digest for each in harnesses.values())]).encode()
         ).hexdigest(),
     }
 

@@ -13,8 +13,8 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from tercet.bench.experiments import action_record
+from tercet.bench.harness import Harness
 from tercet.bench.lab import procedure
-from tercet.bench.station import Station
 from tercet.core.verdict import CAUSES, Done, Refuted
 from tercet.playback.replay import replay
 from tercet.runtime.plan.forms import Form
@@ -113,12 +113,12 @@ def _contract(seed: int, faults: Sequence[Fault]) -> str:
 
 def _make(actions: Sequence[str], seed: int, faults: Sequence[Fault], file: Path | None) -> _Batch:
     world, products, done = open_lab(seed, faults), [], True
-    with Station(world, Settings(seed=seed), RATE, file) as station:
+    with Harness(world, Settings(seed=seed), RATE, file) as harness:
         for action in actions:
-            done &= isinstance(station.runtime.pursue(procedure.step(action)), Done)
+            done &= isinstance(harness.runtime.pursue(procedure.step(action)), Done)
             measures = "product" in SHOWS.get(validate(action).name, ())
-            products.append(station.runtime.read("product") if measures else None)
-        return _Batch(done, world.facts(), products, station.runtime.read("score") or 0.0, station.digest)
+            products.append(harness.runtime.read("product") if measures else None)
+        return _Batch(done, world.facts(), products, harness.runtime.read("score") or 0.0, harness.digest)
 
 
 def _change_underneath(
@@ -130,10 +130,10 @@ def _change_underneath(
     steps = list(map(procedure.as_before, options.actions, parent.products))
     rose: Counter[str] = Counter()
     actions = []
-    with Station(world, Settings(seed=seed), RATE, file) as station:
+    with Harness(world, Settings(seed=seed), RATE, file) as harness:
         for sign in (-1, 1):
             for step in steps:
-                commits, result = world.facts()["commits"], station.runtime.pursue(step)
+                commits, result = world.facts()["commits"], harness.runtime.pursue(step)
                 verdict, blamed = result.verdicts[-1], bool(world.fired) and not isinstance(result, Done)
                 # A step that commits under another law has still not brought its postcondition about.
                 worked = world.facts()["commits"] != commits and not (blamed and fault.kind == "changed_rule")
@@ -144,5 +144,5 @@ def _change_underneath(
                 if blamed:
                     break
             if sign < 0:
-                station.runtime.pursue(procedure.NEW_BATCH)
+                harness.runtime.pursue(procedure.NEW_BATCH)
     return rose, actions, round(verdict.sent_at + verdict.decided_after, 3)

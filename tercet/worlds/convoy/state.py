@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from typing import NamedTuple
 
-from tercet.worlds.chance import draw
 from tercet.worlds.convoy.briefing import BUILDS, DEMAND, DEPOT, PLACES, ROADS, TICKS, Road, distances, road
+from tercet.worlds.randomness import draw
 
 FLOOD_TICKS = range(2, 11)
 GAUGE_ERROR = 3  # units of fuel

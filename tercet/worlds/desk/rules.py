@@ -1,8 +1,8 @@
 """What each command does. Buttons, menu items and shortcuts all end here."""
 
-from tercet.worlds.chance import uniform
 from tercet.worlds.desk.layout import ABOUT, CONFIRM, MAIN_MENU, ROWS, Panel
 from tercet.worlds.desk.state import Desk, Field, Rule
+from tercet.worlds.randomness import uniform
 
 SYNC_SECONDS = (2.6, 3.2)  # past the judge's `respond`, so that only the spinner holds a refutation off
 RELOAD_SECONDS = 3.0

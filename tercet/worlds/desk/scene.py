@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from tercet.core.geometry import Rect
 from tercet.worlds.canvas import Box, Shape, Text, Tick, text_width
-from tercet.worlds.chance import draw
 from tercet.worlds.desk import layout
 from tercet.worlds.desk.layout import Control, Panel
 from tercet.worlds.desk.state import Desk
+from tercet.worlds.randomness import draw
 
 WHITE = 0xFFFFFF
 BLINK = 0.53  # seconds that the caret is on, then off: the default on Windows

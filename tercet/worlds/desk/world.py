@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from tercet.core.ports import Ports
-from tercet.worlds.chance import draw
 from tercet.worlds.desk.display import Display
 from tercet.worlds.desk.faults import befall, fitted, rule_for
 from tercet.worlds.desk.hands import DeskHands
 from tercet.worlds.desk.layout import SENSORS
 from tercet.worlds.desk.state import Desk
 from tercet.worlds.faults import Fault, Schedule, wrap
+from tercet.worlds.randomness import draw
 from tercet.worlds.world import VirtualClock, World
 
 SHOPS = ("Bakery", "Florist", "Garage", "Library", "Pharmacy", "Station", "Tailor")

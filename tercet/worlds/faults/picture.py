@@ -11,10 +11,10 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra
 from tercet.core.ports import UNCHANGED, Ports
 from tercet.worlds.canvas import Box, Text, paint_over
-from tercet.worlds.chance import draw
 from tercet.worlds.faults.input import FaultWrapper
 from tercet.worlds.faults.schedule import Trigger
 from tercet.worlds.faults.wrapper import Picture, is_input
+from tercet.worlds.randomness import draw
 
 NOISE = 0.25  # standard deviation, of full brightness: enough to break a colour test and to trouble a reader
 ANIMATION_RATE = 15  # pictures a second, as a usual animated image has

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tercet.core.errors import TercetError, did_you_mean
-from tercet.worlds.chance import uniform
 from tercet.worlds.faults.fault import KINDS, Fault, TrueCause
+from tercet.worlds.randomness import uniform
 
 
 @dataclass(frozen=True, slots=True)

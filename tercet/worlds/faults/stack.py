@@ -41,13 +41,13 @@ def wrap(ports: Ports, schedule: Schedule) -> Ports:
 
 def _wrappers() -> dict[str, Callable[[Ports, Trigger], Wrapper]]:
     # Imported here because they bring Pillow's drawing, which a plan that only names `Fault` does not need.
-    from tercet.worlds.faults import input, intruder, picture
+    from tercet.worlds.faults import input, other_windows, picture
 
     return {
         "dropped_click": input.DroppedClick,
         "dropped_key": input.DroppedKey,
-        "stolen_focus": intruder.StolenFocus,
-        "window_on_top": intruder.WindowOnTop,
+        "stolen_focus": other_windows.StolenFocus,
+        "window_on_top": other_windows.WindowOnTop,
         "short_press": input.ShortPress,
         "offset": input.Misplaced,
         "scaled": input.Misplaced,

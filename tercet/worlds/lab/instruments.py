@@ -3,8 +3,8 @@
 from dataclasses import replace
 from statistics import NormalDist
 
-from tercet.worlds.chance import uniform
 from tercet.worlds.lab.matter import Batch, require
+from tercet.worlds.randomness import uniform
 
 SAMPLE = 0.0002  # litres
 NOISE = 0.01  # the standard deviation of a reading, as a share of it

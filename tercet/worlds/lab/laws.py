@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tercet.worlds.chance import uniform
 from tercet.worlds.lab.matter import Mix
+from tercet.worlds.randomness import uniform
 
 GAS = 8.314  # J/(mol K)
 FARADAY = 96_485.0  # C/mol

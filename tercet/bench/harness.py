@@ -21,7 +21,7 @@ from tercet.worlds import World
 from tercet.worlds.faults.wrapper import Picture, Wrapper
 
 
-class Station(Wrapper):
+class Harness(Wrapper):
     def __init__(self, world: World, settings: Settings, rate: float, record: Path | None = None) -> None:
         super().__init__(world.ports)
         self.verdicts: list[Verdict] = []

@@ -26,7 +26,7 @@ MAX_SERIES = 8
 MAX_TEXT = 200  # characters of a plotted value
 
 
-class Album:
+class PictureStore:
     """The page's pictures as data URLs, each stored once."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class _Still:
     thumbnail: Image
 
 
-def film_of(recording: Recording, entry: Entry, until: float, album: Album) -> dict[str, Any]:
+def filmstrip_of(recording: Recording, entry: Entry, until: float, store: PictureStore) -> dict[str, Any]:
     """Its frames and its sensors' values, up to `until` at most. Times are milliseconds from the action."""
     trial, late = entry.trial, entry.amendment
     zero = sent_at(entry)
@@ -88,9 +88,9 @@ def film_of(recording: Recording, entry: Entry, until: float, album: Album) -> d
         (trial.judged_at, after, SHARP),
         *((still.time, still.image, ROUGH) for still in between if still.time > trial.judged_at),
     ]
-    film["base"] = album.add(before, *SHARP)
+    film["base"] = store.add(before, *SHARP)
     film["after"] = 1 + sum(still.time < trial.judged_at for still in between)
-    film["frames"] = [{"at": ms(time), **_patch(before, image, how, album)} for time, image, how in stills]
+    film["frames"] = [{"at": ms(time), **_patch(before, image, how, store)} for time, image, how in stills]
     return film
 
 
@@ -115,11 +115,11 @@ def _telling(recording: Recording, start: float, end: float, first: Image) -> li
     return kept[1:]
 
 
-def _patch(base: Image, image: Image, how: tuple[int, int], album: Album) -> dict[str, Any]:
+def _patch(base: Image, image: Image, how: tuple[int, int], store: PictureStore) -> dict[str, Any]:
     whole = Rect(0, 0, image.shape[1], image.shape[0])
     frame: dict[str, Any] = {"size": whole[2:], "changed": []}
     if image.shape != base.shape:
-        return {**frame, "patch": album.add(image, *how), "place": whole}
+        return {**frame, "patch": store.add(image, *how), "place": whole}
     old, new = as_bgra(base), as_bgra(image)
     differing = Rect(*cv2.boundingRect(largest_channel(cv2.absdiff(old, new))))
     place = differing.grown(JOIN).overlap(whole)
@@ -128,7 +128,7 @@ def _patch(base: Image, image: Image, how: tuple[int, int], album: Album) -> dic
     boxes = _outlines(changed_pixels(old[place.slices], new[place.slices]))
     return {
         **frame,
-        "patch": album.add(image[place.slices], *how),
+        "patch": store.add(image[place.slices], *how),
         "place": place,
         "changed": [box.moved(place.x, place.y) for box in boxes],
     }

@@ -7,7 +7,7 @@ from typing import Any
 from tercet.core.images import Image
 from tercet.recording import Recording
 from tercet.recording.reader import Shot
-from tercet.report.film import Album, shrunk
+from tercet.report.filmstrip import PictureStore, shrunk
 
 SHORTEST_STEP = 0.1  # seconds between frames; enough to follow what happens
 FAR = 10.0  # seconds; to a later frame it is quicker to start from a key frame than to paint all between
@@ -16,18 +16,18 @@ TILE = 96  # pixels; smaller tiles would cost more in headers than they save
 NUMBER_BYTES = 6  # for naming one tile of one frame
 
 
-def reel_of(recording: Recording, most: int, room: int, album: Album) -> dict[str, Any]:
+def timelapse_of(recording: Recording, most: int, room: int, store: PictureStore) -> dict[str, Any]:
     """Up to `most` frames. They are taken coarse to fine, so wherever the room ends they span the run."""
     steps = max(1, min(most - 1, int(recording.duration / SHORTEST_STEP)))
     # The steps with the most trailing zero bits halve the widest gaps that are left.
     order = sorted(range(steps + 1), key=lambda n: -math.inf if n in (0, steps) else -(n & -n))
     frames: dict[float, dict[str, Any]] = {}
     for time, image in _pictures(recording, (recording.duration * (step / steps) for step in order)):
-        had = len(album.pictures)
-        frame = {} if image is None else _tiled(shrunk(image, SIDE), album)
-        room -= sum(map(len, album.pictures[had:])) + NUMBER_BYTES * len(frame.get("tiles", ()))
+        had = len(store.pictures)
+        frame = {} if image is None else _tiled(shrunk(image, SIDE), store)
+        room -= sum(map(len, store.pictures[had:])) + NUMBER_BYTES * len(frame.get("tiles", ()))
         if room < 0:
-            album.keep_first(had)
+            store.keep_first(had)
             break
         frames[time] = frame
     times = sorted(frames)
@@ -56,10 +56,10 @@ def _pictures(recording: Recording, times: Iterable[float]) -> Iterator[tuple[fl
         yield time, None if shot is None or lost else shot.image
 
 
-def _tiled(image: Image, album: Album) -> dict[str, Any]:
+def _tiled(image: Image, store: PictureStore) -> dict[str, Any]:
     height, width = image.shape[:2]
     tiles = [
-        album.add(image[y : y + TILE, x : x + TILE], TILE, QUALITY)
+        store.add(image[y : y + TILE, x : x + TILE], TILE, QUALITY)
         for y in range(0, height, TILE)
         for x in range(0, width, TILE)
     ]

@@ -18,7 +18,7 @@ CONNECT_SECONDS = 10
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
-def spread(
+def parallel_map(
     work: Callable[[T], R], items: Sequence[T], *, jobs: int | None = None, scheduler: str | None = None
 ) -> Generator[tuple[int, R], None, None]:
     """Each item's index and result, in the order in which they finish. `work` must be importable.
