@@ -34,7 +34,7 @@ _PLACES = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Lens:
+class Viewport:
     """Between the pixels of the picture that a model was shown and the runtime's coordinates."""
 
     shown: Size
@@ -42,11 +42,11 @@ class Lens:
     space: Size  # the declared size, or else the frame's
 
     @staticmethod
-    def of(image: Image, declared: Size | None, largest: Size = LARGEST) -> "Lens":
+    def of(image: Image, declared: Size | None, largest: Size = LARGEST) -> "Viewport":
         frame = Size(image.shape[1], image.shape[0])
         space = declared or frame
         scale = min(1.0, max(largest) / max(space), min(largest) / min(space))
-        return Lens(Size(*(max(1, round(side * scale)) for side in space)), frame, space)
+        return Viewport(Size(*(max(1, round(side * scale)) for side in space)), frame, space)
 
     @property
     def inward(self) -> Transform:
@@ -129,10 +129,10 @@ class Labels:
     def __init__(self) -> None:
         self._changes, self._instruments = ChangeMap(), Instruments(Atlas(None), InlineWorkers())
 
-    def read(self, image: Image, lens: Lens) -> list[Line]:
+    def read(self, image: Image, viewport: Viewport) -> list[Line]:
         """Each label in reading order, with its rectangle in the model's picture."""
         frame = self._changes.advance(image)
         lines = self._instruments.read_lines(frame, frame.rect)
         if isinstance(lines, Undefined):
             return []
-        return [Line(line.text, lens.from_frame(line.rect)) for line in lines]
+        return [Line(line.text, viewport.from_frame(line.rect)) for line in lines]

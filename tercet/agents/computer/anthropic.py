@@ -8,8 +8,8 @@ from pydantic import Field
 
 from tercet.agents.computer.keys import chord_of, chords_of
 from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, holding, items_of, parsed
-from tercet.agents.console import MAX_ACTIONS, MAX_WAIT
 from tercet.agents.pictures import LARGEST, png
+from tercet.agents.session import MAX_ACTIONS, MAX_WAIT
 from tercet.api import Runtime
 from tercet.core import verbs
 from tercet.core.actions import Action, Click, Drag, Move, Pointer, Press, Target
@@ -130,20 +130,20 @@ class AnthropicComputer(Adapter):
 
     def _zoom(self, given: Input) -> list[Json]:
         left, top, right, bottom = (round(side) for side in given.need("region"))
-        console, runtime = self._console, self.runtime
-        console.settle(runtime)
+        session, runtime = self._session, self.runtime
+        session.settle(runtime)
         region = Rect(left, top, right - left, bottom - top)
-        return [_image(png(console.lens(runtime).zoom(runtime.frame(), region)))]
+        return [_image(png(session.viewport(runtime).zoom(runtime.frame(), region)))]
 
     def _cursor_position(self, given: Input) -> list[Json]:
-        if self._console.pointer is None:
+        if self._session.pointer is None:
             return [_text("The pointer has not been placed yet; give the next action a coordinate.")]
-        x, y = self._console.lens(self.runtime).inward.inverse().point(self._console.pointer)
+        x, y = self._session.viewport(self.runtime).inward.inverse().point(self._session.pointer)
         return [_text(f"X={x},Y={y}")]
 
     def _where(self, coordinate: tuple[float, float] | None) -> Target | None:
         """With no coordinate, where the model left the pointer: a person may have moved it since."""
-        pointer = self._console.pointer
+        pointer = self._session.pointer
         return self._at(*coordinate) if coordinate else pointer and Target(pointer)
 
     def _drag(self, given: Input) -> list[Action]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from tercet.agents.computer.keys import chord_of
 from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, holding, items_of, parsed
-from tercet.agents.console import MAX_ACTIONS
 from tercet.agents.pictures import LARGEST, png
+from tercet.agents.session import MAX_ACTIONS
 from tercet.api import Runtime
 from tercet.core import verbs
 from tercet.core.actions import Action, Click, Drag, Move, Pause, Pointer, Press, Target

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from tercet.agents import primer
-from tercet.agents.console import MAX_WAIT, Console, Report, split_typing
+from tercet.agents import prompts
 from tercet.agents.pictures import LARGEST, png
+from tercet.agents.session import MAX_WAIT, Report, Session, split_typing
 from tercet.api import Runtime
 from tercet.core.actions import Action, Key, Pause, Target, describe
 from tercet.core.errors import TercetError
@@ -20,7 +20,7 @@ from tercet.sensors.program import checked_size
 T = TypeVar("T")
 
 EXPECT = "expect"
-EXPECT_SCHEMA = primer.record(
+EXPECT_SCHEMA = prompts.record(
     {"postcondition": {"type": "string", "description": "an expression that the action will make true"}},
     {
         "fails_if": {"type": "string", "description": "an expression that shows that it failed"},
@@ -39,21 +39,21 @@ class Adapter:
     def __init__(self, runtime: Runtime, largest: Sequence[int] = LARGEST) -> None:
         self.runtime = runtime
         self.verdicts: list[Verdict] = []  # of the last turn
-        self._console = Console(checked_size(largest))
+        self._session = Session(checked_size(largest))
         self._expected: Expected | None = None
 
     @property
     def size(self) -> Size:
         """Of the screenshots."""
-        return self._console.lens(self.runtime).shown
+        return self._session.viewport(self.runtime).shown
 
     def _describe_expect(self, what: str) -> str:
         named = ", ".join(self.runtime._program.sensors)
         return (
             f"States what your next {what} must bring about. Call it just before that. "
             "The answer then says CONFIRMED, REFUTED with a cause, or UNDETERMINED, which means that it may "
-            f"have worked. Without it, only that the screen reacted is checked. {primer.DATA}\n"
-            + primer.EXPRESSIONS
+            f"have worked. Without it, only that the screen reacted is checked. {prompts.DATA}\n"
+            + prompts.EXPRESSIONS
             + (f"\nThese sensors are defined: {named}." if named else "")
         )
 
@@ -61,17 +61,17 @@ class Adapter:
         self._expected = None
         expected: Expected = parsed(Expected, arguments, EXPECT)
         for text in (expected.postcondition, expected.fails_if or "false"):
-            self._console.condition(self.runtime, text)
+            self._session.condition(self.runtime, text)
         self._expected = expected
         return "Noted."
 
     def _at(self, x: float, y: float) -> Target:
-        return Target(self._console.lens(self.runtime).point(x, y))
+        return Target(self._session.viewport(self.runtime).point(x, y))
 
     def _send(self, steps: Sequence[Sequence[Action]]) -> tuple[list[str], bool]:
         """Judges the steps together by what is expected, or else one by one. True if they went through."""
         expected, self._expected = self._expected, None
-        console, runtime, reports = self._console, self.runtime, []
+        session, runtime, reports = self._session, self.runtime, []
         for step in steps:
             for action in step:  # so that a denied key stops a batch before its first action
                 if objection := runtime._settings.guards.objection(action):
@@ -79,7 +79,7 @@ class Adapter:
         if expected is not None:
             actions = [action for step in steps for action in step]
             reports = [
-                console.act(
+                session.act(
                     runtime, actions, expected.postcondition, expected.fails_if or None, expected.seconds
                 )
             ]
@@ -88,24 +88,24 @@ class Adapter:
         left = ""
         for index, part in enumerate(parts, 1):
             if isinstance(part[0], Pause):
-                console.pause(runtime, part[0].seconds)
+                session.pause(runtime, part[0].seconds)
                 continue
-            reports.append(console.act(runtime, part))
+            reports.append(session.act(runtime, part))
             if reports[-1].halts and index < len(parts):
                 left = describe(tuple(action for rest in parts[index:] for action in rest))
                 break
         words, through = self._told(reports)
-        return words + [f"Not sent: {console.lens(runtime).words(left)}."] * bool(left), through
+        return words + [f"Not sent: {session.viewport(runtime).words(left)}."] * bool(left), through
 
     def _wait(self, seconds: float) -> tuple[list[str], bool]:
         """With an expectation, it waits for that and no longer."""
         expected, self._expected = self._expected, None
         if expected is None:
-            self._console.pause(self.runtime, seconds)
+            self._session.pause(self.runtime, seconds)
             return [f"Waited {seconds:g} s."], True
         timeout = max(seconds, expected.seconds or 0)
         return self._told(
-            [self._console.wait(self.runtime, expected.postcondition, timeout, expected.fails_if or None)]
+            [self._session.wait(self.runtime, expected.postcondition, timeout, expected.fails_if or None)]
         )
 
     def _told(self, reports: list[Report]) -> tuple[list[str], bool]:
@@ -113,7 +113,7 @@ class Adapter:
         return [report.words for report in reports], not any(report.halts for report in reports)
 
     def _screenshot(self) -> tuple[str, str]:
-        picture, note = self._console.screenshot(self.runtime)
+        picture, note = self._session.screenshot(self.runtime)
         return png(picture), note
 
 

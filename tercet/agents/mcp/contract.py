@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from tercet.agents import primer
-from tercet.agents.primer import Schema, numbers, record
+from tercet.agents import prompts
+from tercet.agents.prompts import Schema, numbers, record
 from tercet.core.verdict import CAUSES, OUTCOMES, REASONS
 
 INSTRUCTIONS = f"""\
 Tercet drives one window or screen, and tells you from its pixels whether each action worked.
 Begin with `look`. Give each `act` a postcondition. A verdict is one of three: confirmed; refuted, with a \
 cause; undetermined, which means that it may have worked, so look before you repeat anything.
-All points and rectangles are in the pixels of the last whole picture. {primer.DATA}"""
+All points and rectangles are in the pixels of the last whole picture. {prompts.DATA}"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +101,10 @@ CONTRACTS = {
     "act": Contract(
         "Sends actions once, in order, and judges the postcondition `expect`. It returns the verdict and the "
         "settled picture. Without `expect`, all that is checked is that the screen reacted, or that typed "
-        f"text appeared.\n{primer.ACTIONS} After a `look`, a target may be a mark or a cell.\n"
-        + primer.EXPRESSIONS,
+        f"text appeared.\n{prompts.ACTIONS} After a `look`, a target may be a mark or a cell.\n"
+        + prompts.EXPRESSIONS,
         record(
-            {"do": _list(primer.action_schema())},
+            {"do": _list(prompts.action_schema())},
             {
                 "expect": _text("what must be true afterwards"),
                 "fails_if": _FAILS_IF,
@@ -153,7 +153,7 @@ CONTRACTS = {
         sends=True,
     ),
     "blame": Contract(
-        f"Counts the verdicts so far by outcome, and the refuted ones by cause.\n{primer.CAUSES}",
+        f"Counts the verdicts so far by outcome, and the refuted ones by cause.\n{prompts.CAUSES}",
         record({}),
         _result({"outcomes": _MAP, "causes": _MAP, "warnings": _list(_TEXT)}, {"recording": _TEXT}),
     ),

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tercet.agents.console import MAX_WAIT, Console, actions_from
+from tercet.agents.session import MAX_WAIT, Session, actions_from
 from tercet.api import Runtime
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
@@ -80,7 +80,7 @@ class Tools:
     """One call at a time. None of them can change a guard, choose another window or undo a stop."""
 
     def __init__(self) -> None:
-        self._console = Console()
+        self._session = Session()
 
     def call(self, runtime: Runtime, name: str, arguments: Mapping[str, Any]) -> Answer:
         form, run = _TOOLS[name]
@@ -92,16 +92,16 @@ class Tools:
             raise TercetError("`zoom` shows a plain picture; give it without `view` and `cell`")
         if given.focus:
             runtime.focus()
-        note, frame = self._console.settle(runtime), runtime.frame()
-        lens = self._console.shown(runtime, frame)
-        picture, what = lens.picture(frame), f"The screen, {lens.shown}."
-        fields: Json = {"size": list(lens.shown), "sensors": [*runtime._program.sensors][:MAX_LISTED]}
-        labels = self._console.labels.read(frame, lens) if given.text or given.view == "marks" else []
+        note, frame = self._session.settle(runtime), runtime.frame()
+        viewport = self._session.shown(runtime, frame)
+        picture, what = viewport.picture(frame), f"The screen, {viewport.shown}."
+        fields: Json = {"size": list(viewport.shown), "sensors": [*runtime._program.sensors][:MAX_LISTED]}
+        labels = self._session.labels.read(frame, viewport) if given.text or given.view == "marks" else []
         if given.zoom:
             region = Rect(*map(round, given.zoom))
-            picture = lens.zoom(frame, region)
+            picture = viewport.zoom(frame, region)
             labels = [label for label in labels if label.rect.overlap(region)]
-            what = f"{region}, enlarged. Coordinates are still those of the whole {lens.shown} picture."
+            what = f"{region}, enlarged. Coordinates are still those of the whole {viewport.shown} picture."
         elif given.cell:
             picture, what = (
                 with_grid(frame, given.cell),
@@ -110,7 +110,7 @@ class Tools:
         elif given.view == "grid":
             picture = with_grid(picture)
         elif given.view == "marks":
-            marks = [lens.from_frame(rect) for rect in runtime.marks()[1]][:MAX_LISTED]
+            marks = [viewport.from_frame(rect) for rect in runtime.marks()[1]][:MAX_LISTED]
             picture, fields["marks"] = with_marks(picture, marks), []
             for number, rect in enumerate(marks, 1):
                 words = " ".join(label.text for label in labels if rect.contains(label.rect.centre))
@@ -121,13 +121,13 @@ class Tools:
         return Answer({"summary": f"{what} {note}".strip(), **fields}, picture)
 
     def _define(self, runtime: Runtime, given: Define) -> Answer:
-        lens, lines = self._console.lens(runtime), runtime.sensors.removeprefix("\ufeff").splitlines()
+        viewport, lines = self._session.viewport(runtime), runtime.sensors.removeprefix("\ufeff").splitlines()
         for name, expression in given.sensors.items():
             if not name.isidentifier() or name.lower() == "size":
                 raise TercetError(f"{name!r} cannot name a sensor; use a word such as `total` or `is_saved`")
             lines = [line for line in lines if not re.match(rf"\s*{name}\s*=", line, re.IGNORECASE)]
             if expression and expression.strip():
-                lines.append(f"{name} = {lens.expression(' '.join(expression.splitlines()))}")
+                lines.append(f"{name} = {viewport.expression(' '.join(expression.splitlines()))}")
         try:
             runtime.define("\n".join(lines))
         except TercetError as error:
@@ -138,12 +138,14 @@ class Tools:
         return self._values(runtime, [*(given.expressions or runtime._program.sensors)][:MAX_LISTED])
 
     def _values(self, runtime: Runtime, expressions: list[str]) -> Answer:
-        lens, found = self._console.lens(runtime), {}
+        viewport, found = self._session.viewport(runtime), {}
         for text in expressions:
             runtime._program.expression(text).check({})
-            found[text] = runtime._call(calls.Read(lens.expression(text), {}))  # `read` would drop the reason
+            found[text] = runtime._call(
+                calls.Read(viewport.expression(text), {})
+            )  # `read` would drop the reason
         undefined = {
-            text: lens.words(value.why) for text, value in found.items() if isinstance(value, Undefined)
+            text: viewport.words(value.why) for text, value in found.items() if isinstance(value, Undefined)
         }
         values = {text: plain(value) for text, value in found.items()}
         summary = "; ".join(f"{text} is {shown(value)}" for text, value in values.items())
@@ -152,8 +154,8 @@ class Tools:
         )
 
     def _act(self, runtime: Runtime, given: Act) -> Answer:
-        actions = actions_from(given.do, self._console.lens(runtime))
-        report = self._console.act(runtime, actions, given.expect, given.fails_if, given.respond)
+        actions = actions_from(given.do, self._session.viewport(runtime))
+        report = self._session.act(runtime, actions, given.expect, given.fails_if, given.respond)
         fields = self._verdict(runtime, report.verdict) | {"summary": report.words, "checked": report.checked}
         return self._pictured(runtime, fields, given)
 
@@ -161,20 +163,22 @@ class Tools:
         if given.until is None:
             verdict = runtime.settle(timeout=given.timeout)
         else:
-            verdict = self._console.wait(runtime, given.until, given.timeout, given.fails_if).verdict
+            verdict = self._session.wait(runtime, given.until, given.timeout, given.fails_if).verdict
         return self._pictured(runtime, self._verdict(runtime, verdict), given)
 
     def _pursue(self, runtime: Runtime, given: Pursue) -> Answer:
-        lens = self._console.lens(runtime)
+        viewport = self._session.viewport(runtime)
         conditions = {
-            key: self._console.condition(runtime, text)
+            key: self._session.condition(runtime, text)
             for key in ("expect", "requires", "fails_if")
             if (text := getattr(given, key)) is not None
         }
         subgoal = Subgoal(
             name=given.name,
-            do=actions_from(given.do, lens),
-            otherwise=[actions_from(each, lens, f"otherwise[{n}]") for n, each in enumerate(given.otherwise)],
+            do=actions_from(given.do, viewport),
+            otherwise=[
+                actions_from(each, viewport, f"otherwise[{n}]") for n, each in enumerate(given.otherwise)
+            ],
             once=given.once,
             budget={"attempts": given.attempts, "seconds": None},
             respond=given.respond,
@@ -182,12 +186,12 @@ class Tools:
         )
         result = runtime.pursue(subgoal)
         fields: Json = {
-            "summary": lens.words(str(result).partition("\n")[0]),
+            "summary": viewport.words(str(result).partition("\n")[0]),
             "status": result.status,
             "verdicts": [self._verdict(runtime, verdict) for verdict in result.verdicts],
         }
         if isinstance(result, HandedOff):
-            fields |= {"unknown": result.unknown, "account": list(map(lens.words, result.account))}
+            fields |= {"unknown": result.unknown, "account": list(map(viewport.words, result.account))}
         return self._pictured(runtime, fields, given)
 
     def _blame(self, runtime: Runtime, given: Form) -> Answer:
@@ -197,9 +201,9 @@ class Tools:
         return Answer({"summary": str(histogram), **fields, "warnings": [*histogram.warnings], **recording})
 
     def _verdict(self, runtime: Runtime, verdict: Verdict) -> Json:
-        words = self._console.lens(runtime).words
+        words = self._session.viewport(runtime).words
         return {
-            "summary": self._console.in_words(runtime, verdict),
+            "summary": self._session.in_words(runtime, verdict),
             "outcome": verdict.outcome,
             **{key: getattr(verdict, key) for key in ("cause", "basis", "reason") if hasattr(verdict, key)},
             "before": {words(name): value for name, value in verdict.before.items()},
@@ -211,7 +215,7 @@ class Tools:
         if not given.picture:
             return Answer(fields)
         try:
-            picture, note = self._console.screenshot(runtime)
+            picture, note = self._session.screenshot(runtime)
         except TercetError as error:  # the action has closed the window; the verdict still stands
             picture, note = None, f"Now {error}."
         return Answer(fields | {"summary": f"{fields['summary']} {note}".strip()}, picture)

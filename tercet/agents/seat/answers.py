@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from tercet.agents import primer
-from tercet.agents.console import MAX_WAIT, actions_from
-from tercet.agents.pictures import Lens
-from tercet.agents.primer import Schema, record
+from tercet.agents import prompts
+from tercet.agents.pictures import Viewport
+from tercet.agents.prompts import Schema, record
+from tercet.agents.session import MAX_WAIT, actions_from
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.verdict import CAUSES
 from tercet.runtime.plan.forms import Form
@@ -24,7 +24,7 @@ MAX_SENTENCE = 200  # characters of a name or a reason
 Json = dict[str, Any]
 
 _TEXT = {"type": "string", "maxLength": MAX_SENTENCE}
-_ACTIONS = {"type": "array", "items": primer.action_schema(), "minItems": 1, "maxItems": 10}
+_ACTIONS = {"type": "array", "items": prompts.action_schema(), "minItems": 1, "maxItems": 10}
 _SUBGOAL = record(
     {"name": _TEXT, "do": _ACTIONS, "expect": _TEXT}, {"fails_if": _TEXT, "respond": {"type": "number"}}
 )
@@ -73,7 +73,7 @@ class Checker:
     """Turns answers into the runtime's values, or raises with what the model should mend."""
 
     preparer: PlanCompiler
-    lens: Lens
+    viewport: Viewport
 
     def proposal(self, answer: Json) -> Subgoal | Reached | GaveUp:
         match _given(answer):
@@ -108,7 +108,7 @@ class Checker:
         )
 
     def _actions(self, written: Any, place: str) -> Any:
-        actions = actions_from(written, self.lens, place)
+        actions = actions_from(written, self.viewport, place)
         for action in actions:
             check_action(action, self.preparer.program, self.preparer.guards)
         return actions
@@ -120,7 +120,7 @@ class Checker:
         expression.check({})
         if not expression.traits & looks:
             raise TercetError(f'`{key}` must read something on the screen, as text_present("Saved") does')
-        return self.lens.expression(text)
+        return self.viewport.expression(text)
 
 
 def attribution(answer: Json) -> tuple[str, str]:

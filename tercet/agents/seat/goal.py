@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tercet.agents.console import SETTLE
 from tercet.agents.seat.answers import GaveUp, Reached
 from tercet.agents.seat.clients import ModelError
 from tercet.agents.seat.seat import Seat
+from tercet.agents.session import SETTLE
 from tercet.api import Runtime
 from tercet.core.actions import describe
 from tercet.core.errors import StoppedError, TercetError
@@ -38,7 +38,7 @@ def reach(
     check_goal(goal)
     if until is not None:
         runtime._program.condition(until).check(params or {})
-    return _Quest(runtime, goal, seat, until, plan, params or {}, on_proposal).run()
+    return _GoalLoop(runtime, goal, seat, until, plan, params or {}, on_proposal).run()
 
 
 def check_goal(goal: str) -> None:
@@ -46,7 +46,7 @@ def check_goal(goal: str) -> None:
         raise TercetError(f"a goal is a text of 1 to {MAX_GOAL:,} characters")
 
 
-class _Quest:
+class _GoalLoop:
     def __init__(
         self,
         runtime: Runtime,

@@ -4,8 +4,8 @@ import json
 import math
 from collections.abc import Sequence
 
-from tercet.agents import primer
-from tercet.agents.pictures import Lens
+from tercet.agents import prompts
+from tercet.agents.pictures import Viewport
 from tercet.core.actions import describe
 from tercet.core.geometry import Rect
 from tercet.core.verdict import Refuted, changes_in_words
@@ -18,7 +18,7 @@ MAX_LINES = 20  # of what has happened, the newest
 _SUBGOAL = """\
 A subgoal is {"name": "what it is for", "do": [actions], "expect": "its postcondition"}. It may add \
 "fails_if", an expression that shows failure, and "respond", the seconds that a slow program needs."""
-_LANGUAGE = f"{_SUBGOAL}\n{primer.ACTIONS}\n{primer.EXPRESSIONS}\n{primer.DATA}"
+_LANGUAGE = f"{_SUBGOAL}\n{prompts.ACTIONS}\n{prompts.EXPRESSIONS}\n{prompts.DATA}"
 
 PROPOSE = f"""\
 You work a computer program toward a goal, one subgoal at a time. Each is carried out and checked on the \
@@ -36,13 +36,13 @@ Answer with one JSON object: {{"first": [subgoals to reach before the step is tr
 CHOOSE = f"""\
 The picture shows a program's window, with magenta labels at the top left of boxes. Find the box that holds \
 what is asked for. Answer with one JSON object: {{"label": "its label"}}, or {{"label": "none"}} if it is \
-not there. {primer.DATA}"""
+not there. {prompts.DATA}"""
 
 ATTRIBUTE = f"""\
 An agent sent input to a computer program, and what it expected did not happen. Name the cause, one of:
-{primer.CAUSES}
+{prompts.CAUSES}
 Answer with one JSON object. Under "because", say briefly what the evidence shows. Then name the "cause".
-{primer.DATA}"""
+{prompts.DATA}"""
 
 
 def quoted(text: str) -> str:
@@ -50,21 +50,23 @@ def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def screen(lens: Lens, labels: Sequence[Line]) -> str:
+def screen(viewport: Viewport, labels: Sequence[Line]) -> str:
     listed = [f"{quoted(label.text[:MAX_LABEL])} {label.rect}" for label in labels[:MAX_LABELS]]
-    return "\n".join([f"The screen is {lens.shown}. Its text, with rectangles:", *(listed or ["(none)"])])
+    return "\n".join([f"The screen is {viewport.shown}. Its text, with rectangles:", *(listed or ["(none)"])])
 
 
-def sensors(lens: Lens, text: str) -> str:
+def sensors(viewport: Viewport, text: str) -> str:
     lines = [line.strip() for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return "\n".join(["Sensors:", *map(lens.words, lines[:MAX_LABELS])]) if lines else ""
+    return "\n".join(["Sensors:", *map(viewport.words, lines[:MAX_LABELS])]) if lines else ""
 
 
-def account(lens: Lens, lines: Sequence[str]) -> str:
-    return "\n".join(["So far:", *(f"- {lens.words(line)}" for line in lines[-MAX_LINES:])]) if lines else ""
+def account(viewport: Viewport, lines: Sequence[str]) -> str:
+    return (
+        "\n".join(["So far:", *(f"- {viewport.words(line)}" for line in lines[-MAX_LINES:])]) if lines else ""
+    )
 
 
-def failure(lens: Lens, verdict: Refuted, before: Sequence[Line], after: Sequence[Line]) -> str:
+def failure(viewport: Viewport, verdict: Refuted, before: Sequence[Line], after: Sequence[Line]) -> str:
     """What the receipts and the two pictures show. The rules' own guess is left out, so as not to lead."""
     lines = [
         f"Sent: {describe(verdict.actions)}",
@@ -75,10 +77,10 @@ def failure(lens: Lens, verdict: Refuted, before: Sequence[Line], after: Sequenc
             lines.append(f"The window system saw {receipt.echoes} of {receipt.presses} presses.")
         if receipt.focus is not None:
             lines.append(f"In focus was {'the program' if receipt.focus.ours else 'another program'}.")
-    lines = [lens.words(line) for line in lines]
+    lines = [viewport.words(line) for line in lines]
     aimed = next((receipt.aimed for receipt in reversed(verdict.receipts) if receipt.aimed), None)
     if aimed is not None and before:
-        point = lens.from_frame(Rect(*aimed, 1, 1)).centre
+        point = viewport.from_frame(Rect(*aimed, 1, 1)).centre
         nearest = min(before, key=lambda label: math.dist(label.rect.centre, point))
         lines.append(f"The text nearest to {point} was {quoted(nearest.text[:MAX_LABEL])} at {nearest.rect}.")
     was, now = ({label.text[:MAX_LABEL] for label in labels} for labels in (before, after))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from tercet.agents.pictures import Labels, Lens
+from tercet.agents.pictures import Labels, Viewport
 from tercet.agents.seat import answers, questions
 from tercet.agents.seat.answers import Checker, GaveUp, Reached
 from tercet.agents.seat.budget import BlindError, Budget, Spent, log
@@ -86,41 +86,46 @@ class Seat:
         vet: Callable[[Subgoal | Reached | GaveUp], None] = lambda proposal: None,
     ) -> Subgoal | Reached | GaveUp:
         """The next subgoal. `vet` raises if the caller will not have it, as for an invalid answer."""
-        lens = Lens.of(frame, preparer.program.size)
+        viewport = Viewport.of(frame, preparer.program.size)
 
         def check(answer: dict[str, Any]) -> Subgoal | Reached | GaveUp:
-            proposal = Checker(preparer, lens).proposal(answer)
+            proposal = Checker(preparer, viewport).proposal(answer)
             vet(proposal)
             return proposal
 
         text = questions.joined(
-            questions.sensors(lens, preparer.program.source.text),
-            questions.screen(lens, self._read(frame, lens)),
-            questions.account(lens, account),
-            f"The goal: {lens.words(goal)}",
+            questions.sensors(viewport, preparer.program.source.text),
+            questions.screen(viewport, self._read(frame, viewport)),
+            questions.account(viewport, account),
+            f"The goal: {viewport.words(goal)}",
         )
-        return self._ask(Question(questions.PROPOSE, (text,), answers.PROPOSAL, lens.picture(frame)), check)
+        return self._ask(
+            Question(questions.PROPOSE, (text,), answers.PROPOSAL, viewport.picture(frame)), check
+        )
 
     def advise(self, situation: Situation) -> Any:
         """For rung 4: subgoals to reach first, actions to send instead, or None."""
         frame, preparer = situation.frame, situation.preparer
         if frame is None or preparer is None:
             return None
-        lens = Lens.of(frame, preparer.program.size)
+        viewport = Viewport.of(frame, preparer.program.size)
         text = questions.joined(
-            questions.sensors(lens, preparer.program.source.text),
-            questions.screen(lens, self._read(frame, lens)),
-            questions.account(lens, situation.account),
-            *(f"The step that failed: {lens.words(str(last))}" for last in situation.verdicts[-1:]),
+            questions.sensors(viewport, preparer.program.source.text),
+            questions.screen(viewport, self._read(frame, viewport)),
+            questions.account(viewport, situation.account),
+            *(f"The step that failed: {viewport.words(str(last))}" for last in situation.verdicts[-1:]),
         )
-        question = Question(questions.ADVISE, (text,), answers.ADVICE, lens.picture(frame))
-        return self._ask(question, Checker(preparer, lens).advice)
+        question = Question(questions.ADVISE, (text,), answers.ADVICE, viewport.picture(frame))
+        return self._ask(question, Checker(preparer, viewport).advice)
 
     def choose(self, picture: Image, text: str, labels: Sequence[str]) -> str | None:
         """The label of the mark or the cell that holds what `text` describes."""
         if not labels or not self.pictures:
             return None
-        turn, shown = f"Which box holds {questions.quoted(text)}?", Lens.of(picture, None).picture(picture)
+        turn, shown = (
+            f"Which box holds {questions.quoted(text)}?",
+            Viewport.of(picture, None).picture(picture),
+        )
         question = Question(questions.CHOOSE, (turn,), answers.choice_schema(labels), shown)
         return self._ask(question, partial(answers.choice, labels), needs_picture=True)
 
@@ -129,15 +134,15 @@ class Seat:
         before, after = verdict.frame_before, verdict.frame_after
         if before is None or after is None:
             return None
-        lens = Lens.of(after, None)
-        was, now = self._read(before, lens), self._read(after, lens)
-        text = questions.failure(lens, verdict, was, now)
-        question = Question(questions.ATTRIBUTE, (text,), answers.ATTRIBUTION, lens.picture(after))
+        viewport = Viewport.of(after, None)
+        was, now = self._read(before, viewport), self._read(after, viewport)
+        text = questions.failure(viewport, verdict, was, now)
+        question = Question(questions.ATTRIBUTE, (text,), answers.ATTRIBUTION, viewport.picture(after))
         return self._ask(question, answers.attribution)
 
-    def _read(self, image: Image, lens: Lens) -> list[Line]:
+    def _read(self, image: Image, viewport: Viewport) -> list[Line]:
         with self._reading:
-            return self._labels.read(image, lens)
+            return self._labels.read(image, viewport)
 
     def _ask(
         self, question: Question, check: Callable[[dict[str, Any]], T], needs_picture: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tercet.agents.pictures import LARGEST, Labels, Lens
+from tercet.agents.pictures import LARGEST, Labels, Viewport
 from tercet.api import Runtime
 from tercet.core import verbs
 from tercet.core.actions import Action, Key, Move, Pause, Pointer, Type
@@ -48,22 +48,22 @@ class Report:
         return _undelivered(verdict) or getattr(verdict, "reason", None) == "interrupted"
 
 
-class Console:
+class Session:
     """It holds no runtime, so that each call can bring one that is cancellable on its own."""
 
     def __init__(self, largest: Size = LARGEST) -> None:
         self.pointer: Point | None = None  # in the runtime's coordinates, as of the last action
         self.labels = Labels()
         self._largest = largest
-        self._lens: Lens | None = None
+        self._viewport: Viewport | None = None
 
-    def lens(self, runtime: Runtime) -> Lens:
+    def viewport(self, runtime: Runtime) -> Viewport:
         """That of the last screenshot, which is what a model's coordinates refer to."""
-        return self._lens or self.shown(runtime, runtime.frame())
+        return self._viewport or self.shown(runtime, runtime.frame())
 
-    def shown(self, runtime: Runtime, frame: Image) -> Lens:
-        self._lens = Lens.of(frame, runtime.size, self._largest)
-        return self._lens
+    def shown(self, runtime: Runtime, frame: Image) -> Viewport:
+        self._viewport = Viewport.of(frame, runtime.size, self._largest)
+        return self._viewport
 
     def screenshot(self, runtime: Runtime) -> tuple[Image, str]:
         """The picture once nothing new moves, and a sentence if that did not happen."""
@@ -83,7 +83,7 @@ class Console:
     def condition(self, runtime: Runtime, text: str) -> str:
         """A model's condition, checked as it was written so that an error shows that, and then mapped."""
         runtime._program.condition(text).check({})
-        return self.lens(runtime).expression(text)
+        return self.viewport(runtime).expression(text)
 
     def act(
         self,
@@ -131,16 +131,17 @@ class Console:
         return Report(verdict, self.in_words(runtime, verdict), "postcondition")
 
     def in_words(self, runtime: Runtime, verdict: Verdict) -> str:
-        return f"{verdict.outcome.upper()}. {self.lens(runtime).words(str(verdict))}"
+        return f"{verdict.outcome.upper()}. {self.viewport(runtime).words(str(verdict))}"
 
     def _joined(self, runtime: Runtime, verdict: Verdict, tail: str) -> str | None:
         """The new label that holds typed text which was not found, since it has joined a word before it."""
         frames = verdict.frame_before, verdict.frame_after
         if not isinstance(verdict, Refuted) or _undelivered(verdict):
             return None
-        lens, part = self.lens(runtime), folded(tail)
+        viewport, part = self.viewport(runtime), folded(tail)
         was, now = (
-            [] if each is None else [line.text for line in self.labels.read(each, lens)] for each in frames
+            [] if each is None else [line.text for line in self.labels.read(each, viewport)]
+            for each in frames
         )
         if sum(folded(text).count(part) for text in now) <= sum(folded(text).count(part) for text in was):
             return None
@@ -153,7 +154,7 @@ class Console:
                 self.pointer = target.at
 
 
-def actions_from(written: Any, lens: Lens, place: str = "do") -> list[Action]:
+def actions_from(written: Any, viewport: Viewport, place: str = "do") -> list[Action]:
     """A model's actions, written as in a plan. A `$name` in them is plain text, never a parameter."""
     deeds = as_tuple(written)
     if not 0 < len(deeds) <= MAX_ACTIONS or not all(isinstance(deed, Mapping) for deed in deeds):
@@ -163,7 +164,7 @@ def actions_from(written: Any, lens: Lens, place: str = "do") -> list[Action]:
         here = f"{place}[{index}]"
         form = validated(ActionForm, deed, lambda path, here=here: ".".join([here, *map(str, path[:2])]))  # type: ignore[misc]
         try:
-            actions.append(lens.action(form.action()))
+            actions.append(viewport.action(form.action()))
             within_the_limit(actions[-1].seconds if isinstance(actions[-1], Pause) else 0)
         except TercetError as error:
             raise TercetError(f"{here}: {error}") from None
