@@ -17,9 +17,9 @@ from tercet.grounding.arbiter import Arbiter
 from tercet.playback.recorder import Recorded, RecordingRequest, start_recording
 from tercet.recording.masks import Masks
 from tercet.recording.writer import DEFAULT_QUOTA
+from tercet.reflex.dispatcher import EventDispatcher
 from tercet.reflex.driver import IoDriver
 from tercet.reflex.loop import Loop
-from tercet.reflex.relay import Relay
 from tercet.reflex.threads import RealClock, ThreadWorkers
 from tercet.runtime.engine import Engine
 from tercet.runtime.interpreter.once import OnceKeys
@@ -184,12 +184,12 @@ def assemble(
         rects = masks.rects if masks else []
         recorder = start_recording(record, program, settings, inline=virtual, masks=rects) if record else None
         flushes = [] if recorder is None else [recorder.flush]
-        relay = None if on_event is None else Relay(on_event, *flushes)
+        dispatcher = None if on_event is None else EventDispatcher(on_event, *flushes)
         if recorder is not None:
             stack.callback(recorder.close)
-        if relay is not None:
-            stack.callback(relay.close)
-            flushes.append(relay.flush)
+        if dispatcher is not None:
+            stack.callback(dispatcher.close)
+            flushes.append(dispatcher.flush)
         # A world starts afresh each time, so what was sent to it before is of no account.
         keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()))
         stack.callback(keys.close)
@@ -198,7 +198,7 @@ def assemble(
             program,
             settings,
             driver.ask if recorder is None else recorder.before(driver.ask),
-            journal=relay,
+            journal=dispatcher,
             arbiter=arbiter,
             keys=keys,
             fresh=getattr(ports.screen, "fresh", False),

@@ -6,8 +6,8 @@ from typing import Any
 
 from tercet.core.errors import PortError, TercetError, missing_extra
 from tercet.core.keys import Button
-from tercet.desktop.guardian import Debt
-from tercet.desktop.ledger import Ledger
+from tercet.desktop.guardian import UndoEntry
+from tercet.desktop.undo_log import UndoLog
 
 _NAMES = {
     "super": "winleft",
@@ -46,7 +46,7 @@ class PyAutoGUIHands:
                 f"PyAutoGUI did not start ({error!r}); on Linux it needs DISPLAY, ~/.Xauthority and tkinter"
             ) from None
         self._gui: Any = pyautogui
-        self._ledger = Ledger(self._undoer if guardian else None)
+        self._undo_log = UndoLog(self._undoer if guardian else None)
 
     def move(self, x: int, y: int) -> None:
         self._call("moveTo", x, y)
@@ -75,36 +75,36 @@ class PyAutoGUIHands:
 
     def pulse(self) -> bool:
         """Tells the guardian that the runtime is alive. True if it had given up and let go of something."""
-        return self._ledger.pulse()
+        return self._undo_log.pulse()
 
     def close(self) -> None:
         try:
-            for debt in reversed(list(self._ledger.debts)):
-                self._hold(debt, False)
+            for entry in reversed(list(self._undo_log.entries)):
+                self._hold(entry, False)
         finally:
-            self._ledger.close()
+            self._undo_log.close()
 
-    def _hold(self, debt: Debt, down: bool) -> None:
+    def _hold(self, entry: UndoEntry, down: bool) -> None:
         if down:
-            self._ledger.owe(debt)
+            self._undo_log.add(entry)
             try:
-                self._send(debt, down=True)
+                self._send(entry, down=True)
             except PortError:
-                self._ledger.strike([debt])
+                self._undo_log.remove([entry])
                 raise
-        elif debt in self._ledger.debts:
-            self._let_go(debt)
-            self._ledger.strike([debt])
+        elif entry in self._undo_log.entries:
+            self._let_go(entry)
+            self._undo_log.remove([entry])
 
-    def _let_go(self, debt: Debt) -> None:
+    def _let_go(self, entry: UndoEntry) -> None:
         fail_safe, self._gui.FAILSAFE = self._gui.FAILSAFE, False  # it must not keep a key down
         try:
-            self._send(debt, down=False)
+            self._send(entry, down=False)
         finally:
             self._gui.FAILSAFE = fail_safe
 
-    def _send(self, debt: Debt, down: bool) -> None:
-        kind, name = debt
+    def _send(self, entry: UndoEntry, down: bool) -> None:
+        kind, name = entry
         if kind == "button" and name in ("left", "middle", "right"):
             return self._call("mouseDown" if down else "mouseUp", button=name)
         names = _NAMES | _MAC_NAMES if sys.platform == "darwin" else _NAMES
@@ -129,9 +129,9 @@ class Undoer(PyAutoGUIHands):
     def __init__(self) -> None:
         super().__init__(guardian=False)
 
-    def undo(self, debts: Sequence[Debt]) -> None:
-        for debt in debts:
-            self._let_go(debt)
+    def undo(self, entries: Sequence[UndoEntry]) -> None:
+        for entry in entries:
+            self._let_go(entry)
 
     def connected(self) -> bool:
         return True

@@ -1,6 +1,6 @@
 """The guardian: a process that lets go of keys and buttons when the runtime dies or hangs.
 
-It reads the runtime's ledger from standard input. It imports nothing heavy, so that it starts quickly.
+It reads the runtime's undo log from standard input. It imports nothing heavy, so that it starts quickly.
 """
 
 import importlib
@@ -16,7 +16,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 # A kind, such as "key" or "button", and what a platform needs to undo it.
-Debt = tuple[Any, ...]
+UndoEntry = tuple[Any, ...]
 
 HANG = 0.2  # seconds without a pulse: six ticks at 30 Hz, and time to spare for a release within 250 ms
 WATCH = 0.02  # seconds between looks at the runtime while something is held
@@ -24,24 +24,27 @@ IDLE_WATCH = 0.25  # the same while nothing is
 
 
 class Undoer(Protocol):
-    def undo(self, debts: Sequence[Debt]) -> None:
-        """Pays these debts. They come newest first, so that a key goes up before its modifier."""
+    def undo(self, entries: Sequence[UndoEntry]) -> None:
+        """Undoes these entries. They come newest first, so that a key goes up before its modifier."""
 
     def connected(self) -> bool:
         """False once the runtime can no longer reach the display, and so cannot let go by itself."""
 
 
-def is_held(debt: Debt) -> bool:
-    """Whether a debt harms the user while it stands. A borrowed key code can wait for a hung runtime."""
-    return bool(debt[0] != "borrowed")
+def is_held(entry: UndoEntry) -> bool:
+    """Whether an entry is a held key or button, or a changed lock.
+
+    A borrowed key code is not: it can wait for a hung runtime.
+    """
+    return bool(entry[0] != "borrowed")
 
 
 def watch(undoer: Undoer, messages: "queue.SimpleQueue[list[Any]]") -> None:
-    debts: dict[Debt, None] = {}
+    entries: dict[UndoEntry, None] = {}
     parent, heard = os.getppid(), time.monotonic()
     pulsed = let_go = False
     while True:
-        held = [debt for debt in reversed(debts) if is_held(debt)]
+        held = [entry for entry in reversed(entries) if is_held(entry)]
         # Judged before the wait: after a stall of the whole machine, a waiting message gets its turn.
         overdue = pulsed and time.monotonic() - heard >= HANG - WATCH
         try:
@@ -52,10 +55,10 @@ def watch(undoer: Undoer, messages: "queue.SimpleQueue[list[Any]]") -> None:
         else:
             heard = time.monotonic()
         match verb:
-            case "owe":
-                debts[tuple(rest[0])] = None
-            case "strike":
-                debts.pop(tuple(rest[0]), None)
+            case "add":
+                entries[tuple(rest[0])] = None
+            case "remove":
+                entries.pop(tuple(rest[0]), None)
             case "pulse":
                 pulsed = True
             case "ask":
@@ -63,14 +66,14 @@ def watch(undoer: Undoer, messages: "queue.SimpleQueue[list[Any]]") -> None:
                     os.write(1, b"let go\n" if let_go else b"held on\n")
                 let_go = False
             case "end":
-                return undoer.undo(list(reversed(debts)))
+                return undoer.undo(list(reversed(entries)))
         if (
             held
             and verb in ("silence", "pulse")
             and ((overdue and verb == "silence") or not undoer.connected())
         ):
             undoer.undo(held)
-            debts = {debt: None for debt in debts if debt not in held}
+            entries = {entry: None for entry in entries if entry not in held}
             let_go = True
 
 

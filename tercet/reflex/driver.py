@@ -66,7 +66,7 @@ class IoDriver:
             self.executor.to_hands = layout.to_hands
             if isinstance(picture, np.ndarray):
                 self._centre = layout.to_hands.point(Point(picture.shape[1] // 2, picture.shape[0] // 2))
-            self._look_out()
+            self._check_guards()
         except PortError as error:
             picture, monitor.alarm = None, str(error)
         alarm, monitor.alarm = monitor.alarm, None
@@ -77,7 +77,7 @@ class IoDriver:
             answers.update([self._answers.get()])
         return Tick(number, now, picture, layout, calls, answers, tuple(self.workers.collect()), alarm)
 
-    def _look_out(self) -> None:
+    def _check_guards(self) -> None:
         executor, windows = self.executor, self.ports.windows
         if hasattr(self.ports.hands, "pulse") and self.ports.hands.pulse():  # type: ignore[union-attr]
             executor.abandon("the runtime stalled, so its guardian let go of everything")

@@ -11,11 +11,11 @@ from tercet.core.guards import Guards
 from tercet.core.ports import Hands, Windows
 from tercet.core.receipt import Receipt
 from tercet.reflex.monitor import POINTER_SLACK, InputMonitor
-from tercet.reflex.strokes import Stroke, spell
+from tercet.reflex.strokes import Stroke, strokes_of
 
 
 @dataclass(slots=True, eq=False)
-class _Order:
+class _Delivery:
     number: int
     receipt: Receipt
     strokes: Iterator[Stroke]
@@ -36,13 +36,15 @@ class Executor:
         self.to_hands = IDENTITY
         self.held: dict[tuple[str, str], float] = {}  # ("key" or "button", its name), and since when
         self._hands, self._windows, self._now = hands, windows, now
-        self._orders: list[_Order] = []  # the first is being sent
+        self._deliveries: list[_Delivery] = []  # the first is being sent
         self._receipts: dict[int, Receipt] = {}
         self._last_began = -math.inf
 
     def submit(self, number: int, action: Action, urgent: bool = False) -> None:
         now = self._now()
-        self._orders.append(_Order(number, Receipt(without_secrets(action), now, now), spell(action), urgent))
+        self._deliveries.append(
+            _Delivery(number, Receipt(without_secrets(action), now, now), strokes_of(action), urgent)
+        )
 
     def take_receipts(self) -> dict[int, Receipt]:
         receipts, self._receipts = self._receipts, {}
@@ -51,30 +53,30 @@ class Executor:
     def advance(self) -> float:
         """Sends all that is due, and returns when the next stroke is."""
         self._limit_holds()
-        while self._orders:
-            order = self._front()
-            if order.due is None:
+        while self._deliveries:
+            delivery = self._front()
+            if delivery.due is None:
                 turn = self._last_began + 1 / (self.guards.actions_per_second or math.inf)
-                if self._now() < turn and not order.urgent:
+                if self._now() < turn and not delivery.urgent:
                     return turn
                 self._last_began = self._now()
-                order.receipt = replace(order.receipt, began=self._last_began)
-                refusal = self.guards.objection(order.receipt.action)
-            elif self._now() < order.due:
-                return order.due
+                delivery.receipt = replace(delivery.receipt, began=self._last_began)
+                refusal = self.guards.objection(delivery.receipt.action)
+            elif self._now() < delivery.due:
+                return delivery.due
             else:
-                refusal = self._try(order)
-            order.next = None if refusal else next(order.strokes, None)
-            if order.next is None:
-                self._finish(order, refusal)
+                refusal = self._try(delivery)
+            delivery.next = None if refusal else next(delivery.strokes, None)
+            if delivery.next is None:
+                self._finish(delivery, refusal)
             else:
-                order.due = self._now() + order.next.after
+                delivery.due = self._now() + delivery.next.after
         return math.inf
 
     def abandon(self, why: str) -> None:
         """Ends every action under way, and releases everything."""
-        for order in list(self._orders):
-            self._finish(order, why)
+        for delivery in list(self._deliveries):
+            self._finish(delivery, why)
         self.release_all()
 
     def release_all(self) -> None:
@@ -87,41 +89,41 @@ class Executor:
         aimed = getattr(getattr(action, "target", None), "at", None)
         return self._surroundings(Receipt(without_secrets(action), now, now, aimed=aimed))
 
-    def _front(self) -> _Order:
-        first = self._orders[0]
-        urgent = next((order for order in self._orders if order.urgent), first)
+    def _front(self) -> _Delivery:
+        first = self._deliveries[0]
+        urgent = next((delivery for delivery in self._deliveries if delivery.urgent), first)
         if urgent is not first and (first.next is None or first.next.breaks):
-            self._orders.remove(urgent)
-            self._orders.insert(0, urgent)
-        return self._orders[0]
+            self._deliveries.remove(urgent)
+            self._deliveries.insert(0, urgent)
+        return self._deliveries[0]
 
-    def _try(self, order: _Order) -> str | None:
-        stroke = order.next
+    def _try(self, delivery: _Delivery) -> str | None:
+        stroke = delivery.next
         if stroke is None or stroke.verb == "rest":
             return None
         if self._hands is None:
             return "this runtime has no hands"
         pressing = stroke.down or stroke.verb in ("type", "scroll", "look")
         try:
-            if pressing and (refusal := self._check(order, stroke)):
+            if pressing and (refusal := self._check(delivery, stroke)):
                 return refusal
-            self._send(self._hands, order, stroke)
+            self._send(self._hands, delivery, stroke)
         except PortError as error:
             return str(error)
         if pressing:
-            self._count(order)
+            self._count(delivery)
         return None
 
-    def _check(self, order: _Order, stroke: Stroke) -> str | None:
+    def _check(self, delivery: _Delivery, stroke: Stroke) -> str | None:
         """Looks at the moment of delivery, since the focus can move between deciding and typing."""
-        seen = self._surroundings(order.receipt)
+        seen = self._surroundings(delivery.receipt)
         refusal = self._objection(seen, stroke)
-        if refusal or order.receipt.pressed is None:
-            order.receipt = seen
-        if order.receipt.pressed is None and not refusal:
+        if refusal or delivery.receipt.pressed is None:
+            delivery.receipt = seen
+        if delivery.receipt.pressed is None and not refusal:
             self.monitor.listen(self.guards)
             self.monitor.take_echo()  # what was pressed before is no echo of this
-            order.receipt = replace(seen, pressed=self._now())
+            delivery.receipt = replace(seen, pressed=self._now())
         return refusal
 
     def _objection(self, seen: Receipt, stroke: Stroke) -> str | None:
@@ -154,13 +156,13 @@ class Executor:
             grabbed=not self.held and self._windows.grabbed(),
         )
 
-    def _send(self, hands: Hands, order: _Order, stroke: Stroke) -> None:
+    def _send(self, hands: Hands, delivery: _Delivery, stroke: Stroke) -> None:
         match stroke.verb:
             case "move":
                 hands.move(*self.to_hands.point(stroke.what))
                 self.monitor.we_moved(relative=False)
-                if order.receipt.pressed is None:
-                    order.receipt = replace(order.receipt, aimed=Point(*stroke.what))
+                if delivery.receipt.pressed is None:
+                    delivery.receipt = replace(delivery.receipt, aimed=Point(*stroke.what))
             case "look":
                 hands.look(*stroke.what)
                 self.monitor.we_moved(relative=True)
@@ -172,31 +174,31 @@ class Executor:
                 self.release_all()
             case verb if stroke.down:
                 self.held.setdefault((verb, stroke.what), self._now())  # first, in case it half succeeds
-                order.holds += ((verb, stroke.what),)
+                delivery.holds += ((verb, stroke.what),)
                 self.monitor.we_press(stroke.what)
                 getattr(hands, verb)(stroke.what, True)
             case verb:
                 getattr(hands, verb)(stroke.what, False)
                 self.held.pop((verb, stroke.what), None)
 
-    def _count(self, order: _Order) -> None:
-        receipt = order.receipt
+    def _count(self, delivery: _Delivery) -> None:
+        receipt = delivery.receipt
         self.monitor.listen(self.guards)
         # Not every window system reports the wheel or relative motion.
         echo = None if isinstance(receipt.action, Scroll | Look) else self.monitor.take_echo()
         echoes = None if echo is None else (receipt.echoes or 0) + echo
-        order.receipt = replace(receipt, presses=receipt.presses + 1, echoes=echoes)
+        delivery.receipt = replace(receipt, presses=receipt.presses + 1, echoes=echoes)
 
-    def _finish(self, order: _Order, refusal: str | None) -> None:
-        self._orders.remove(order)
-        receipt = order.receipt
+    def _finish(self, delivery: _Delivery, refusal: str | None) -> None:
+        self._deliveries.remove(delivery)
+        receipt = delivery.receipt
         if refusal:
-            for verb, name in reversed(order.holds):
+            for verb, name in reversed(delivery.holds):
                 self._let_go(verb, name)
         elif receipt.lost:
             self.monitor.listen(self.guards)  # an echo may come a moment late
             receipt = replace(receipt, echoes=(receipt.echoes or 0) + (self.monitor.take_echo() or 0))
-        self._receipts[order.number] = replace(receipt, ended=self._now(), refused=refusal)
+        self._receipts[delivery.number] = replace(receipt, ended=self._now(), refused=refusal)
 
     def _let_go(self, verb: str, name: str) -> None:
         if self.held.pop((verb, name), None) is not None:

@@ -37,7 +37,7 @@ class Stroke:
     breaks: bool = False  # a reflex may act in the pause before it
 
 
-def spell(action: Action) -> Iterator[Stroke]:
+def strokes_of(action: Action) -> Iterator[Stroke]:
     """The strokes of an action whose targets are points."""
     yield from _approach(getattr(action, "target", None))
     match action:

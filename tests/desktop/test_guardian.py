@@ -71,8 +71,8 @@ def test_pulses_keep_a_key_down(attach, server):
 def test_a_guardian_that_was_killed_is_replaced(attach, server):
     hands = attach(guardian=True).hands
     hands.key("w", True)
-    hands._ledger._process.kill()
-    hands._ledger._process.wait()
+    hands._undo_log._process.kill()
+    hands._undo_log._process.wait()
     hands.pulse()
     until(lambda: server.down() == [])
 

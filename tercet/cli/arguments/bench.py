@@ -6,7 +6,7 @@ from typing import Any
 from tercet.cli.arguments.common import add_command
 
 
-def add_spread(command: Any) -> None:
+def add_parallelism(command: Any) -> None:
     command.add_argument("--jobs", type=int, metavar="N", help="processes (default: one for each core)")
     command.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
 
@@ -26,7 +26,7 @@ def _battery(commands: Any) -> None:
         "--runs", type=Path, metavar="FILE", help="keep each run's record here, and make only those it lacks"
     )
     command.add_argument("--record", type=Path, metavar="DIR", help="record each run in a folder under DIR")
-    add_spread(command)
+    add_parallelism(command)
 
 
 COMMANDS = (_battery,)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tercet.cli.arguments.bench import add_spread
+from tercet.cli.arguments.bench import add_parallelism
 from tercet.cli.arguments.common import add_atlas, add_command, add_times
 
 
@@ -22,7 +22,7 @@ def _replay(commands: Any) -> None:
     )
     add_atlas(command)
     add_times(command)
-    add_spread(command)
+    add_parallelism(command)
 
 
 def _export(commands: Any) -> None:

@@ -8,7 +8,7 @@ import Quartz
 
 from tercet.core.keys import Button, key_name
 from tercet.desktop.autogui import PyAutoGUIHands
-from tercet.desktop.guardian import Debt
+from tercet.desktop.guardian import UndoEntry
 
 DOUBLE_CLICK = 0.5  # seconds; the system's default. Whoever posts a click must count it
 CHARACTER_KEYS = range(51)  # the virtual key codes whose meaning depends on the layout
@@ -49,12 +49,12 @@ class MacHands(PyAutoGUIHands):
             _post(self._keystroke(0, down, character))
         return self.sent.append(key_name(character))
 
-    def _send(self, debt: Debt, down: bool) -> None:
-        kind, name = debt
+    def _send(self, entry: UndoEntry, down: bool) -> None:
+        kind, name = entry
         if kind == "button":
             self._click(name, down)
         elif len(name) > 1:
-            super()._send(debt, down)
+            super()._send(entry, down)
         elif (code := _code_for(name)) is not None:
             _post(self._keystroke(code, down))
         else:
@@ -63,7 +63,7 @@ class MacHands(PyAutoGUIHands):
             self.sent.append(f"mouse:{name}" if kind == "button" else name)
 
     def _motion(self, x: float, y: float) -> Any:
-        for kind, name in self._ledger.debts:
+        for kind, name in self._undo_log.entries:
             if kind == "button":
                 return _mouse_event(name, "Dragged", (x, y))
         return Quartz.CGEventCreateMouseEvent(None, Quartz.kCGEventMouseMoved, (x, y), 0)
@@ -80,7 +80,7 @@ class MacHands(PyAutoGUIHands):
 
     def _keystroke(self, code: int, down: bool, text: str = "") -> Any:
         event = Quartz.CGEventCreateKeyboardEvent(None, code, down)
-        held = {_FLAGS.get(name.removesuffix("_right")) for _, name in self._ledger.debts}
+        held = {_FLAGS.get(name.removesuffix("_right")) for _, name in self._undo_log.entries}
         Quartz.CGEventSetFlags(
             event, sum(getattr(Quartz, f"kCGEventFlagMask{flag}") for flag in held if flag)
         )
@@ -119,9 +119,9 @@ class Undoer(MacHands):
     def __init__(self) -> None:
         super().__init__(guardian=False)
 
-    def undo(self, debts: Sequence[Debt]) -> None:
-        for debt in debts:
-            self._let_go(debt)
+    def undo(self, entries: Sequence[UndoEntry]) -> None:
+        for entry in entries:
+            self._let_go(entry)
 
     def connected(self) -> bool:
         return True

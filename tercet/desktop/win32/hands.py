@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from tercet.core.errors import PortError
 from tercet.core.keys import Button, key_name
-from tercet.desktop.guardian import Debt
-from tercet.desktop.ledger import Ledger
+from tercet.desktop.guardian import UndoEntry
+from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.win32 import records
 from tercet.desktop.win32.api import desktop, keyboard_layout, swapped, win
 from tercet.desktop.win32.keys import KEYS, VK_CONTROL, VK_MENU, VK_SHIFT, Key
@@ -29,9 +29,9 @@ _HELPERS: dict[tuple[str, ...], tuple[int, ...]] = {
 class SendInputHands:
     """`announce` is told the virtual key and the name of each press before it is sent, for its echo."""
 
-    def __init__(self, ledger: Ledger, announce: Callable[[int, str], None]) -> None:
-        self._ledger, self._announce = ledger, announce
-        self._held: dict[str, list[Debt]] = {}
+    def __init__(self, undo_log: UndoLog, announce: Callable[[int, str], None]) -> None:
+        self._undo_log, self._announce = undo_log, announce
+        self._held: dict[str, list[UndoEntry]] = {}
 
     def move(self, x: int, y: int) -> None:
         send(records.move_to(x, y, desktop()))
@@ -73,25 +73,25 @@ class SendInputHands:
 
     def pulse(self) -> bool:
         """Tells the guardian that the runtime is alive. True if it had given up and let go of something."""
-        return self._ledger.pulse()
+        return self._undo_log.pulse()
 
     def close(self) -> None:
         with suppress(PortError):
             for name in reversed(list(self._held)):
                 self._release(name)
 
-    def _press(self, name: str, debts: list[Debt]) -> None:
-        self._held[name] = debts
-        for debt in debts:
-            self._ledger.owe(debt)
-        send(*(_event(debt, down=True) for debt in debts))
+    def _press(self, name: str, entries: list[UndoEntry]) -> None:
+        self._held[name] = entries
+        for entry in entries:
+            self._undo_log.add(entry)
+        send(*(_event(entry, down=True) for entry in entries))
 
     def _release(self, name: str) -> None:
-        needed = [debt for other, debts in self._held.items() if other != name for debt in debts]
-        debts = [debt for debt in reversed(self._held.get(name, [])) if debt not in needed]
-        send(*(_event(debt, down=False) for debt in debts))
+        needed = [entry for other, entries in self._held.items() if other != name for entry in entries]
+        entries = [entry for entry in reversed(self._held.get(name, [])) if entry not in needed]
+        send(*(_event(entry, down=False) for entry in entries))
         self._held.pop(name, None)
-        self._ledger.strike(debts)
+        self._undo_log.remove(entries)
 
 
 def send(*events: INPUT) -> None:
@@ -104,10 +104,10 @@ def send(*events: INPUT) -> None:
         )
 
 
-def _event(debt: Debt, down: bool) -> INPUT:
-    if debt[0] == "button":
-        return mouse(debt[1] if down else debt[1] << 1, debt[2])
-    return keyboard(debt[1], debt[2], debt[3] | (0 if down else KEYUP))
+def _event(entry: UndoEntry, down: bool) -> INPUT:
+    if entry[0] == "button":
+        return mouse(entry[1] if down else entry[1] << 1, entry[2])
+    return keyboard(entry[1], entry[2], entry[3] | (0 if down else KEYUP))
 
 
 def _keys_for(character: str) -> list[Key]:
@@ -135,9 +135,9 @@ def _keys_for(character: str) -> list[Key]:
 class Undoer:
     """The guardian's hands."""
 
-    def undo(self, debts: Sequence[Debt]) -> None:
+    def undo(self, entries: Sequence[UndoEntry]) -> None:
         with suppress(PortError):  # on a locked session; Windows let go of the keys when it locked
-            send(*(_event(debt, down=False) for debt in debts))
+            send(*(_event(entry, down=False) for entry in entries))
 
     def connected(self) -> bool:
         return True

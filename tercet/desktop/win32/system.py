@@ -9,8 +9,8 @@ from ctypes import byref
 from tercet.core.errors import PortError, TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.desktop.capture import Capture
-from tercet.desktop.ledger import Ledger
 from tercet.desktop.surfaces import Surface
+from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.win32.api import desktop, use_physical_pixels, win
 from tercet.desktop.win32.echo import Echo
 from tercet.desktop.win32.hands import SendInputHands, send
@@ -31,9 +31,9 @@ def open_devices(
     capture, echo = Capture(), Echo()
     stack.callback(capture.close)
     stack.callback(echo.close)
-    ledger = Ledger("tercet.desktop.win32.hands" if guardian else None)
-    stack.callback(ledger.close)
-    hands, system = SendInputHands(ledger, echo.announce), Win32(echo)
+    undo_log = UndoLog("tercet.desktop.win32.hands" if guardian else None)
+    stack.callback(undo_log.close)
+    hands, system = SendInputHands(undo_log, echo.announce), Win32(echo)
     stack.callback(system.drop_ping)
     stack.callback(hands.close)
     return system, capture, hands

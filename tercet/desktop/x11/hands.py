@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from tercet.core.errors import PortError
 from tercet.core.keys import MODIFIERS, Button, key_name
-from tercet.desktop.guardian import Debt, is_held
-from tercet.desktop.ledger import Ledger
+from tercet.desktop.guardian import UndoEntry, is_held
+from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.x11 import keysyms
 from tercet.desktop.x11.connection import Connection, Op
 from tercet.desktop.x11.keymap import NO_KEY, Keymap, Locks, Stroke
@@ -21,10 +21,10 @@ FARTHEST = 0x7FFF  # pixels; the protocol's coordinates have 16 bits
 
 
 class XTestHands:
-    def __init__(self, x: Connection, keymap: Keymap, ledger: Ledger) -> None:
-        self._x, self._keymap, self._ledger = x, keymap, ledger
+    def __init__(self, x: Connection, keymap: Keymap, undo_log: UndoLog) -> None:
+        self._x, self._keymap, self._undo_log = x, keymap, undo_log
         self._xtest = x.require("XTEST").opcode
-        self._spares = Spares(x, keymap, ledger)
+        self._spares = Spares(x, keymap, undo_log)
         self._held: dict[str, Stroke] = {}
         self.meant: dict[int, str] = {}  # the name under which a key code is being pressed, for its echo
 
@@ -37,13 +37,13 @@ class XTestHands:
         self._x.sync()
 
     def button(self, button: Button, down: bool) -> None:
-        debt = ("button", self._physical(BUTTONS[button]))
+        entry = ("button", self._physical(BUTTONS[button]))
         if down:
-            self._ledger.owe(debt)
-            self._fake(BUTTON_PRESS, debt[1])
+            self._undo_log.add(entry)
+            self._fake(BUTTON_PRESS, entry[1])
             self._x.sync()
         else:
-            self._pay([debt])
+            self._undo([entry])
 
     def scroll(self, right: int, down: int) -> None:
         for notches, back, forth in ((down, WHEEL_UP, WHEEL_DOWN), (right, WHEEL_LEFT, WHEEL_RIGHT)):
@@ -66,22 +66,22 @@ class XTestHands:
 
     def pulse(self) -> bool:
         """Tells the guardian that the runtime is alive. True if it had given up and let go of something."""
-        return self._ledger.pulse()
+        return self._undo_log.pulse()
 
     def close(self) -> None:
-        with suppress(PortError):  # without a connection, the guardian pays
-            self._pay([debt for debt in reversed(self._ledger.debts) if is_held(debt)])
+        with suppress(PortError):  # without a connection, the guardian does it
+            self._undo([entry for entry in reversed(self._undo_log.entries) if is_held(entry)])
             self._spares.restore()
 
     def _press(self, key: str) -> None:
         stroke, now = self._find(key)
         self._held[key] = stroke
         if stroke.locks != now:
-            saved = [debt for debt in self._ledger.debts if debt[0] == "locks"]
-            self._ledger.owe(saved[0] if saved else ("locks", *now))
+            saved = [entry for entry in self._undo_log.entries if entry[0] == "locks"]
+            self._undo_log.add(saved[0] if saved else ("locks", *now))
             self._keymap.lock(stroke.locks)
         for code in (*stroke.helpers, stroke.code):
-            self._ledger.owe(("key", code))
+            self._undo_log.add(("key", code))
             self._fake(KEY_PRESS, code)
         self._spares.note_use(stroke.code)
         self.meant[stroke.code] = key_name(key)
@@ -92,10 +92,12 @@ class XTestHands:
         if (stroke := self._held.pop(key, None)) is None:
             return
         needed = {code for other in self._held.values() for code in (*other.helpers, other.code)}
-        debts: list[Debt] = [("key", code) for code in (stroke.code, *stroke.helpers) if code not in needed]
+        entries: list[UndoEntry] = [
+            ("key", code) for code in (stroke.code, *stroke.helpers) if code not in needed
+        ]
         if MODIFIERS.issuperset(self._held):
-            debts += [debt for debt in self._ledger.debts if debt[0] == "locks"]
-        self._pay(debts)
+            entries += [entry for entry in self._undo_log.entries if entry[0] == "locks"]
+        self._undo(entries)
 
     def _find(self, key: str) -> tuple[Stroke, Locks]:
         # XTest's keyboard has a layout of its own, which the server shows only once that keyboard is used.
@@ -110,14 +112,14 @@ class XTestHands:
             raise PortError(f"the X display {self._x.display} did not let a key be added to its layout")
         return stroke, now
 
-    def _pay(self, debts: Sequence[Debt]) -> None:
-        for kind, *values in debts:
+    def _undo(self, entries: Sequence[UndoEntry]) -> None:
+        for kind, *values in entries:
             if kind == "locks":
                 self._keymap.lock(Locks(*values))
             else:
                 self._fake(KEY_RELEASE if kind == "key" else BUTTON_RELEASE, *values)
         self._x.sync()
-        self._ledger.strike(debts)
+        self._undo_log.remove(entries)
 
     def _physical(self, number: int) -> int:
         """A left-handed mouse has its buttons swapped, and XTest's is swapped with it."""
@@ -140,12 +142,12 @@ class Undoer(XTestHands):
 
     def __init__(self, display: str, anchor: int) -> None:
         x = Connection(display)
-        super().__init__(x, Keymap(x), Ledger(None))
+        super().__init__(x, Keymap(x), UndoLog(None))
         self._anchor = anchor
 
-    def undo(self, debts: Sequence[Debt]) -> None:
-        self._pay([debt for debt in debts if is_held(debt)])
-        if borrowed := [debt for debt in debts if not is_held(debt)]:
+    def undo(self, entries: Sequence[UndoEntry]) -> None:
+        self._undo([entry for entry in entries if is_held(entry)])
+        if borrowed := [entry for entry in entries if not is_held(entry)]:
             self._x.listen(self._x.root, SUBSTRUCTURE)  # for the answers to pings
             self._spares.adopt(borrowed)
             self._spares.restore()

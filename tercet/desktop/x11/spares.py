@@ -8,8 +8,8 @@ import time
 from collections.abc import Sequence
 
 from tercet.core.errors import PortError
-from tercet.desktop.guardian import Debt
-from tercet.desktop.ledger import Ledger
+from tercet.desktop.guardian import UndoEntry
+from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.x11.connection import Connection, Op, unpack
 from tercet.desktop.x11.keymap import Keymap
 from tercet.desktop.x11.ping import Pings
@@ -20,17 +20,17 @@ POLL = 0.002  # seconds between looks for the answer
 
 
 class Spares:
-    def __init__(self, x: Connection, keymap: Keymap, ledger: Ledger) -> None:
-        self._x, self._keymap, self._ledger = x, keymap, ledger
+    def __init__(self, x: Connection, keymap: Keymap, undo_log: UndoLog) -> None:
+        self._x, self._keymap, self._undo_log = x, keymap, undo_log
         self._pings = Pings(x)
-        self._lent: dict[int, Debt] = {}  # by code: ("borrowed", code, keysym, keysym with Shift)
+        self._lent: dict[int, UndoEntry] = {}  # by code: ("borrowed", code, keysym, keysym with Shift)
         self._unread: dict[int, float] = {}  # when each was last sent, if a program may not have read it yet
         self._readers: set[int] = set()  # the windows that had the focus then
 
     def borrow(self, symbol: int, held: Sequence[int]) -> None:
         """Puts a keysym on the keyboard, leaving the `held` codes as they are."""
         self._forget_lost()
-        halves = [debt for code, debt in self._lent.items() if debt[2] == debt[3] and code not in held]
+        halves = [entry for code, entry in self._lent.items() if entry[2] == entry[3] and code not in held]
         if unused := self._keymap.unused():
             self._lend(unused[-1], symbol, symbol)
         elif halves:  # Shift's level is free, and filling it changes nothing that was sent
@@ -45,11 +45,11 @@ class Spares:
             (focus,) = unpack("I", self._x.call(Op.GET_INPUT_FOCUS, 0), 8)
             self._readers.add(focus)
 
-    def adopt(self, debts: Sequence[Debt]) -> None:
+    def adopt(self, entries: Sequence[UndoEntry]) -> None:
         """Takes over the codes of a runtime that died, perhaps just after it sent them."""
-        for debt in filter(self._stands, debts):
-            self._lent[debt[1]] = debt
-            self.note_use(debt[1])
+        for entry in filter(self._stands, entries):
+            self._lent[entry[1]] = entry
+            self.note_use(entry[1])
 
     def restore(self) -> None:
         if self._unread:
@@ -59,18 +59,18 @@ class Spares:
         for code in self._lent:
             self._map(code, 0, 0)
         self._x.sync()
-        self._ledger.strike(self._lent.values())
+        self._undo_log.remove(self._lent.values())
         self._lent.clear()
 
     def _forget_lost(self) -> None:
         """A change of layout takes every code back, and may give it to a real key."""
-        for code, debt in list(self._lent.items()):
-            if not self._stands(debt):
-                self._ledger.strike([self._lent.pop(code)])
+        for code, entry in list(self._lent.items()):
+            if not self._stands(entry):
+                self._undo_log.remove([self._lent.pop(code)])
                 self._unread.pop(code, None)
 
-    def _stands(self, debt: Debt) -> bool:
-        return self._keymap.symbols(debt[1])[:1] == debt[2:3]
+    def _stands(self, entry: UndoEntry) -> bool:
+        return self._keymap.symbols(entry[1])[:1] == entry[2:3]
 
     def _reclaim(self, held: Sequence[int]) -> int:
         idle = [code for code in self._lent if code not in held]
@@ -106,11 +106,11 @@ class Spares:
 
     def _lend(self, code: int, plain: int, shifted: int) -> None:
         old, self._lent[code] = self._lent.get(code), ("borrowed", code, plain, shifted)
-        self._ledger.owe(self._lent[code])
+        self._undo_log.add(self._lent[code])
         self._map(code, plain, shifted)
         if old:
             self._x.sync()
-            self._ledger.strike([old])
+            self._undo_log.remove([old])
 
     def _map(self, code: int, plain: int, shifted: int) -> None:
         self._x.send(Op.CHANGE_KEYBOARD_MAPPING, 1, "BB2xII", code, 2, plain, shifted)

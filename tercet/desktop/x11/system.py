@@ -10,8 +10,8 @@ import mss
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.desktop.capture import Capture
-from tercet.desktop.ledger import Ledger
 from tercet.desktop.surfaces import Surface
+from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.x11.connection import Connection, Op, unpack
 from tercet.desktop.x11.hands import BUTTONS, XTestHands, button_mapping
 from tercet.desktop.x11.keymap import Keymap
@@ -47,9 +47,9 @@ def open_devices(stack: ExitStack, display: str | None, guardian: bool) -> tuple
     keymap = Keymap(x)
     capture = Capture(lambda: mss.MSS(display=name))
     stack.callback(capture.close)
-    ledger = Ledger("tercet.desktop.x11.hands" if guardian else None, name, x.anchor)
-    stack.callback(ledger.close)
-    hands = XTestHands(x, keymap, ledger)
+    undo_log = UndoLog("tercet.desktop.x11.hands" if guardian else None, name, x.anchor)
+    stack.callback(undo_log.close)
+    hands = XTestHands(x, keymap, undo_log)
     stack.callback(hands.close)
     return X11(x, keymap, hands.meant), capture, hands
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tercet.core import events
 
 
-class Relay:
+class EventDispatcher:
     """A Journal for `listen`, which gets what was decided, in order, and none of the ticks.
 
     `first` is called before each event is passed on: it waits until a recording holds the event.
@@ -19,7 +19,7 @@ class Relay:
         self._listen, self._first = listen, first
         self._waiting: queue.Queue[events.Event | None] = queue.Queue()
         self._error: Exception | None = None
-        self._thread = threading.Thread(target=self._serve, name="tercet-relay", daemon=True)
+        self._thread = threading.Thread(target=self._serve, name="tercet-dispatcher", daemon=True)
         self._thread.start()
 
     def write(self, event: events.Event) -> None:

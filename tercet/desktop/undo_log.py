@@ -11,34 +11,34 @@ from pathlib import Path
 from typing import Any
 
 from tercet.core.errors import PortError
-from tercet.desktop.guardian import HANG, Debt, is_held
+from tercet.desktop.guardian import HANG, UndoEntry, is_held
 
 STALL = HANG * 0.75  # seconds of silence after which the guardian may have acted, so it is asked
 EXIT_LIMIT = 10.0  # seconds for the guardian to undo what is left and end
 
 
-class Ledger:
-    """Hands note a debt before they send the input, and strike it out after they have undone it.
+class UndoLog:
+    """Hands add an entry before they send the input, and remove it after they have undone it.
 
-    `undoer` is the module whose `Undoer(*arguments)` pays debts in the guardian; None starts no guardian.
+    `undoer` is the module whose `Undoer(*arguments)` undoes them in the guardian; None starts no guardian.
     """
 
     def __init__(self, undoer: str | None, *arguments: object) -> None:
-        self.debts: dict[Debt, None] = {}  # a set that keeps its order
+        self.entries: dict[UndoEntry, None] = {}  # a set that keeps its order
         self._command = [undoer, json.dumps(arguments)] if undoer else None
         self._process: subprocess.Popen[bytes] | None = None
         self._pulsed = self._let_go = False
         self._silent_since: float | None = None  # while the guardian is listening for a hang
         self._start()
 
-    def owe(self, debt: Debt) -> None:
-        self.debts[debt] = None
-        self._tell("owe", debt)
+    def add(self, entry: UndoEntry) -> None:
+        self.entries[entry] = None
+        self._tell("add", entry)
 
-    def strike(self, debts: Iterable[Debt]) -> None:
-        for debt in debts:
-            self.debts.pop(debt, None)
-            self._tell("strike", debt)
+    def remove(self, entries: Iterable[UndoEntry]) -> None:
+        for entry in entries:
+            self.entries.pop(entry, None)
+            self._tell("remove", entry)
 
     def pulse(self) -> bool:
         """Says that the runtime is alive. True if the guardian took it for hung, and let go of something."""
@@ -49,7 +49,7 @@ class Ledger:
         return let_go
 
     def close(self) -> None:
-        """Ends the guardian, which first pays whatever is still owed."""
+        """Ends the guardian, which first undoes the entries that are left."""
         self._command = None
         self._stop()
 
@@ -65,7 +65,7 @@ class Ledger:
         except OSError:  # someone ended the guardian
             self._stop()
             self._start()
-        self._silent_since = began if self._pulsed and any(map(is_held, self.debts)) else None
+        self._silent_since = began if self._pulsed and any(map(is_held, self.entries)) else None
 
     def _send(self, message: object) -> None:
         assert self._process is not None and self._process.stdin is not None
@@ -100,8 +100,8 @@ class Ledger:
                 f"the guardian, which releases keys after a crash, did not start under {sys.executable} "
                 f"({answer or 'it gave no reason'}); `guardian=False` runs without it"
             )
-        for debt in self.debts:
-            self._send(["owe", debt])
+        for entry in self.entries:
+            self._send(["add", entry])
         if self._pulsed:
             self._send(["pulse"])
 
