@@ -6,41 +6,42 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, suppress
 from functools import partial, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from tercet.api.runtime import Check, Runtime
+from tercet.api.verbs import Check, Verbs
 from tercet.core.errors import StoppedError, TercetError
 from tercet.reflex.loop import Ticker
 from tercet.runtime import calls
 
 P = ParamSpec("P")
 T = TypeVar("T")
+V = TypeVar("V", bound=Verbs)
 
 
-class _Line:
-    """One task's way to the tick, which another thread can cut."""
+class _CancellableCalls:
+    """Passes one task's calls to the tick. Another thread can cancel them."""
 
     def __init__(self, loop: Ticker) -> None:
         self.pace, self.wait = loop.pace, loop.wait
         self._loop = loop
         self._lock = threading.Lock()
-        self._cut = False
+        self._cancelled = False
         self._last: tuple[int, Future[Any]] | None = None
 
     def submit(self, call: Any) -> tuple[int, Future[Any]]:
         with self._lock:
-            if self._cut and not isinstance(call, calls.End):  # an `expecting` block must still be left
+            if self._cancelled and not isinstance(call, calls.End):  # an `expecting` block must still be left
                 raise StoppedError("the call was cancelled")
-            self._last = self._loop.submit(calls.End(judge=False) if self._cut else call)
+            self._last = self._loop.submit(calls.End(judge=False) if self._cancelled else call)
             return self._last
 
-    def cut(self) -> None:
+    def cancel(self) -> None:
         with self._lock, suppress(TercetError):
-            self._cut = True
+            self._cancelled = True
             if self._last is not None and not self._last[1].done():
                 self._loop.submit(calls.Cancel(self._last[0]))
 
-    async def carry(self, work: Callable[[], T]) -> T:
+    async def in_thread(self, work: Callable[[], T]) -> T:
         """When cancelled, it raises only once the call has ended and let go of what it held."""
         outcome: Future[T] = Future()
 
@@ -55,29 +56,29 @@ class _Line:
         try:
             return await asyncio.shield(waiting)
         except asyncio.CancelledError:
-            self.cut()
+            self.cancel()
             with suppress(Exception):
                 await asyncio.shield(waiting)
             raise
 
 
-def _awaitable(
-    verb: Callable[Concatenate[Runtime, P], T],
+def awaitable(
+    verb: Callable[Concatenate[V, P], T],
 ) -> Callable[Concatenate["AsyncRuntime", P], Coroutine[Any, Any, T]]:
     async def call(self: "AsyncRuntime", /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        line, runtime = self._connect()
-        return await line.carry(lambda: verb(runtime, *arguments, **keywords))
+        ticker, runtime = self._connect()
+        return await ticker.in_thread(lambda: verb(cast("V", runtime), *arguments, **keywords))
 
     return wraps(verb)(call)
 
 
 def _enterable(
-    verb: Callable[Concatenate[Runtime, P], AbstractContextManager[Check]],
+    verb: Callable[Concatenate[Verbs, P], AbstractContextManager[Check]],
 ) -> Callable[Concatenate["AsyncRuntime", P], AbstractAsyncContextManager[Check]]:
     async def block(
         self: "AsyncRuntime", /, *arguments: P.args, **keywords: P.kwargs
     ) -> AsyncIterator[Check]:
-        line, runtime = self._connect()
+        ticker, runtime = self._connect()
         inner, entered = verb(runtime, *arguments, **keywords), []
 
         def enter() -> Check:
@@ -89,11 +90,11 @@ def _enterable(
                 inner.__exit__(None if error is None else type(error), error, None)
 
         try:
-            yield await line.carry(enter)
+            yield await ticker.in_thread(enter)
         except BaseException as error:
-            await line.carry(partial(leave, error))
+            await ticker.in_thread(partial(leave, error))
             raise
-        await line.carry(partial(leave, None))
+        await ticker.in_thread(partial(leave, None))
 
     return asynccontextmanager(wraps(verb)(block))
 
@@ -105,30 +106,30 @@ class AsyncRuntime:
         verdict = await runtime.aio.act(tercet.hold("w", 5), expect="distance > @distance")
     """
 
-    def __init__(self, runtime: Runtime, loop: Ticker, through: Callable[[Ticker], Runtime]) -> None:
-        self._runtime, self._loop, self._through = runtime, loop, through
+    def __init__(self, runtime: Verbs, close: Callable[[], None]) -> None:
+        self._runtime, self._close = runtime, close
 
-    act = _awaitable(Runtime.act)
-    expecting = _enterable(Runtime.expecting)
-    wait = _awaitable(Runtime.wait)
-    settle = _awaitable(Runtime.settle)
-    read = _awaitable(Runtime.read)
-    define = _awaitable(Runtime.define)
-    focus = _awaitable(Runtime.focus)
-    frame = _awaitable(Runtime.frame)
-    marks = _awaitable(Runtime.marks)
-    grid = _awaitable(Runtime.grid)
-    blame = _awaitable(Runtime.blame)
-    distrusted = _awaitable(Runtime.distrusted)
-    pursue = _awaitable(Runtime.pursue)
-    run = _awaitable(Runtime.run)
-    reflex = _awaitable(Runtime.reflex)
-    resume = _awaitable(Runtime.resume)
+    act = awaitable(Verbs.act)
+    expecting = _enterable(Verbs.expecting)
+    wait = awaitable(Verbs.wait)
+    settle = awaitable(Verbs.settle)
+    read = awaitable(Verbs.read)
+    define = awaitable(Verbs.define)
+    focus = awaitable(Verbs.focus)
+    frame = awaitable(Verbs.frame)
+    marks = awaitable(Verbs.marks)
+    grid = awaitable(Verbs.grid)
+    blame = awaitable(Verbs.blame)
+    distrusted = awaitable(Verbs.distrusted)
+    pursue = awaitable(Verbs.pursue)
+    run = awaitable(Verbs.run)
+    reflex = awaitable(Verbs.reflex)
+    resume = awaitable(Verbs.resume)
 
     async def close(self) -> None:
         """As `runtime.close`, without holding up an event loop that the ports may need."""
-        await asyncio.to_thread(self._runtime.close)
+        await asyncio.to_thread(self._close)
 
-    def _connect(self) -> tuple[_Line, Runtime]:
-        line = _Line(self._loop)
-        return line, self._through(line)
+    def _connect(self) -> tuple[_CancellableCalls, Verbs]:
+        ticker = _CancellableCalls(self._runtime._loop)
+        return ticker, self._runtime._through(ticker)

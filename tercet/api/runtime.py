@@ -1,53 +1,21 @@
-"""The runtime as its user sees it. Each verb checks its arguments, hands a call to the tick, and waits."""
+"""The runtime as its user sees it: the verbs, their awaitable form, and closing."""
 
-import copy
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Self
 
-from tercet.blame.histogram import Histogram
-from tercet.core.actions import Action
+from tercet.api.verbs import Verbs
 from tercet.core.errors import TercetError
-from tercet.core.frame import Frame
-from tercet.core.geometry import Rect, Size
-from tercet.core.images import Image
-from tercet.core.times import Times
-from tercet.core.verdict import Result, Verdict
-from tercet.grounding.overlays import with_grid, with_marks
 from tercet.reflex import exits
-from tercet.reflex.loop import Pace, Ticker
-from tercet.runtime import calls
+from tercet.reflex.loop import Ticker
 from tercet.runtime.engine import Engine
-from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
-from tercet.runtime.plan.steps import PlanCompiler, check_action
-from tercet.runtime.plan.subgoal import Plan, Subgoal
-from tercet.sensors.instruments import Instruments
-from tercet.sensors.program import Program, plain
-from tercet.sensors.syntax import Source
-from tercet.sensors.values import Params
 
 if TYPE_CHECKING:
     from tercet.api.aio import AsyncRuntime
 
 
-class Check:
-    """What `expecting` gives. Its verdict is there once the `with` block has ended."""
-
-    def __init__(self) -> None:
-        self._verdict: Verdict | None = None
-
-    @property
-    def verdict(self) -> Verdict:
-        if self._verdict is None:
-            raise TercetError("the verdict is reached when the `with` block ends; read it after the block")
-        return self._verdict
-
-
-class Runtime:
+class Runtime(Verbs):
     """Made by `attach`. Any thread may call it; calls that send input take turns."""
 
     def __init__(
@@ -59,10 +27,9 @@ class Runtime:
         window: str | None,
         recording: Path | None = None,
     ) -> None:
+        super().__init__(loop, engine, flushes, window)
         self.recording = recording  # the file that this run is recorded in, if any
-        self._window = window
-        self._loop, self._engine, self._flushes, self._close = loop, engine, flushes, close
-        self._settings = engine.context.settings
+        self._close = close
         exits.on_exit(self.close)
 
     def __enter__(self) -> Self:
@@ -86,138 +53,6 @@ class Runtime:
         exits.forget(self.close)
         self._close()
 
-    def act(
-        self,
-        action: Action | Sequence[Action],
-        expect: str,
-        params: Params | None = None,
-        *,
-        fails_if: str | None = None,
-        name: str | None = None,
-        scene: str | None = None,
-        hold: float | None = None,
-        quiet: float | None = None,
-        respond: float | None = None,
-        timeout: float | None = None,
-    ) -> Verdict:
-        """Sends an action, or several in turn, once, and returns the verdict on `expect`."""
-        actions = tuple(action) if isinstance(action, list | tuple) else (action,)
-        if not actions or not all(isinstance(each, Action) for each in actions):
-            raise TercetError('act takes an action such as tercet.press("enter"), or a list of them')
-        for each in actions:
-            check_action(each, self._program, self._settings.guards)
-        expectation = self._expectation(
-            expect, params, Times(hold, quiet, respond, timeout), fails_if, name, scene
-        )
-        return self._call(calls.Act(actions, expectation))  # type: ignore[no-any-return]
-
-    @contextmanager
-    def expecting(
-        self,
-        expect: str,
-        action: Action | None = None,
-        params: Params | None = None,
-        *,
-        fails_if: str | None = None,
-        name: str | None = None,
-        hold: float | None = None,
-        quiet: float | None = None,
-        respond: float | None = None,
-        timeout: float | None = None,
-    ) -> Iterator[Check]:
-        """Judges input that other code sends inside the block. `action` only describes it, for blame."""
-        expectation = self._expectation(expect, params, Times(hold, quiet, respond, timeout), fails_if, name)
-        check = Check()
-        self._call(calls.Begin(action, expectation))
-        try:
-            yield check
-        except BaseException:
-            with suppress(TercetError):
-                check._verdict = self._call(calls.End(judge=False))
-            raise
-        check._verdict = self._call(calls.End())
-
-    def wait(
-        self,
-        expect: str,
-        params: Params | None = None,
-        *,
-        fails_if: str | None = None,
-        name: str | None = None,
-        hold: float | None = None,
-        quiet: float | None = None,
-        respond: float | None = None,
-        timeout: float | None = None,
-    ) -> Verdict:
-        """Confirmed once `expect` holds, also if it does already; refuted if still false at `timeout`."""
-        expectation = self._expectation(expect, params, Times(hold, quiet, respond, timeout), fails_if, name)
-        return self._call(calls.Act((), expectation))  # type: ignore[no-any-return]
-
-    def settle(self, *, quiet: float | None = None, timeout: float | None = None) -> Verdict:
-        """Confirmed once nothing new has moved for `quiet` and nothing is loading; else undetermined."""
-        return self._call(calls.Settle(Times(quiet=quiet, timeout=timeout)))  # type: ignore[no-any-return]
-
-    def read(self, expression: str | Sequence[str], params: Params | None = None) -> Any:
-        """The value of an expression now; None if it is undefined. A list gives a tuple, from one frame."""
-        if not isinstance(expression, str) and isinstance(expression, list | tuple) and expression:
-            for each in expression:
-                self._program.expression(each).check(params or {})
-            call = calls.Read(expression[0], dict(params or {}), tuple(expression[1:]))
-            return tuple(map(plain, self._call(call)))
-        expression = cast("str", expression)  # anything else is refused here
-        self._program.expression(expression).check(params or {})
-        return plain(self._call(calls.Read(expression, dict(params or {}))))
-
-    @property
-    def sensors(self) -> str:
-        """The text of the sensors."""
-        return self._program.source.text
-
-    @property
-    def size(self) -> Size | None:
-        """The size that rectangles and points are written for, if one is declared."""
-        return self._program.size
-
-    def define(self, sensors: str) -> None:
-        """Puts the sensors of this text in place of the runtime's. The atlas and the size stay."""
-        ours = self._program.instruments
-        instruments = Instruments(ours.atlas, ours.workers, ours.readers)
-        program = Program(Source(sensors, "<sensors>"), instruments, self.size)
-        if program.size != self.size:
-            raise TercetError("the size cannot be declared once a runtime is attached")
-        self._call(calls.Define(program))
-
-    def focus(self) -> None:
-        """Raises and focuses the window, as the ladder does before a retry."""
-        self._call(calls.Look(focus=True))
-
-    def frame(self) -> Image:
-        """The picture now, as a BGR array of your own."""
-        return self._look()[0].image[..., :3].copy()
-
-    def marks(self) -> tuple[Image, tuple[Rect, ...]]:
-        """The picture with a number on each control, and their rectangles. `click(mark=1)` is the first."""
-        frame, marks = self._look(marks=True)
-        return with_marks(frame.image, marks), marks
-
-    def grid(self, cell: str | None = None) -> Image:
-        """The picture under a grid, or one `cell` of it enlarged under another, for `click(cell="C4/B2")`."""
-        return with_grid(self._look()[0].image, cell)
-
-    def blame(self) -> Histogram:
-        """The outcomes and causes so far."""
-        return self._engine.tally.histogram()
-
-    def distrusted(self) -> tuple[str, ...]:
-        """The things that are distrusted now, for a planner of your own to go around."""
-        context = self._engine.context
-        return context.distrust.things(context.now) if self._settings.recovery.distrust else ()
-
-    @property
-    def pace(self) -> Pace:
-        """How many ticks there have been, and how many of them ran over."""
-        return self._loop.pace
-
     @property
     def aio(self) -> "AsyncRuntime":
         """The same verbs, awaitable. Cancelling one releases whatever is held."""
@@ -227,87 +62,4 @@ class Runtime:
             raise TercetError(
                 "`aio` waits on other threads, so it cannot use a Screen that is `thread_bound`"
             )
-
-        def through(loop: Ticker) -> Runtime:
-            twin = copy.copy(self)
-            twin._loop = loop
-            return twin
-
-        return AsyncRuntime(self, self._loop, through)
-
-    def pursue(self, subgoal: Subgoal, params: Params | None = None) -> Result:
-        """Brings a subgoal about, with the ladder: `Done`, or `HandedOff` with what was tried."""
-        if not isinstance(subgoal, Subgoal):
-            raise TercetError("pursue takes a tercet.Subgoal")
-        self._preparer(params, Places("Subgoal")).step(subgoal)
-        return self._call(calls.Run(Plan(steps=[subgoal]), dict(params or {})))  # type: ignore[no-any-return]
-
-    def run(
-        self,
-        plan: str | os.PathLike[str] | Mapping[str, Any] | Sequence[Subgoal] | PlanFile,
-        params: Params | None = None,
-    ) -> Result:
-        """Runs a plan: a file, the same as a mapping, or a list of subgoals.
-
-        A plan's own `sensors` and `window` hold while it runs. Its `launch` and `world` are for `tercet run`.
-        """
-        loaded = load_plan(
-            {"steps": plan} if isinstance(plan, Sequence) and not isinstance(plan, str) else plan
-        )
-        written, ours, program = loaded.plan, self._program, None
-        if written.sensors is not None or written.atlas is not None or written.size is not None:
-            source, atlas = loaded.sensors(ours.source.text)
-            atlas = ours.instruments.atlas if written.sensors is None and written.atlas is None else atlas
-            instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
-            program = Program(source, instruments, written.size)
-        replace(self._preparer(params, loaded.places), program=program or ours).course(written)
-        window = None if written.window == self._window else written.window
-        return self._call(calls.Run(written, dict(params or {}), program, window))  # type: ignore[no-any-return]
-
-    def reflex(self, subgoal: Subgoal, params: Params | None = None) -> None:
-        """From now on, runs the subgoal whenever its `when` turns true, also while other calls wait."""
-        self._preparer(params, Places("Subgoal")).reflex(subgoal)
-        self._call(calls.AddReflex(subgoal, dict(params or {})))
-
-    def resume(self) -> None:
-        """Lets the runtime send input again, after the panic key or a person's hand has stopped it."""
-        self._call(calls.Resume())
-
-    @property
-    def _program(self) -> Program:
-        return self._engine.program
-
-    def _preparer(self, params: Params | None, places: Places) -> PlanCompiler:
-        return PlanCompiler(self._program, params or {}, self._settings.guards, self._settings.times, places)
-
-    def _expectation(
-        self,
-        expect: str,
-        params: Params | None,
-        times: Times,
-        fails_if: str | None,
-        name: str | None,
-        scene: str | None = None,
-    ) -> calls.Expectation:
-        for text in (expect,) if fails_if is None else (expect, fails_if):
-            self._program.condition(text).check(params or {})
-        return calls.Expectation(expect, dict(params or {}), times, fails_if, name, scene)
-
-    def _look(self, marks: bool = False) -> tuple[Frame, tuple[Rect, ...]]:
-        frame, found = self._call(calls.Look(marks))
-        if frame is None:
-            raise TercetError(
-                "there is no picture: the window is closed or minimised, or the screen gave none"
-            )
-        return frame, found
-
-    def _call(self, call: calls.Call) -> Any:
-        number, future = self._loop.submit(call)
-        try:
-            return self._loop.wait(future)
-        finally:
-            if not future.done():  # Ctrl-C: the caller may carry on, but the call must not
-                with suppress(TercetError):
-                    self._loop.wait(self._loop.submit(calls.Cancel(number))[1])
-            for flush in self._flushes:
-                flush()
+        return AsyncRuntime(self, self.close)

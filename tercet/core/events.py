@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from tercet.core.actions import Action
 from tercet.core.commands import Command
@@ -94,3 +94,10 @@ class Ended:
 
 
 Event = Saw | Asked | Decided | Amended | Revised | Climbed | Skipped | Rehearsed | Ended
+
+
+class Journal(Protocol):
+    """An optional `flush()`, called off the tick, returns once all that was written is safe."""
+
+    def write(self, event: Event) -> None:
+        """Takes an event on the tick, so it must not wait for a disk."""

@@ -7,14 +7,11 @@ from the one that made them. A port raises `PortError` when its device is gone o
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Final, Generic, Literal, Protocol, TypeVar
+from typing import Final, Generic, Literal, Protocol, TypeVar
 
 from tercet.core.geometry import IDENTITY, Point, Rect, Transform
 from tercet.core.images import Image
 from tercet.core.keys import Button
-
-if TYPE_CHECKING:
-    from tercet.core.events import Event
 
 T = TypeVar("T")
 
@@ -164,13 +161,6 @@ class Workers(Protocol):
 
     def collect(self) -> Sequence[int]:
         """Marks finished jobs as done and returns their numbers. Called as each tick begins."""
-
-
-class Journal(Protocol):
-    """An optional `flush()`, called off the tick, returns once all that was written is safe."""
-
-    def write(self, event: "Event") -> None:
-        """Takes an event on the tick, so it must not wait for a disk."""
 
 
 @dataclass(frozen=True, slots=True)

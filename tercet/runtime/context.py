@@ -11,7 +11,7 @@ from tercet.blame.evidence import Blame, Precedent
 from tercet.core import commands, events
 from tercet.core.actions import HIDDEN, without_secrets
 from tercet.core.geometry import Rect
-from tercet.core.ports import NOT_WINDOWS, Journal
+from tercet.core.ports import NOT_WINDOWS
 from tercet.core.recent import Recent
 from tercet.grounding.arbiter import Arbiter
 from tercet.runtime.distrust import Distrust
@@ -42,7 +42,7 @@ class RunContext:
         program: Program,
         settings: Settings,
         ask: Callable[[int, commands.Command], None],
-        journal: Journal,
+        journal: events.Journal,
         arbiter: Arbiter,
     ) -> None:
         self.program, self.settings, self.journal, self.arbiter = program, settings, journal, arbiter

@@ -12,7 +12,6 @@ from tercet.core import events
 from tercet.core.actions import Key, Pointer
 from tercet.core.commands import Command, Guard, Release
 from tercet.core.errors import StoppedError, TercetError
-from tercet.core.ports import Journal
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
 from tercet.grounding.controls import find_controls
@@ -54,7 +53,7 @@ class Engine:
         settings: Settings,
         ask: Callable[[int, Command], None],
         *,
-        journal: Journal | None = None,
+        journal: events.Journal | None = None,
         arbiter: Arbiter | None = None,
         keys: OnceKeys | None = None,
         fresh: bool = False,

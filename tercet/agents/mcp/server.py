@@ -15,7 +15,7 @@ from tercet.agents.mcp.contract import CONTRACTS, INSTRUCTIONS
 from tercet.agents.mcp.tools import Answer, Tools
 from tercet.agents.pictures import png
 from tercet.api import Runtime
-from tercet.api.aio import _awaitable
+from tercet.api.aio import awaitable
 from tercet.core.errors import StoppedError, TercetError, did_you_mean
 
 STOPPED = (
@@ -42,7 +42,7 @@ def build_server(attached: Callable[[], Runtime]) -> Server[Any]:
             try:
                 runtime = await asyncio.to_thread(attached)
                 # When the client cancels the call, this ends it and lets go of what it held.
-                return await _awaitable(run)(runtime.aio, params.name, params.arguments or {})
+                return await awaitable(run)(runtime.aio, params.name, params.arguments or {})
             except TercetError as error:
                 text = STOPPED if isinstance(error, StoppedError) else str(error)
                 return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
