@@ -12,6 +12,7 @@ from tercet.bench.hypotheses import decide
 from tercet.bench.measures import CLASSES, MEASURES, Record, confusion, over_runs
 from tercet.core.errors import TercetError
 from tercet.core.files import read_text
+from tercet.core.writing import write_file
 
 FORMAT = "tercet-battery-result"
 FORMAT_VERSION = 1
@@ -92,10 +93,7 @@ def _rounded(data: Any) -> Any:
 
 
 def write_result(result: Record, path: Path) -> None:
-    try:
-        path.write_bytes(json.dumps(result, indent=1).encode() + b"\n")
-    except OSError as error:
-        raise TercetError(f"{path}: cannot be written ({error.strerror})") from None
+    write_file(path, json.dumps(result, indent=1).encode() + b"\n")
 
 
 def read_result(path: str | os.PathLike[str]) -> dict[str, Any]:

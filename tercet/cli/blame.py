@@ -14,6 +14,7 @@ from tercet.cli.output import Output, outcome_label
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.verdict import Refuted
+from tercet.core.writing import replacing
 from tercet.recording.database import SUFFIX
 from tercet.review import Case, Review, difference, interval
 from tercet.review.tables import shares, write_csv
@@ -37,7 +38,8 @@ def main(arguments: Namespace) -> int:
         write_csv(sys.stdout, [review, *other], groupings)
         return Status.CONFIRMED
     if table is not None:
-        with table.open("w", encoding="utf-8-sig", newline="") as file:  # the mark is for spreadsheets
+        # The byte order mark is for spreadsheets.
+        with replacing(table) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
             write_csv(file, [review, *other], groupings)
     record = _histogram(output, review)
     record["by"] = {by: _breakdown(output, review, by, whole=bool(arguments.by)) for by in groupings}

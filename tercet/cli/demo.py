@@ -8,6 +8,7 @@ from tercet.cli import run
 from tercet.cli.arguments import build_parser
 from tercet.cli.arguments.pages import SAMPLE
 from tercet.cli.output import Output, printable
+from tercet.core.writing import write_file
 from tercet.recording.database import SUFFIX
 from tercet.report.page import build_page
 from tercet.review import Review
@@ -23,7 +24,7 @@ def main(arguments: Namespace) -> int:
     status = run.main(build_parser().parse_args(["run", str(plan), *flags]))
     for recording in _recordings(place) - earlier:
         report = recording.absolute().with_suffix(".html")
-        report.write_bytes(build_page([("demo", Review.of([recording]))], sample=SAMPLE).html)
+        write_file(report, build_page([("demo", Review.of([recording]))], sample=SAMPLE).html)
         # With --json this goes to standard error, so that the `end` event stays the last line.
         output.console.print(f"\nTo see what happened, open the report: {printable(str(report))}")
     return status

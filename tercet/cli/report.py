@@ -7,6 +7,7 @@ from pathlib import Path
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
+from tercet.core.writing import write_file
 from tercet.report.batteries import parted
 from tercet.report.page import build_page
 from tercet.review import Review
@@ -30,8 +31,7 @@ def main(arguments: Namespace) -> int:
         seed=arguments.seed,
         progress=lambda items, label: output.progress(items, len(items), label),
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(page.html)
+    write_file(path, page.html)
     for warning in (why for _, review in sets for why in review.left_out):
         output.say(("Left out: ", "yellow"), warning)
     counts = f"{page.verdicts:,} verdicts, {page.filmed:,} with frames, " * bool(sets)

@@ -7,6 +7,7 @@ from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.images import read_image
+from tercet.core.writing import write_file
 from tercet.sensors.atlas import FONT_SUFFIX
 from tercet.sensors.text import teach_font
 
@@ -17,8 +18,7 @@ def main(arguments: Namespace) -> int:
             f"{arguments.name!r} is a path; give the font a plain name, and its folder with --atlas"
         )
     font = teach_font([(read_image(Path(crop)), label) for crop, label in arguments.crops])
-    arguments.atlas.mkdir(parents=True, exist_ok=True)
     path = arguments.atlas / f"{arguments.name}{FONT_SUFFIX}"
-    path.write_bytes(font)
+    write_file(path, font)
     Output(as_json=False).say(f'Wrote {path}. Use it as region_integer(rect, font="{arguments.name}").')
     return Status.CONFIRMED

@@ -10,6 +10,7 @@ from tercet.core import actions
 from tercet.core.actions import Action, Target
 from tercet.core.errors import TercetError
 from tercet.core.verdict import Undetermined, Verdict
+from tercet.core.writing import write_file
 from tercet.playback.inputs import expected_inputs
 from tercet.recording.codec import encode
 from tercet.recording.database import SUFFIX
@@ -57,7 +58,7 @@ def write_tests(recording: Recording, entry: Entry, test: Path, name: str) -> tu
         *(f"    {line}" for line in live),
         "    assert_confirmed(verdict)",
     ]
-    test.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    write_file(test, ("\n".join(lines) + "\n").encode())
     return [test, clip, *files], verdict
 
 

@@ -17,6 +17,7 @@ from tercet.core.files import read_text
 from tercet.core.frame import Frame
 from tercet.core.geometry import Point
 from tercet.core.recent import Recent
+from tercet.core.writing import write_file
 
 FORMAT, VERSION = "tercet-arbiter", 1
 
@@ -116,6 +117,4 @@ class Arbiter:
             raise TercetError(f"{path}: not a file that Arbiter.save wrote ({error})") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        draft = Path(f"{path}.draft")  # so that a crash never leaves half a file
-        draft.write_text(json.dumps(self.state(), indent=1) + "\n", encoding="utf-8")
-        draft.replace(path)
+        write_file(Path(path), json.dumps(self.state(), indent=1).encode() + b"\n")

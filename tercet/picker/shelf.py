@@ -9,7 +9,7 @@ from pathlib import Path
 from tercet.core.errors import TercetError
 from tercet.core.files import find_ignoring_case, read_bytes
 from tercet.core.images import MAX_FILE_BYTES, Image
-from tercet.picker.writing import write_whole
+from tercet.core.writing import write_file
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX
 from tercet.sensors.text import load_font, teach_font
 
@@ -39,7 +39,7 @@ class Shelf:
         path = self._path(name, TEMPLATE_SUFFIX)
         if path.exists() or path.is_symlink():
             raise TercetError(f"{path} exists; choose another name, or remove that file first")
-        write_whole(path, png)
+        write_file(path, png)
         return path
 
     def teach(self, name: str, samples: Sequence[tuple[Image, str]]) -> tuple[Path, str]:
@@ -58,7 +58,7 @@ class Shelf:
             font = {**old, "glyphs": old["glyphs"] + added}
         content = (json.dumps(font, indent=1, ensure_ascii=False) + "\n").encode()
         characters = {glyph.char for glyph in load_font(name, content).glyphs}
-        write_whole(path, content)
+        write_file(path, content)
         self._left[path] = content
         return path, "".join(sorted(characters))
 

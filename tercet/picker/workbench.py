@@ -15,11 +15,11 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.verdict import shown
 from tercet.core.workers import InlineWorkers
+from tercet.core.writing import write_file
 from tercet.picker.proposals import Patch, proposals_for, quoted
 from tercet.picker.sensorfile import Definition, SensorFile
 from tercet.picker.shelf import Shelf
 from tercet.picker.sources import Source, Still
-from tercet.picker.writing import write_whole
 from tercet.sensors import syntax
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX, Atlas
 from tercet.sensors.changes import ChangeMap
@@ -123,7 +123,7 @@ class Workbench:
         try:
             for template, cut in templates.items():
                 added.append(self.shelf.add_template(template, self._cuts[cut]))
-            write_whole(self.path, content)
+            write_file(self.path, content)
         except TercetError:
             for path in added:
                 path.unlink()

@@ -9,6 +9,7 @@ import numpy as np
 
 from tercet.core.errors import TercetError
 from tercet.core.images import Image
+from tercet.core.writing import PRIVATE, replacing, write_file
 from tercet.recording.reader import Recording
 
 CODECS = {".mp4": "mp4v", ".avi": "FFV1", ".mkv": "FFV1"}  # FFV1 is lossless
@@ -16,12 +17,14 @@ VIDEO_RATE = 30  # frames a second
 STILL_BEAT = 0.25  # seconds between the images of a still screen, so that `verify` sees no gap
 
 
+def _require_new(path: Path) -> None:
+    if path.exists():
+        raise TercetError(f"{path}: the file exists already; remove it, or choose another name")
+
+
 def write_new(path: Path, data: bytes) -> Path:
-    try:
-        path.touch(0o600, exist_ok=False)
-    except FileExistsError:
-        raise TercetError(f"{path}: the file exists already; remove it, or choose another name") from None
-    path.write_bytes(data)
+    _require_new(path)
+    write_file(path, data, PRIVATE)
     return path
 
 
@@ -57,26 +60,42 @@ def write_video(recording: Recording, start: float, end: float, path: Path) -> N
     if first is None:
         raise TercetError(f"{recording.path}: there was no picture then")
     height, width = (side + side % 2 for side in first.shape[:2])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_new(path, b"")
+    _require_new(path)
     codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix.lower()])
-    video = cv2.VideoWriter(str(path.absolute()), codec, VIDEO_RATE, (width, height))
-    if not video.isOpened():
-        path.unlink()
-        raise TercetError(f"{path}: this OpenCV cannot write such a video; export images instead")
+    with replacing(path, PRIVATE) as draft:
+        video = cv2.VideoWriter(str(draft), codec, VIDEO_RATE, (width, height))
+        if not video.isOpened():
+            raise TercetError(f"{path}: this OpenCV cannot write such a video; export images instead")
+        try:
+            count = _write_frames(video, _pictures(recording, start, end), width, height)
+        finally:
+            video.release()
+        if _count_frames(draft) < count:  # OpenCV raises nothing when a write fails
+            raise TercetError(f"{path}: cannot be written (the video came out short; the disk may be full)")
+
+
+def _write_frames(
+    video: cv2.VideoWriter, pictures: Iterator[tuple[float, Image | None, bool]], width: int, height: int
+) -> int:
     canvas, count = np.zeros((height, width, 3), np.uint8), 0
-    try:
-        for time, image, new in _pictures(recording, start, end):
-            while count and count < round(time * VIDEO_RATE):
-                video.write(canvas)
-                count += 1
-            if new:
-                canvas[:] = 0
-                if image is not None:
-                    canvas[: image.shape[0], : image.shape[1]] = image[:height, :width]
-            if not count:
-                video.write(canvas)
-                count = 1
-        video.write(canvas)
-    finally:
-        video.release()
+    for time, image, new in pictures:
+        while count and count < round(time * VIDEO_RATE):
+            video.write(canvas)
+            count += 1
+        if new:
+            canvas[:] = 0
+            if image is not None:
+                canvas[: image.shape[0], : image.shape[1]] = image[:height, :width]
+        if not count:
+            video.write(canvas)
+            count = 1
+    video.write(canvas)
+    return count + 1
+
+
+def _count_frames(path: Path) -> int:
+    video, count = cv2.VideoCapture(str(path)), 0
+    while video.grab():
+        count += 1
+    video.release()
+    return count
