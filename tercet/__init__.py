@@ -13,12 +13,21 @@ if TYPE_CHECKING:
     from tercet.bench import read_result as read_result
     from tercet.bench import run_battery as run_battery
     from tercet.core.actions import Action as Action
+    from tercet.core.actions import Target as Target
+    from tercet.core.errors import PortError as PortError
     from tercet.core.errors import StoppedError as StoppedError
     from tercet.core.errors import TercetError as TercetError
+    from tercet.core.geometry import Point as Point
+    from tercet.core.geometry import Rect as Rect
+    from tercet.core.geometry import Transform as Transform
     from tercet.core.guards import Guards as Guards
     from tercet.core.ports import UNCHANGED as UNCHANGED
+    from tercet.core.ports import Clock as Clock
     from tercet.core.ports import Hands as Hands
+    from tercet.core.ports import Layout as Layout
     from tercet.core.ports import Screen as Screen
+    from tercet.core.ports import Window as Window
+    from tercet.core.ports import Windows as Windows
     from tercet.core.verbs import click as click
     from tercet.core.verbs import double_click as double_click
     from tercet.core.verbs import drag as drag
@@ -59,10 +68,11 @@ _HOMES = {
     "api": "attach replay Runtime",
     "playback.player": "DivergenceError",
     "bench": "run_battery read_result",
-    "core.actions": "Action",
-    "core.errors": "TercetError StoppedError",
+    "core.actions": "Action Target",
+    "core.errors": "TercetError StoppedError PortError",
+    "core.geometry": "Point Rect Transform",
     "core.guards": "Guards",
-    "core.ports": "Screen Hands UNCHANGED",
+    "core.ports": "Screen Hands Windows Clock Layout Window UNCHANGED",
     "core.verbs": "click right_click double_click move drag scroll pointer_down pointer_up target "
     "press hold key_down key_up type fill look wait release_all",
     "core.verdict": "Confirmed Refuted Undetermined Verdict Done HandedOff",

@@ -31,6 +31,7 @@ MADE_BY_TERCET = {
     "Done",
     "HandedOff",
     "Firing",
+    "Target",
 }
 
 
@@ -44,6 +45,9 @@ INTERNAL = {
     "Seat": "advise attribute choose propose seated",
     "Decided": "trial",
     "PyAutoGUIHands": "pulse",
+    "Layout": "dialogs overhang own",
+    "Rect": "area encloses grown moved overlap slices union",
+    "Transform": "between inverse point rect then",
 }
 
 
