@@ -46,7 +46,7 @@ def looks(frames: Frames, program: Program, expect: Expression, at: float) -> It
         if time > at:
             pipeline.see(time, image, fresh=True)
             view = pipeline.view.against(
-                origin, {}, tracker.update(pipeline.view.frame, time, pipeline.stirs)
+                origin, {}, tracker.update(pipeline.view.frame, time, pipeline.regions)
             )
             yield Look(time - at, image, lambda view=view: plain(expect.evaluate(view)))
 

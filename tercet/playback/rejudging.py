@@ -103,7 +103,9 @@ class _Retrials:
             self._see(shot)
             trackers = dict.fromkeys([self._tracker, *(watch.tracker for _, watch in self._open)])
             moments = {
-                each: each.update(pipeline.view.frame, shot.time, pipeline.stirs) for each in trackers if each
+                each: each.update(pipeline.view.frame, shot.time, pipeline.regions)
+                for each in trackers
+                if each
             }
             for entry, watch in self._open:
                 trial = entry.trial

@@ -29,7 +29,7 @@ _STAGE_WIRING = frozenset(
         *("trials", "aftermath", "moment", "_answers", "_selecting"),
     ]
 )
-_SIGHT_WIRING = frozenset(["program", "max_gap", "size", "view", "stirs", "now", "_changes"])
+_SIGHT_WIRING = frozenset(["program", "max_gap", "size", "view", "regions", "now", "_changes"])
 
 
 def save(engine: Engine) -> Json:
@@ -74,7 +74,7 @@ def restore(engine: Engine, state: Json, *, live: bool) -> None:
 
     pipeline = context.pipeline
     vars(pipeline).update({name: part for name, part in vars(seen).items() if name in _SIGHT_WIRING})
-    pipeline.view, pipeline.stirs = View(frame, seen.view.layout, seen.view.fit), ()
+    pipeline.view, pipeline.regions = View(frame, seen.view.layout, seen.view.fit), ()
     pipeline.watching_since = pipeline.now
     pipeline.motion.update(frame, pipeline.now)
     snapshots.put(pipeline, state.get("sight", {}), frame, _SIGHT_WIRING)

@@ -92,7 +92,7 @@ class RunContext:
         if self.tracker is None or self.tracker.before is None:
             self.tracker = pipeline.tracker()
         moments = {
-            tracker: tracker.update(pipeline.view.frame, tick.time, pipeline.stirs)
+            tracker: tracker.update(pipeline.view.frame, tick.time, pipeline.regions)
             for tracker in dict.fromkeys([self.tracker, *(trial.watch.tracker for trial in self.trials)])
         }
         self.moment = moments[self.tracker]

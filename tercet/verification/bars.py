@@ -8,7 +8,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.sensors.difference import FAINT
-from tercet.verification.stirs import STEP_SLACK, Stir, follows
+from tercet.verification.regions import STEP_SLACK, Region, follows
 
 BAR_HEIGHTS = range(2, 65)  # pixels
 MOSTLY = 0.7  # the share of a step's middle row that turns from the track's colour to another
@@ -33,15 +33,15 @@ class Bars:
     def __init__(self) -> None:
         self._ends: list[_Step] = []
 
-    def update(self, stirs: tuple[Stir, ...], frame: Frame, now: float) -> bool:
+    def update(self, regions: tuple[Region, ...], frame: Frame, now: float) -> bool:
         """Whether a bar is on its way now."""
         self._ends = [end for end in self._ends if now - end.time <= RESTS[1] and _still_there(end, frame)]
-        for stir in stirs:
-            if stir.old is None or stir.new is None or stir.rect.height not in BAR_HEIGHTS:
+        for region in regions:
+            if region.old is None or region.new is None or region.rect.height not in BAR_HEIGHTS:
                 continue
-            rect, middle = stir.rect, stir.rect.height // 2
-            track, fill = stir.old[middle, rect.width // 2], stir.new[middle, rect.width // 2]
-            if np.mean(_alike(stir.old[middle], track) & ~_alike(stir.new[middle], track)) < MOSTLY:
+            rect, middle = region.rect, region.rect.height // 2
+            track, fill = region.old[middle, rect.width // 2], region.new[middle, rect.width // 2]
+            if np.mean(_alike(region.old[middle], track) & ~_alike(region.new[middle], track)) < MOSTLY:
                 continue
             last = next((end for end in self._ends if follows(end.rect, rect)), None)
             self._ends = [end for end in self._ends if end is not last]

@@ -7,7 +7,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
-from tercet.verification.stirs import is_clock_sized
+from tercet.verification.shapes import CLOCK, fits
 
 Form = Literal["long", "short"]  # 10:42:17, and 10:42
 
@@ -24,7 +24,7 @@ def tick_at(
 
     Of a clock that is known to be `running`, any step will do.
     """
-    if not is_clock_sized(rect) or old.size != new.size:
+    if not fits(rect, CLOCK) or old.size != new.size:
         return None
     left, right, above = (max(rect.height, DIGIT) * times for times in ROOM)
     around = Rect(rect.x - left, rect.y - above, rect.width + left + right, rect.height + 2 * above)

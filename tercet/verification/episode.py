@@ -47,7 +47,7 @@ def judge_episode(
             watch = begin()
         pipeline.see(time, picture, fresh=True)
         if watch is not None:
-            watch.update(watch.tracker.update(pipeline.view.frame, time, pipeline.stirs))
+            watch.update(watch.tracker.update(pipeline.view.frame, time, pipeline.regions))
             if watch.amendment is not None:
                 break
     watch = watch or begin()

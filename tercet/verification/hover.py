@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
-from tercet.verification.stirs import CARET_WIDTH, bold_pixels, is_cell, is_upright_line
+from tercet.verification.shapes import CARET_WIDTH, bold_pixels, is_cell, is_upright_line
 
 Grey = NDArray[np.float32]
 

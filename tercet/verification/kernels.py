@@ -190,45 +190,45 @@ def find_patches(moved: Any, boxes: Any) -> int:
 
 
 @kernel(_CELLS, types.float64, types.float64, _TIMES, _TIMES, _TIMES)
-def continue_motions(moved: Any, now: float, link: float, last: Any, born: Any, own: Any) -> None:
-    """Gives each cell that moved the birth of the oldest motion near it a moment ago, or else `now`.
+def continue_motions(moved: Any, now: float, link: float, last: Any, began: Any, own: Any) -> None:
+    """Gives each cell that moved the onset of the oldest motion near it a moment ago, or else `now`.
 
-    `own` gets the birth that the cell would have without its neighbours.
+    `own` gets the onset that the cell would have without its neighbours.
     """
     height, width = moved.shape
-    births, count = np.empty(np.count_nonzero(moved)), 0
+    onsets, count = np.empty(np.count_nonzero(moved)), 0
     for y in range(height):
         for x in range(width if _any(moved[y]) else 0):
             if moved[y, x]:
-                birth = now
+                onset = now
                 for near_y in range(max(0, y - NEIGHBOURS), min(height, y + NEIGHBOURS + 1)):
                     for near_x in range(max(0, x - NEIGHBOURS), min(width, x + NEIGHBOURS + 1)):
                         near = uint64(near_y), uint64(near_x)
-                        birth = min(birth, born[near] if now - last[near] <= link else now)
-                births[count], count = birth, count + 1
+                        onset = min(onset, began[near] if now - last[near] <= link else now)
+                onsets[count], count = onset, count + 1
     count = 0
     for y in range(height):
         for x in range(width if _any(moved[y]) else 0):
             if moved[y, x]:
-                own[y, x] = born[y, x] if now - last[y, x] <= link else now
-                last[y, x], born[y, x], count = now, births[count], count + 1
+                own[y, x] = began[y, x] if now - last[y, x] <= link else now
+                last[y, x], began[y, x], count = now, onsets[count], count + 1
 
 
 @kernel(_CELLS, _TIMES, *_BOX)
-def median_birth(moved: Any, born: Any, left: int, top: int, width: int, height: int) -> float:
-    births, count = np.empty(width * height + 1), 0
+def median_onset(moved: Any, began: Any, left: int, top: int, width: int, height: int) -> float:
+    onsets, count = np.empty(width * height + 1), 0
     for y in range(top, top + height):
         for x in range(left, left + width):
-            births[count], count = born[y, x], count + moved[y, x]
-    return float(_select(births[:count], count // 2))
+            onsets[count], count = began[y, x], count + moved[y, x]
+    return float(_select(onsets[:count], count // 2))
 
 
 @kernel(_CELLS, _TIMES, types.float64, _TIMES, *_BOX)
-def settle_births(
-    moved: Any, own: Any, birth: float, born: Any, left: int, top: int, width: int, height: int
+def settle_onsets(
+    moved: Any, own: Any, onset: float, began: Any, left: int, top: int, width: int, height: int
 ) -> None:
-    """Gives each cell that moved in the box its patch's `birth`, or its own if that is older."""
+    """Gives each cell that moved in the box its patch's `onset`, or its own if that is older."""
     for y in range(top, top + height):
         for x in range(left, left + width):
             if moved[y, x]:
-                born[y, x] = min(own[y, x], birth)
+                began[y, x] = min(own[y, x], onset)

@@ -1,57 +1,47 @@
 """What moves on the screen, and since when. It runs on every tick, so that it knows what is ambient."""
 
-from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tercet.core.frame import Frame
 from tercet.core.geometry import Point, Rect
-from tercet.core.images import Image, pixels_of
+from tercet.core.images import pixels_of
+from tercet.sensors.difference import FAINT
 from tercet.verification import kernels
+from tercet.verification import motion_state as saved
+from tercet.verification.classifier import MEMORY, SLOWEST_BEAT, Classifier
+from tercet.verification.inputs import AMBIENT_LEAD, LONG_AGO, PLAYED_OUT, InputLog
 from tercet.verification.kernels import BLOCK, CELL, LINK
-from tercet.verification.rhythm import Rhythm
-from tercet.verification.stirs import (
-    Stir,
-    follows,
-    is_akin,
-    is_caret,
-    is_clock,
-    is_pulse,
-    is_roaming,
-    is_thin,
-    outline_of,
-)
+from tercet.verification.regions import Kind, Region
+from tercet.verification.shapes import difference, is_thin, outline_of
 
-Times = NDArray[np.float64]  # one for each cell
-
-LONG_AGO = -1e9  # seconds
-MAX_NOISE = 4.0  # levels of 255 in a block's mean; more unrest than this everywhere is a moving scene
-MAX_STIRS = 24  # in a frame; more are taken as one, to bound the tick's cost
+MAX_NOISE = 4.0  # levels of 255 in a block's mean; more than this everywhere is a moving scene
+MAX_REGIONS = 24  # in a frame; more are taken as one, to bound the tick's cost
 CROWDED = 500  # tiles; when more change at once, frames are compared less often, to bound the cost
 CROWDED_PERIOD = 0.08  # seconds
-MAX_OUTLINED = 640 * 64  # pixels; a larger stir is no caret, clock or step of a bar, so cells outline it
-SLOWEST_BEAT = 1.3  # seconds; changes further apart are never one motion
-MEMORY = 2.6  # seconds for which a sprite that rests, or a slow caret, is known again
-FASTEST_STEP = 0.15  # seconds; changes closer together are a transition, not steps
-AMBIENT_LEAD = 0.25  # seconds that a motion must predate the action; less is the pointer's approach
-ANSWER = 0.3  # seconds after an input in which a change is taken for its effect
-PLAYED_OUT = 1.0  # seconds after an input by which a slow answer, or its transition, is over
+MAX_OUTLINED = 640 * 64  # pixels; a larger region is no caret, clock or step of a bar, so cells outline it
 JITTER = 1.25  # times the usual time between two frames
 
 
 class Motion:
+    """Keeps two times for each cell of the screen: when it last moved, and when that motion began."""
+
     def __init__(self) -> None:
         self.pace = 0.0  # seconds between the frames of a slow source
         self.pointer: Rect | None = None  # where the last input left it, if that is known
-        self._frame: Frame | None = None
-        self._recent: deque[Stir] = deque(maxlen=4 * MAX_STIRS)  # the last in each place, oldest first
-        self._inputs: deque[tuple[float, float]] = deque(maxlen=16)
-        self._rhythm = Rhythm()
+        self.inputs = InputLog()
+        self._classifier = Classifier(self.inputs)
+        self._frame: Frame | None = None  # the last that was compared
+        self._skipped = 0  # how many stamps that frame is behind the present one
+        self._compared = LONG_AGO
         self._noise = 0.0
-        self._looked = LONG_AGO
-        self._last = self._born = np.zeros((0, 0))
+        self._last = self._onset = np.zeros((0, 0))
+        self._drifted: NDArray[np.float64] = np.zeros((0, 0))
+        self._drift = np.zeros((0, 0, 3), np.float32)
 
     @property
     def link(self) -> float:
@@ -59,166 +49,174 @@ class Motion:
         return max(LINK, JITTER * self.pace)
 
     def note_input(self, began: float, ended: float, pointer: Point | None = None) -> None:
-        self._inputs.append((began, ended))
+        self.inputs.spans.append((began, ended))
         self.pointer = Rect(*pointer, 1, 1) if pointer else self.pointer
 
-    def update(self, frame: Frame | None, now: float) -> tuple[Stir, ...]:
+    def update(self, frame: Frame | None, now: float) -> tuple[Region, ...]:
+        """The regions that have changed since the last frame."""
         old = self._frame
         if frame is None or frame is old:
             return ()
         if (
             old is not None
-            and now - self._looked < CROWDED_PERIOD
+            and now - self._compared < CROWDED_PERIOD
             and np.count_nonzero(frame.stamps > old.stamp) > CROWDED
         ):
+            self._skipped = frame.stamp - old.stamp
             return ()
-        self._frame, self._looked = frame, now
+        self._frame, self._compared, self._skipped = frame, now, 0
         if old is None or old.size != frame.size:
             self._start(frame)
-            return () if old is None else (Stir(now, frame.rect, now),)
+            return () if old is None else (Region(now, frame.rect, now),)
         moved, unrest = np.zeros(self._last.shape, np.uint8), np.empty(frame.stamps.shape)
         pictures = pixels_of(old.image), pixels_of(frame.image), frame.stamps, old.stamp
         kernels.find_moved_cells(*pictures, now, self._drift, self._drifted, 3 * self._noise, moved, unrest)
         self._noise = min(MAX_NOISE, kernels.lower_quartile(unrest))
-        boxes = np.empty((MAX_STIRS, 4), np.int64)
+        boxes = np.empty((MAX_REGIONS, 4), np.int64)
         count = kernels.find_patches(moved, boxes)
         if not count:
             return ()
-        patches = [Rect(*box) for box in boxes[:count].tolist()]
         own = np.empty(moved.shape)
-        kernels.continue_motions(moved, now, self.link, self._last, self._born, own)
-        while self._recent and now - self._recent[0].time > MEMORY:
-            self._recent.popleft()
-        outlines: dict[Rect, Rect] = {}  # the pieces of one caret have one
-        for patch in patches:
-            rect = Rect(*(side * CELL for side in patch)).overlap(frame.rect) or frame.rect
-            rect = outline_of(old.image, frame.image, rect) if rect.area <= MAX_OUTLINED else rect
-            outlines[rect] = patch.union(outlines.get(rect, patch))
-        stirs = [self._stir(old, frame, now, moved, own, *each) for each in outlines.items()]
-        stirs = self._rhythm.hear(stirs, self._last_input, self.pace)
-        self._recent.extend(stirs)
-        return tuple(stirs)
+        kernels.continue_motions(moved, now, self.link, self._last, self._onset, own)
+        patches = _outlined(old, frame, [Rect(*box) for box in boxes[:count].tolist()])
+        regions = [
+            _region(old, frame, now, rect, kernels.median_onset(moved, self._onset, *patch))
+            for rect, patch in patches.items()
+        ]
+        self._classifier.classify(regions, self.link, self.pace)
+        for region, patch in zip(regions, patches.values(), strict=True):
+            kernels.settle_onsets(moved, own, region.onset, self._onset, *patch)
+            # What starts on or beside a caret, a clock or a pulse must not take on its age.
+            if region.idle or region.kind is Kind.PULSE:
+                self._last[patch.slices][moved[patch.slices].view(np.bool_)] = LONG_AGO
+        return tuple(regions)
 
     def forget_effects(self, now: float) -> None:
         """At an action: neither a hover's fade nor the last action's effect may pass for ambient motion."""
         lately = np.nonzero(self._last > now - MEMORY)
-        last, born = self._last[lately], self._born[lately]
-        gone = last - born < (0 if self.pace > AMBIENT_LEAD else AMBIENT_LEAD)
-        for began, ended in self._inputs:
-            gone |= (born >= began) & (last <= min(ended + PLAYED_OUT, now - self.link))
+        last, onset = self._last[lately], self._onset[lately]
+        gone = last - onset < (0 if self.pace > AMBIENT_LEAD else AMBIENT_LEAD)
+        for began, ended in self.inputs.spans:
+            gone |= (onset >= began) & (last <= min(ended + PLAYED_OUT, now - self.link))
         self._last[lately] = np.where(gone, LONG_AGO, last)
 
-    def ambient(self, born_before: float, alive_after: float) -> NDArray[np.bool_]:
+    def ambient(self, began_before: float, alive_after: float) -> NDArray[np.bool_]:
         """The cells of motions that began before one time and were going on after another."""
-        return (self._born < born_before) & (self._last > alive_after)
+        return (self._onset < began_before) & (self._last > alive_after)
 
     def unprompted(self, lasting: float, now: float) -> NDArray[np.bool_]:
         """The cells of long motions that no input set off, and that have not been over for long."""
-        cells = (self._last - self._born >= lasting) & (self._last > now - SLOWEST_BEAT)
-        for began, ended in self._inputs if cells.any() else ():
-            cells &= (self._born < began) | (self._born > ended + PLAYED_OUT)
+        cells = (self._last - self._onset >= lasting) & (self._last > now - SLOWEST_BEAT)
+        for began, ended in self.inputs.spans if cells.any() else ():
+            cells &= (self._onset < began) | (self._onset > ended + PLAYED_OUT)
         return cells
 
-    def recent(self, since: float) -> list[Stir]:
-        """The last stir in each place, but for the effects of inputs."""
-        return [s for s in self._recent if s.time >= since and (s.idle or not self._is_effect(s))]
-
-    def answered_by(self, began: float) -> float:
-        """Until when a change is the prompt answer to an action that `began` then."""
-        return max([began, *(ended for _, ended in self._inputs)]) + ANSWER
+    def recent(self, since: float) -> list[Region]:
+        """The last region in each place, but for the effects of inputs."""
+        regions = self._classifier.regions
+        return [
+            each for each in regions if each.time >= since and (each.idle or not self.inputs.explain(each))
+        ]
 
     def carets(self, since: float) -> list[Rect]:
-        """Where a caret has been seen since then, and since the last input, which may have moved it."""
-        since = max(since, self._last_input)
+        """Where a caret may have been seen since then, and since the last input, which may have moved it."""
+        since = max(since, self.inputs.latest)
         carets: list[Rect] = []
-        for stir in (stir for stir in self._recent if stir.time >= since):
-            if is_thin(stir.rect):
-                carets.append(stir.rect)
+        for rect in (region.rect for region in self._classifier.regions if region.time >= since):
+            if is_thin(rect):
+                carets.append(rect)
             else:  # a letter typed on its line has pushed it on
-                carets = [each for each in carets if not each.y <= stir.rect.centre.y < each.bottom]
+                carets = [each for each in carets if not each.y <= rect.centre.y < each.bottom]
         return carets
 
     def last_moved(self, rect: Rect) -> float:
         return float(self._last[cells_of(rect)].max(initial=LONG_AGO))
 
-    @property
-    def _last_input(self) -> float:
-        return max((began for began, _ in self._inputs), default=LONG_AGO)
+    def state(self) -> dict[str, Any]:
+        """All that it has learnt, as JSON values and NumPy arrays that it will not change."""
+        return {
+            "version": saved.VERSION,
+            "pace_s": self.pace,
+            "pointer": self.pointer and list(self.pointer),
+            "inputs_s": [list(span) for span in self.inputs.spans],
+            "regions": list(map(saved.region_state, self._classifier.regions)),
+            "bursts": list(map(saved.burst_state, self._classifier.timers.bursts)),
+            "maps": self._frame
+            and {
+                "compared_s": self._compared,
+                "noise": self._noise,
+                "skipped": self._skipped,
+                "picture": self._frame.image if self._skipped else None,
+                "last_s": self._last.copy(),
+                "onset_s": self._onset.copy(),
+                "drift": self._drift.copy(),
+                "drifted_s": self._drifted.copy(),
+            },
+        }
+
+    def restore(self, state: Mapping[str, Any], frame: Frame | None) -> None:
+        """Makes a new Motion go on from `state`. `frame` is the last one that the saved Motion was given.
+
+        A state that is damaged, of another version or for another size raises ValueError and changes
+        nothing. Without a frame the maps of the screen start afresh.
+        """
+        new = Motion()
+        try:
+            new._load(state, frame)
+        except (KeyError, TypeError, OverflowError, ValueError) as error:
+            raise ValueError(f"the saved motion is unusable: {error}") from error
+        vars(self).update(vars(new))
+
+    def _load(self, state: Mapping[str, Any], frame: Frame | None) -> None:
+        if state["version"] != saved.VERSION:
+            raise ValueError(f"it has version {state['version']!r}, not {saved.VERSION}")
+        self.pace, self.pointer = saved.number(state["pace_s"]), saved.optional(saved.rect, state["pointer"])
+        self.inputs.spans.extend(
+            (saved.number(began), saved.number(ended)) for began, ended in state["inputs_s"]
+        )
+        self._classifier.timers.bursts.extend(map(saved.burst, state["bursts"]))
+        if frame is None or (maps := state["maps"]) is None:
+            return
+        self._start(frame)
+        self._classifier.regions.extend(map(saved.region, state["regions"]))
+        self._compared, self._noise = saved.number(maps["compared_s"]), saved.number(maps["noise"])
+        self._last, self._onset = (saved.like(self._last, maps[name]) for name in ("last_s", "onset_s"))
+        self._drift = saved.like(self._drift, maps["drift"])
+        self._drifted = saved.like(self._drifted, maps["drifted_s"])
+        self._frame, self._skipped = frame, saved.count(maps["skipped"])
+        if self._skipped:
+            picture = saved.like(frame.image, maps["picture"])
+            self._frame = replace(frame, image=picture, stamp=frame.stamp - self._skipped)
 
     def _start(self, frame: Frame) -> None:
         height, width = frame.image.shape[:2]
         cells = (-(-height // CELL), -(-width // CELL))
-        last, born = np.full(cells, LONG_AGO), np.full(cells, LONG_AGO)
+        last, onset = np.full(cells, LONG_AGO), np.full(cells, LONG_AGO)
         kept = tuple(slice(min(sides)) for sides in zip(cells, self._last.shape, strict=True))
-        last[kept], born[kept] = self._last[kept], self._born[kept]  # a resize leaves most things in place
-        self._last, self._born = last, born
+        last[kept], onset[kept] = self._last[kept], self._onset[kept]  # a resize leaves most things in place
+        self._last, self._onset = last, onset
         self._drift = np.zeros((-(-height // BLOCK), -(-width // BLOCK), 3), np.float32)
         self._drifted = np.full(frame.stamps.shape, LONG_AGO)
-        self._recent.clear()
+        self._classifier.regions.clear()
 
-    def _stir(
-        self, old: Frame, new: Frame, now: float, moved: Image, own: Times, rect: Rect, patch: Rect
-    ) -> Stir:
-        born = kernels.median_birth(moved, self._born, *patch)
-        was, new_patch = (
-            frame.image[rect.slices].copy() if rect.area <= MAX_OUTLINED else None for frame in (old, new)
-        )
-        stir = Stir(now, rect, born, old=was, new=new_patch)
-        akin = [
-            other
-            for other in reversed(self._recent)
-            if is_akin(other.rect, rect) and (not other.pulsing or is_pulse(other, stir))
-        ]
-        if akin:
-            earlier = next((other for other in akin if other.rect.overlap(rect)), None)
-            if earlier is not None:
-                self._recent.remove(earlier)
-            # One dot of a spinner looks like a caret or a clock, but for the dots around it.
-            alone = not any(
-                not other.idle and now - other.time <= self.link for other in akin if other is not earlier
-            )
-            if earlier is None or follows(akin[0].rect, rect):
-                earlier = akin[0]
-            stir = self._after(earlier, stir, alone)
-        # The stragglers of a moving view belong to it, but a spinner lends no age to a fade across it.
-        kernels.settle_births(moved, own, stir.born, self._born, *patch)
-        if stir.idle or stir.pulsing:  # so that a spinner or a bar beside it does not take on its age
-            self._last[patch.slices][moved[patch.slices].view(np.bool_)] = LONG_AGO
-        return stir
 
-    def _after(self, earlier: Stir, stir: Stir, alone: bool) -> Stir:
-        """What `stir` is, given the last one in its place."""
-        beat = stir.time - earlier.time
-        prompted = any(earlier.time < began <= stir.time for began, _ in self._inputs)
-        if prompted and beat > self.link and not earlier.idle and self._is_effect(earlier):
-            return stir  # the rhythm is that of the inputs
-        if is_roaming(earlier, stir) and not earlier.idle:
-            return replace(stir, born=min(stir.born, earlier.born), beat=beat, roaming=True)
-        ticks = is_clock(earlier, stir) and (earlier.idle or not self._answers(earlier.time))
-        if alone and (ticks or is_caret(earlier, stir)):
-            return replace(stir, beat=beat, idle=True)
-        if beat > SLOWEST_BEAT or earlier.idle:
-            return stir
-        repeats = earlier.beat is not None and earlier.beat >= max(FASTEST_STEP, beat / 3)
-        stepping = beat >= FASTEST_STEP and (repeats or follows(earlier.rect, stir.rect))
-        # The same step again after a rest is the same motion, unless an earlier input set that one off.
-        goes_on = stepping and beat > self.link and not self._answers(earlier.born)
-        # A pulse rests at each end of its swing. One that starts with the input may be a switch that slides.
-        returns = (
-            beat > self.link
-            and is_pulse(earlier, stir)
-            and not any(began <= earlier.born <= ended + PLAYED_OUT for began, ended in self._inputs)
-            and (earlier.pulsing or not self._answers(stir.time))
-        )
-        pulsing = returns or (earlier.pulsing and beat <= self.link)
-        born = min(stir.born, earlier.born) if goes_on or pulsing else stir.born
-        return replace(stir, born=born, beat=beat, stepping=stepping, pulsing=pulsing)
+def _outlined(old: Frame, new: Frame, patches: list[Rect]) -> dict[Rect, Rect]:
+    """Each change's outline in pixels, with its patch of cells. The pieces of one caret share an outline."""
+    outlines: dict[Rect, Rect] = {}
+    for patch in patches:
+        rect = Rect(*(side * CELL for side in patch)).overlap(new.rect) or new.rect
+        rect = outline_of(old.image, new.image, rect) if rect.area <= MAX_OUTLINED else rect
+        outlines[rect] = patch.union(outlines.get(rect, patch))
+    return outlines
 
-    def _is_effect(self, stir: Stir) -> bool:
-        return any(began <= stir.born and stir.time <= ended + PLAYED_OUT for began, ended in self._inputs)
 
-    def _answers(self, time: float) -> bool:
-        return any(began <= time <= ended + ANSWER for began, ended in self._inputs)
+def _region(old: Frame, new: Frame, now: float, rect: Rect, onset: float) -> Region:
+    if rect.area > MAX_OUTLINED:
+        return Region(now, rect, onset)
+    before, after = old.image[rect.slices].copy(), new.image[rect.slices].copy()
+    return Region(
+        now, rect, onset, faint=int(difference(before, after).max()) <= FAINT, old=before, new=after
+    )
 
 
 def cells_of(rect: Rect) -> tuple[slice, slice]:

@@ -8,7 +8,7 @@ from tercet.sensors.program import Program
 from tercet.sensors.view import NO_LAYOUT, View, fit_of
 from tercet.verification.judge import MAX_GAP
 from tercet.verification.motion import Motion
-from tercet.verification.stirs import Stir
+from tercet.verification.regions import Region
 from tercet.verification.tracker import ChangeTracker
 
 
@@ -21,7 +21,7 @@ class FramePipeline:
             self.motion.pace = max_gap / 2
         self.size = program.size  # None while the frame shows another window than the size was declared for
         self.view = View(None)
-        self.stirs: tuple[Stir, ...] = ()
+        self.regions: tuple[Region, ...] = ()
         self.now = float("-inf")
         self.watching_since = float("inf")  # when the present unbroken run of pictures began
         self._changes = ChangeMap(program.instruments.gpu)
@@ -39,7 +39,7 @@ class FramePipeline:
             last.base.base = None  # `@` of a sensor that itself uses `@` reaches only two ticks back
         self.now = now
         self.view = View(frame, layout, fit_of(self.size, frame), last)
-        self.stirs = self.motion.update(frame, now)
+        self.regions = self.motion.update(frame, now)
 
     def tracker(self) -> ChangeTracker:
         """Starts to follow what happens from the present frame on."""

@@ -15,7 +15,7 @@ from tercet.sensors.difference import changed_pixels
 from tercet.verification.hover import FEWEST_PIXELS, is_caret_alone, is_cosmetic
 from tercet.verification.kernels import CELL
 from tercet.verification.motion import cells_of
-from tercet.verification.stirs import is_thin
+from tercet.verification.shapes import is_thin
 
 MAX_CHANGES = 64  # the largest are kept
 EMPTIED = 0.35  # the share of its edges that a window keeps when only its frame or header is left

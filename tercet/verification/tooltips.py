@@ -6,7 +6,7 @@ import numpy as np
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.sensors.difference import FAINT, largest_channel
-from tercet.verification.stirs import Stir
+from tercet.verification.regions import Region
 
 DELAYS = (0.35, 1.6)  # seconds for which toolkits let the pointer rest first; "Copied!" comes sooner
 HEIGHTS = range(16, 53)  # pixels, with an arrow or a shadow; a toast is taller
@@ -21,20 +21,20 @@ MOST_ANCHORS = 8
 class Tooltips:
     """The places where one may have come or gone since an action."""
 
-    def __init__(self, earlier: list[Stir]) -> None:
+    def __init__(self, earlier: list[Region]) -> None:
         self.places: list[Rect] = []
-        self._anchors = [stir.rect for stir in earlier if _is_control(stir)][-MOST_ANCHORS:]
+        self._anchors = [region.rect for region in earlier if _is_control(region)][-MOST_ANCHORS:]
 
-    def update(self, stirs: tuple[Stir, ...], after: float, pointer: Rect | None) -> None:
+    def update(self, regions: tuple[Region, ...], after: float, pointer: Rect | None) -> None:
         """Where the `pointer` is unknown, the controls that lit up around the action stand in for it."""
-        for stir in stirs:
-            rect = stir.rect
+        for region in regions:
+            rect = region.rect
             shaped = rect.height in HEIGHTS and rect.width in WIDTHS and len(self.places) < MOST_ANCHORS
             if after < DELAYS[0]:
                 if shaped and pointer and _hangs_by(rect, pointer):  # a click puts one away
                     self.places.append(rect)
-                elif _is_control(stir) and len(self._anchors) < 2 * MOST_ANCHORS:
-                    self._anchors.append(stir.rect)
+                elif _is_control(region) and len(self._anchors) < 2 * MOST_ANCHORS:
+                    self._anchors.append(region.rect)
             elif shaped and after <= DELAYS[1] and self._by_the_pointer(rect, pointer):
                 self.places.append(rect)
 
@@ -48,8 +48,8 @@ class Tooltips:
         return [rect for rect in self.places if _is_box(before[rect.slices], after[rect.slices])]
 
 
-def _is_control(stir: Stir) -> bool:
-    return not stir.idle and stir.rect.height in range(12, 81) and stir.rect.width in WIDTHS
+def _is_control(region: Region) -> bool:
+    return not region.idle and region.rect.height in range(12, 81) and region.rect.width in WIDTHS
 
 
 def _hangs_by(rect: Rect, anchor: Rect) -> bool:

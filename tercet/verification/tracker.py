@@ -11,27 +11,21 @@ from tercet.core.recent import Recent
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import NO_PICTURE
-from tercet.verification.ambience import Ambience
+from tercet.verification.ambient import Ambient
 from tercet.verification.bars import Bars
+from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.clocks import DIGIT, tick_at
-from tercet.verification.motion import LONG_AGO, SLOWEST_BEAT, Motion
+from tercet.verification.inputs import LONG_AGO
+from tercet.verification.motion import Motion
 from tercet.verification.notices import SEARCH, Notices
 from tercet.verification.reaction import Change, Remains, changes_between, remains, with_moved_carets
-from tercet.verification.stirs import LARGEST_LOOP, Stir, is_thin
+from tercet.verification.regions import Kind, Region
+from tercet.verification.shapes import is_thin
 from tercet.verification.tooltips import DELAYS, SHADOW, Tooltips
 
 MISSED_BEAT = 1.5  # times its period that a slow spinner may rest before it has stopped
 MOST_DIGITS = 4  # patches that one tick of a clock may change
 TEXT_HEIGHTS = range(7, 17)  # pixels; lower is an underline, and higher may be a control
-ROUND = 4  # frames of motion that make one round of it
-
-
-@dataclass(slots=True)
-class _Loop:
-    place: Rect
-    last: float
-    moves: int = 0
-    rest: float = 0.0  # seconds
 
 
 class ChangeTracker:
@@ -42,12 +36,11 @@ class ChangeTracker:
         self.actions: tuple[Action, ...] = ()  # if they are known
         self._motion, self._instruments = motion, instruments
         self._tooltips = Tooltips(motion.recent(began - DELAYS[1]))
-        self._ambience = Ambience(motion, began)
+        self._ambient = Ambient(motion, began)
         self._notices = Notices(instruments, motion)
         self._moved = self._beats_until = LONG_AGO
         self._drawn: Frame | None = None
         self._bars = Bars()
-        self._loop: _Loop | None = None
         self._changes: Recent[tuple[int, int], tuple[Change, ...]] = Recent(4)
         self._late: Recent[Rect, bool] = Recent(16)  # whether a place first changed well after the action
         self._timed = False  # something has changed on the beat of a timer
@@ -59,51 +52,38 @@ class ChangeTracker:
         self.before, self.hovered = frame, True
         self._changes.clear()
 
-    def update(self, frame: Frame | None, now: float, stirs: tuple[Stir, ...]) -> "Moment":
-        new = self._ambience.new_among(stirs, self.began, now)
+    def update(self, frame: Frame | None, now: float, regions: tuple[Region, ...]) -> "Moment":
+        new = self._ambient.new_among(regions, self.began, now)
         self._tooltips.update(new, now - self.began, self._motion.pointer)
-        if new or any(stir.idle and not is_thin(stir.rect) for stir in stirs):  # a word may pass for a clock
+        if new or any(region.kind is Kind.CLOCK for region in regions):  # a word may pass for a clock
             self._drawn = frame
-        for stir in new:
-            self._note_rest(stir)
+        for region in new:
             self._moved = now
-            self._timed |= stir.regular
-            if not stir.regular and not is_thin(stir.rect):
-                self._untimed = stir.rect.union(self._untimed or stir.rect)
-            self._late.setdefault(stir.rect, now > self._motion.answered_by(self.began))
-            if stir.stepping and stir.beat is not None:
-                self._beats_until = max(self._beats_until, now + MISSED_BEAT * stir.beat)
+            if region.kind is Kind.TIMER:
+                self._timed = True
+            elif not is_thin(region.rect):
+                self._untimed = region.rect.union(self._untimed or region.rect)
+            self._late.setdefault(region.rect, now > self._motion.inputs.answered_by(self.began))
+            if region.period is not None and region.period <= SLOWEST_BEAT:
+                self._beats_until = max(self._beats_until, now + MISSED_BEAT * region.period)
         advancing = frame is not None and self._bars.update(new, frame, now)
         awaited = self._bars.may_step_again(now, self.began)
         return Moment(self, frame, now, self._moved, now < self._beats_until, advancing, awaited, self._drawn)
-
-    def _note_rest(self, stir: Stir) -> None:
-        """Bouncing dots rest between their rounds. Once they have gone on after a rest, they may again."""
-        if max(stir.rect.width, stir.rect.height) > LARGEST_LOOP:
-            return
-        if self._loop is None or not self._loop.place.grown(LARGEST_LOOP // 2).overlap(stir.rect):
-            self._loop = _Loop(stir.rect, stir.time)
-        loop, gap = self._loop, stir.time - self._loop.last
-        if loop.moves >= ROUND and self._motion.link < gap <= SLOWEST_BEAT:
-            loop.rest = gap
-        loop.last, loop.moves = stir.time, loop.moves + (gap > 0)
-        if loop.rest:
-            self._beats_until = max(self._beats_until, stir.time + MISSED_BEAT * loop.rest)
 
     def changes(self, frame: Frame) -> tuple[Change, ...]:
         """How the frame differs from the one before the action, outside ambient motion, carets and clocks."""
         if self.before is None:
             return (Change(frame.rect),)
-        ambience = self._ambience
-        if (key := (frame.stamp, ambience.version)) not in self._changes:
-            idle = list(ambience.idle)
+        ambient = self._ambient
+        if (key := (frame.stamp, ambient.version)) not in self._changes:
+            idle = list(ambient.ignored)
             if self.before.size == frame.size:
                 idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
             hovered = self.hovered or self._only_keys
             found = changes_between(
-                self.before, frame, ambience.cells(), idle, hovered=hovered, no_hover=self._is_no_hover
+                self.before, frame, ambient.cells, idle, hovered=hovered, no_hover=self._is_no_hover
             )
-            self._changes[key] = with_moved_carets(found, ambience.carets)
+            self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]
 
     @property
@@ -134,7 +114,7 @@ class ChangeTracker:
             return bool(real)
         rect = reduce(Rect.union, real)
         running = any(
-            not is_thin(place) and place.grown(DIGIT).overlap(rect) for place in self._ambience.idle
+            not is_thin(place) and place.grown(DIGIT).overlap(rect) for place in self._ambient.ignored
         )
         tick = tick_at(self._instruments, self.before, frame, rect, running)
         if isinstance(tick, Undefined) or tick is None:
@@ -145,7 +125,7 @@ class ChangeTracker:
             tick == "long"
             or running
             or not self._is_prompt(rect)
-            or moved > self._motion.answered_by(self.began)
+            or moved > self._motion.inputs.answered_by(self.began)
         ):
             return False
         return now - moved > SLOWEST_BEAT or Undefined("a time has gone on, as a clock's does")
@@ -153,7 +133,7 @@ class ChangeTracker:
     @property
     def restless(self) -> bool:
         """Whether ambient motion has been seen."""
-        return self._ambience.cells() is not None
+        return self._ambient.cells is not None
 
     def notice(self, frame: Frame, labels: int) -> str | Undefined:
         """The loading word or the placeholders that have appeared, or "" for none."""
@@ -164,13 +144,13 @@ class ChangeTracker:
         if self.before is None:
             return "most"
         if frame.stamp not in self._left:
-            self._left[frame.stamp] = remains(self.before, frame, self._ambience.cells())
+            self._left[frame.stamp] = remains(self.before, frame, self._ambient.cells)
         return self._left[frame.stamp]
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """The aftermath as of one frame. The costly signs are worked out only when someone asks."""
+    """The changes as of one frame. The costly signs are worked out only when someone asks."""
 
     tracker: ChangeTracker
     frame: Frame | None

@@ -12,8 +12,8 @@ from tercet.runtime.context import RunContext
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.program import Expression
 from tercet.sensors.view import View
-from tercet.verification.motion import SLOWEST_BEAT
-from tercet.verification.stirs import is_thin
+from tercet.verification.classifier import SLOWEST_BEAT
+from tercet.verification.shapes import is_thin
 from tercet.verification.tracker import Moment
 from tercet.verification.watch import Seen, Watch
 
@@ -128,11 +128,11 @@ class EvidenceCollector:
 def _moves_by_itself(context: RunContext) -> bool:
     """A moving scene or a clock. A caret is neither, since it stops blinking after a while."""
     now, answered = context.now, context.last_input + AFTER_INPUT
-    for stir in context.pipeline.motion.recent(now - SLOWEST_BEAT):
-        if is_thin(stir.rect):
+    for region in context.pipeline.motion.recent(now - SLOWEST_BEAT):
+        if is_thin(region.rect):
             continue
-        small = stir.rect.width <= DIGITS[0] and stir.rect.height <= DIGITS[1]
-        going_on = stir.time >= now - JUST_NOW and stir.time - stir.born >= LONG_LIVED
-        if stir.idle or going_on or (small and stir.born > answered):
+        small = region.rect.width <= DIGITS[0] and region.rect.height <= DIGITS[1]
+        going_on = region.time >= now - JUST_NOW and region.time - region.onset >= LONG_LIVED
+        if region.idle or going_on or (small and region.onset > answered):
             return True
     return False
