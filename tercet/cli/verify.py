@@ -14,7 +14,7 @@ from tercet.core.verdict import REASONS, changes_in_words
 from tercet.core.workers import InlineWorkers
 from tercet.recording import Recording, open_recording
 from tercet.recording.database import is_recording
-from tercet.recording.footage import Footage, open_footage
+from tercet.recording.footage import Footage, open_footage, repeated
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program, sensor_source
@@ -23,6 +23,7 @@ from tercet.verification.episode import judge_episode
 from tercet.verification.judge import MAX_GAP
 
 LEAD = 10.0  # seconds of a recording before the action, from which ambient motion is learnt
+FOLLOWED = 3600.0  # seconds after the action up to which a video's frame may last
 SAME_MOMENT = 0.001  # seconds, since --at is in whole milliseconds
 
 
@@ -70,6 +71,8 @@ def _verify(arguments: Namespace, output: Output, program: Program, footage: Foo
     check_seconds("--max-gap", max_gap)
     at = arguments.at / 1000
     frames = output.progress(_starting_by(at, footage.frames, arguments.frames), footage.count, "judging")
+    if footage.lasting and arguments.max_gap is None:
+        frames = repeated(frames, max_gap, at - LEAD, at + FOLLOWED)
     watch = judge_episode(
         frames, program, expect, at, times, fails_if=fails_if, params=params, max_gap=max_gap
     )

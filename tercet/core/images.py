@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +52,13 @@ def read_image(path: Path) -> Image:
 
 
 def decode_image(data: bytes, name: str) -> Image:
+    with opened_image(data, name) as picture:
+        return as_bgra(picture, name)
+
+
+@contextmanager
+def opened_image(data: bytes, name: str) -> Iterator[Any]:
+    """A Pillow image. What goes wrong while it is decoded becomes a TercetError."""
     # Pillow, not OpenCV: it gives the size before it decodes, and it refuses a truncated file.
     from PIL import Image as Pillow
     from PIL import UnidentifiedImageError
@@ -57,7 +66,7 @@ def decode_image(data: bytes, name: str) -> Image:
     try:
         with warnings.catch_warnings(action="ignore"), Pillow.open(io.BytesIO(data)) as picture:
             _check_size(picture.width, picture.height, name)
-            return as_bgra(picture, name)
+            yield picture
     except UnidentifiedImageError:
         raise TercetError(f"{name}: not an image, or its header is corrupt") from None
     except Pillow.DecompressionBombError:

@@ -127,6 +127,50 @@ def test_a_video(command):
     assert (verify(command, "cut.mp4").status, verify(command, "gone.mp4").status) == (2, 2)
 
 
+def animation(*frames):
+    """Writes clip.gif from pairs of a lamp's state and milliseconds."""
+    first, *rest = (Image.fromarray(lamp(lit)) for lit, _ in frames)
+    first.save("clip.gif", save_all=True, append_images=rest, duration=[ms for _, ms in frames])
+
+
+@pytest.mark.parametrize(
+    ("frames", "options", "answer"),
+    [
+        ([(False, 1300), (True, 4000)], (), "confirmed"),
+        ([(False, 5000)], (), "refuted"),
+        ([(False, 1300), (True, 100)], (), "unsettled"),
+        ([(False, 1300), (True, 100), (False, 4000)], (), "refuted"),
+        ([(False, 1300), (True, 4000)], ("--max-gap", 0.5), "no_frames"),
+    ],
+)
+def test_a_frame_of_a_gif_lasts_as_long_as_the_file_says(command, frames, options, answer):
+    animation(*frames)
+    line = verify(command, "clip.gif", *options).lines[0]
+    assert (line["reason"] or line["outcome"]) == answer
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv"])
+@pytest.mark.parametrize(("lit", "outcome"), [(lambda step: step > 12, "confirmed"), (bool, "undetermined")])
+def test_a_video_that_stores_only_changed_frames(command, name, lit, outcome):
+    record(name=lambda step: f"{step}.png", lit=lit)
+    kept = "select='eq(n,0)+eq(n,1)+eq(n,13)+eq(n,44)'"
+    subprocess.run(
+        f"ffmpeg -v error -r 10 -i frames/%d.png -vf {kept} -fps_mode vfr {name}".split(), check=True
+    )
+    line = verify(command, name).lines[0]
+    assert (line["outcome"], line["reason"] != "no_frames") == (outcome, True)
+
+
+def test_the_last_frame_of_a_video_that_was_cut_short_does_not_last(command):
+    record(name=lambda step: f"{step}.png", lit=lambda step: False)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-r", "10", "-i", "frames/%d.png", "-c:v", "png", "a.avi"], check=True
+    )
+    Path("cut.avi").write_bytes(Path("a.avi").read_bytes()[: Path("a.avi").stat().st_size * 2 // 3])
+    assert verify(command, "a.avi").lines[0]["outcome"] == "refuted"
+    assert verify(command, "cut.avi").lines[0]["reason"] == "no_frames"
+
+
 def test_frames_that_change_size_follow_a_declared_size(command):
     record()
     for step in range(13, 45):

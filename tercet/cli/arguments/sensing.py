@@ -31,7 +31,10 @@ def _verify(commands: Any) -> None:
     command.add_argument("--fails-if", metavar="EXPR", help="refute as soon as this holds")
     command.add_argument("--fps", type=number, metavar="N", help="space the frames evenly, in natural order")
     command.add_argument(
-        "--max-gap", type=number, metavar="SECONDS", help="how long a frame may stand (default 0.5)"
+        "--max-gap",
+        type=number,
+        metavar="SECONDS",
+        help="how long a frame may stand (default: as a video says, else 0.5)",
     )
     add_atlas(command)
     add_set(command)
