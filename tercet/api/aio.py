@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from tercet.api.verbs import Check, Verbs
 from tercet.core.errors import StoppedError, TercetError
+from tercet.reflex import callbacks
 from tercet.reflex.loop import Ticker
 from tercet.runtime import calls
 
@@ -22,7 +23,7 @@ class _CancellableCalls:
     """Passes one task's calls to the tick. Another thread can cancel them."""
 
     def __init__(self, loop: Ticker) -> None:
-        self.pace, self.wait = loop.pace, loop.wait
+        self.pace, self.wait, self.close = loop.pace, loop.wait, loop.close
         self._loop = loop
         self._lock = threading.Lock()
         self._cancelled = False
@@ -44,22 +45,25 @@ class _CancellableCalls:
     async def in_thread(self, work: Callable[[], T]) -> T:
         """When cancelled, it raises only once the call has ended and let go of what it held."""
         outcome: Future[T] = Future()
+        # asyncio waits on this one, since its futures refuse some exceptions, such as StopIteration.
+        finished: Future[None] = Future()
 
         def serve() -> None:
             try:
                 outcome.set_result(work())
             except BaseException as error:
                 outcome.set_exception(error)
+            finished.set_result(None)
 
-        threading.Thread(target=serve, name="tercet-aio", daemon=True).start()
-        waiting = asyncio.wrap_future(outcome)
+        threading.Thread(target=callbacks.with_roles(serve), name="tercet-aio", daemon=True).start()
+        waiting = asyncio.wrap_future(finished)
         try:
-            return await asyncio.shield(waiting)
+            await asyncio.shield(waiting)
         except asyncio.CancelledError:
             self.cancel()
-            with suppress(Exception):
-                await asyncio.shield(waiting)
+            await asyncio.shield(waiting)
             raise
+        return outcome.result()
 
 
 def awaitable(
@@ -128,7 +132,7 @@ class AsyncRuntime:
 
     async def close(self) -> None:
         """As `runtime.close`, without holding up an event loop that the ports may need."""
-        await asyncio.to_thread(self._close)
+        await asyncio.to_thread(callbacks.with_roles(self._close))
 
     def _connect(self) -> tuple[_CancellableCalls, Verbs]:
         ticker = _CancellableCalls(self._runtime._loop)

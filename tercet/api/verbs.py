@@ -3,11 +3,12 @@
 import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self, cast
 
 from tercet.blame.histogram import Histogram
+from tercet.core import forks
 from tercet.core.actions import Action
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
@@ -16,9 +17,11 @@ from tercet.core.images import Image
 from tercet.core.times import Times
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.overlays import with_grid, with_marks
+from tercet.reflex import callbacks
+from tercet.reflex.dispatcher import EventDispatcher
 from tercet.reflex.loop import Pace, Ticker
 from tercet.runtime import calls
-from tercet.runtime.engine import Engine
+from tercet.runtime.engine import Engine, takes_turns
 from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
 from tercet.runtime.plan.steps import PlanCompiler, check_action
 from tercet.runtime.plan.subgoal import Plan, Subgoal
@@ -45,9 +48,16 @@ class Verbs:
     """The methods of `Runtime` that `runtime.aio` also offers as coroutines."""
 
     def __init__(
-        self, loop: Ticker, engine: Engine, flushes: Sequence[Callable[[], None]], window: str | None
+        self,
+        loop: Ticker,
+        engine: Engine,
+        flushes: Sequence[Callable[[], None]],
+        window: str | None,
+        dispatcher: EventDispatcher | None,
     ) -> None:
         self._loop, self._engine, self._flushes, self._window = loop, engine, flushes, window
+        self._own_loop = loop  # `_through` replaces only `_loop`
+        self._around_call = nullcontext if dispatcher is None else dispatcher.around_call
         self._settings = engine.context.settings
 
     def act(
@@ -255,12 +265,18 @@ class Verbs:
         return twin
 
     def _call(self, call: calls.Call) -> Any:
-        number, future = self._loop.submit(call)
-        try:
-            return self._loop.wait(future)
-        finally:
-            if not future.done():  # Ctrl-C: the caller may carry on, but the call must not
-                with suppress(TercetError):
-                    self._loop.wait(self._loop.submit(calls.Cancel(number))[1])
-            for flush in self._flushes:
-                flush()
+        if takes_turns(call) and callbacks.role(self._own_loop) == "recovery":
+            raise TercetError(
+                "a recovery callback cannot send input or define sensors, since the step that called it "
+                "holds the turn until it returns; return the actions or subgoals instead"
+            )
+        with self._around_call():
+            number, future = self._loop.submit(call)
+            try:
+                return self._loop.wait(future)
+            finally:
+                if not future.done():  # Ctrl-C: the caller may carry on, but the call must not
+                    with suppress(TercetError):
+                        self._loop.wait(self._loop.submit(calls.Cancel(number))[1])
+                for flush in () if forks.inherited(self._own_loop) else self._flushes:
+                    flush()

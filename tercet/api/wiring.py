@@ -189,7 +189,6 @@ def assemble(
             stack.callback(recorder.close)
         if dispatcher is not None:
             stack.callback(dispatcher.close)
-            flushes.append(dispatcher.flush)
         # A world starts afresh each time, so what was sent to it before is of no account.
         keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()))
         stack.callback(keys.close)
@@ -205,6 +204,14 @@ def assemble(
         )
         loop = Loop(driver, engine if recorder is None else Recorded(engine, recorder), rate)
         stack.callback(loop.close)
+        if dispatcher is not None:
+            dispatcher.start(loop)
         return Runtime(
-            loop, engine, flushes, stack.pop_all().close, window, recorder.path if recorder else None
+            loop,
+            engine,
+            flushes,
+            stack.pop_all().close,
+            window,
+            recorder.path if recorder else None,
+            dispatcher,
         )

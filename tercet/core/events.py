@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from tercet.core.actions import Action
 from tercet.core.commands import Command
@@ -24,6 +24,14 @@ class Tick:
     answers: Mapping[int, Any] = field(default_factory=dict)  # to commands, by number
     finished: tuple[int, ...] = ()  # jobs of the workers
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    """A call that ends another one. The tick loop makes it too, so it is not among the runtime's calls."""
+
+    cleans_up: ClassVar[bool] = True  # it is taken even when the caller is about to exit
+    call: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,8 +29,7 @@ def open_desktop(
     It waits up to `wait` seconds for the window to open. `display` names an X server other than `DISPLAY`.
     `launch` starts the program, whose new window is then preferred to one that was open already.
     """
-    from contextlib import ExitStack
-
+    from tercet.core.forks import OwnedStack
     from tercet.core.ports import Ports
     from tercet.desktop.view import View
 
@@ -41,7 +40,7 @@ def open_desktop(
     else:
         from tercet.desktop.x11.system import open_devices
 
-    with ExitStack() as stack:
+    with OwnedStack() as stack:
         system, capture, hands = open_devices(stack, display, guardian)
         view = View(system, capture)
         view.attach(window, wait, launch)

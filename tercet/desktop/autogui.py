@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from typing import Any
 
+from tercet.core import forks
 from tercet.core.errors import PortError, TercetError, missing_extra
 from tercet.core.keys import Button
 from tercet.desktop.guardian import UndoEntry
@@ -78,11 +80,12 @@ class PyAutoGUIHands:
         return self._undo_log.pulse()
 
     def close(self) -> None:
-        try:
-            for entry in reversed(list(self._undo_log.entries)):
-                self._hold(entry, False)
-        finally:
-            self._undo_log.close()
+        if forks.inherited(self._undo_log):
+            return
+        with ExitStack() as stack:  # newest first, and all of them even if one fails
+            stack.callback(self._undo_log.close)
+            for entry in self._undo_log.entries:
+                stack.callback(self._hold, entry, False)
 
     def _hold(self, entry: UndoEntry, down: bool) -> None:
         if down:
@@ -131,7 +134,8 @@ class Undoer(PyAutoGUIHands):
 
     def undo(self, entries: Sequence[UndoEntry]) -> None:
         for entry in entries:
-            self._let_go(entry)
+            with suppress(PortError):  # the others must still be released
+                self._let_go(entry)
 
     def connected(self) -> bool:
         return True

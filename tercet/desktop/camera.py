@@ -8,6 +8,7 @@ from typing import Literal, Self
 import cv2
 import numpy as np
 
+from tercet.core import forks
 from tercet.core.errors import PortError, TercetError
 from tercet.core.images import Image
 from tercet.core.ports import UNCHANGED, Unchanged
@@ -44,6 +45,7 @@ class Camera:
         self._arrived = time.monotonic()
         self._playing, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._read, name="tercet-camera", daemon=True)
+        forks.own(self)  # a child that finalised the device would stop its stream
         self._thread.start()
 
     def grab(self) -> Image | Literal[Unchanged.UNCHANGED] | None:

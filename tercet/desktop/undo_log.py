@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tercet.core import forks
 from tercet.core.errors import PortError
 from tercet.desktop.guardian import HANG, UndoEntry, is_held
 
@@ -29,6 +30,7 @@ class UndoLog:
         self._process: subprocess.Popen[bytes] | None = None
         self._pulsed = self._let_go = False
         self._silent_since: float | None = None  # while the guardian is listening for a hang
+        forks.own(self)
         self._start()
 
     def add(self, entry: UndoEntry) -> None:
@@ -50,10 +52,13 @@ class UndoLog:
 
     def close(self) -> None:
         """Ends the guardian, which first undoes the entries that are left."""
-        self._command = None
-        self._stop()
+        if not forks.inherited(self):
+            self._command = None
+            self._stop()
 
     def _tell(self, *message: object) -> None:
+        if forks.inherited(self):
+            raise PortError("these Hands belong to the parent process; make others after the fork")
         if self._process is None:
             return
         began = time.monotonic()

@@ -9,10 +9,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from tercet.core.errors import TercetError
+from tercet.core.forks import OwnedStack
 
 START_LIMIT = 60.0  # seconds; a start takes a fraction of one, but many on an overloaded machine
 STOP_LIMIT = 5.0  # seconds to end in good order, which removes the server's socket
@@ -27,8 +28,10 @@ def private_display(size: tuple[int, int] = (1280, 800), window_manager: bool = 
     """
     if not all(0 < side < 1 << 15 for side in size):
         raise TercetError(f"a display's sides must be 1 to 32,767 pixels, not {size[0]}x{size[1]}")
-    with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tercet-display-")))
+    with OwnedStack() as stack:
+        # Not a TemporaryDirectory, which a forked child would remove as it exits.
+        home = Path(tempfile.mkdtemp(prefix="tercet-display-"))
+        stack.callback(shutil.rmtree, home, ignore_errors=True)
         screen = f"{size[0]}x{size[1]}x24"
         # Without -noreset, the server forgets its keyboard layout whenever its last client leaves.
         server = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]

@@ -19,6 +19,7 @@ from tercet.playback.inputs import ExpectedInput, in_words, is_move, is_same
 from tercet.playback.replies import Replies
 from tercet.recording.codec import Json, decode, decode_answer, encode_command
 from tercet.recording.reader import Recording, Shot
+from tercet.reflex import callbacks
 from tercet.reflex.loop import Decider, Pace
 from tercet.runtime import calls
 from tercet.runtime.engine import Engine
@@ -76,6 +77,8 @@ class Playback:
     def wait(self, future: Future[Any]) -> Any:
         with self._turn:
             while not future.done():
+                if self._ended is not None:  # a callback has closed the runtime
+                    raise self._ended
                 self._tick()
         return future.result()
 
@@ -126,7 +129,7 @@ class Playback:
             while self._futures:
                 self._futures.popitem()[1].set_exception(error)
             raise
-        if goes_on:  # only now, since the next frame is painted over this one
+        if goes_on and self._ended is None:  # only now, since the next frame is painted over this one
             self._next = None if self._next is None else next(self._shots, None)
 
     def _go_on(self) -> Any:
@@ -166,10 +169,7 @@ class Playback:
             case commands.Consult(subject) if subject != "once" and not self._own_callbacks:
                 self._reply(number, subject, commands.Reply(error="its reply is not in the recording"))
             case commands.Consult():
-                try:
-                    self._answers[number] = commands.Reply(command.run())
-                except Exception as error:
-                    self._answers[number] = commands.Reply(error=f"{type(error).__name__}: {error}")
+                self._answers[number] = callbacks.consult(self, command)
             case commands.Ping():
                 self._reply(number, "ping", None)
             case _:

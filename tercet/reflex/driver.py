@@ -1,7 +1,5 @@
 """Carries out the deciding thread's commands between ticks, and gathers what the next tick will bring."""
 
-import queue
-import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +13,7 @@ from tercet.core.errors import PortError
 from tercet.core.events import Tick
 from tercet.core.geometry import Point
 from tercet.core.guards import Guards
-from tercet.core.ports import Clock, Layout, Ports, Workers
+from tercet.core.ports import UNCHANGED, Clock, Layout, Ports, Workers
 from tercet.reflex.executor import Executor
 from tercet.sensors.view import NO_LAYOUT
 
@@ -33,9 +31,13 @@ class IoDriver:
         self.began = clock.now()
         self.executor = Executor(ports.hands, ports.windows, guards, self.now)
         self.driving = False  # a call that sends input is under way, so the mouse is the runtime's
+        self.consults: list[tuple[int, commands.Consult]] = []  # callbacks that the loop has yet to run
         self._lent = False  # other code is sending input
         self._commands: deque[tuple[int, Command]] = deque()
-        self._answers: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+        self._answers: dict[int, Any] = {}
+        self._undelivered: Any = (
+            UNCHANGED  # a picture that was grabbed for a tick in which a port then failed
+        )
         self._pings: dict[int, float] = {}
         self._centre: Point | None = None
 
@@ -45,21 +47,31 @@ class IoDriver:
     def ask(self, number: int, command: Command) -> None:
         self._commands.append((number, command))
 
+    def take_consults(self) -> list[tuple[int, commands.Consult]]:
+        consults, self.consults = self.consults, []
+        return consults
+
     def attend(self) -> float:
         """Does what is asked and due, and returns when there will be more to do."""
         try:
             while self._commands:
-                self._run(*self._commands.popleft())
+                number, command = self._commands.popleft()
+                try:
+                    self._run(number, command)
+                except BaseException:
+                    self._answers[number] = None  # the engine must not wait for it for ever
+                    raise
             return self.executor.advance()
         except PortError as error:
             self.executor.monitor.alarm = str(error)
             return float("inf")
 
-    def gather(self, number: int, calls: dict[int, Any]) -> Tick:
+    def gather(self, number: int, calls: dict[int, Any], replies: dict[int, Reply]) -> Tick:
         now, picture, layout = self.now(), None, NO_LAYOUT
         monitor = self.executor.monitor
         try:
             picture = self.ports.screen.grab()
+            picture = self._undelivered = self._undelivered if picture is UNCHANGED else picture
             layout = self.ports.windows.layout() if self.ports.windows else NO_LAYOUT
             if self._mask is not None:
                 picture, layout = self._mask(picture, layout)
@@ -67,14 +79,13 @@ class IoDriver:
             if isinstance(picture, np.ndarray):
                 self._centre = layout.to_hands.point(Point(picture.shape[1] // 2, picture.shape[0] // 2))
             self._check_guards()
+            self._undelivered = UNCHANGED
         except PortError as error:
             picture, monitor.alarm = None, str(error)
         alarm, monitor.alarm = monitor.alarm, None
         if alarm:
             self.executor.abandon(alarm)
-        answers: dict[int, Any] = self.executor.take_receipts()
-        while not self._answers.empty():
-            answers.update([self._answers.get()])
+        answers, self._answers = {**self.executor.take_receipts(), **self._answers, **replies}, {}
         return Tick(number, now, picture, layout, calls, answers, tuple(self.workers.collect()), alarm)
 
     def _check_guards(self) -> None:
@@ -88,7 +99,7 @@ class IoDriver:
             answered = windows.answered() if windows else None
             if answered is not False or self.now() >= deadline:
                 del self._pings[number]
-                self._answers.put((number, answered))
+                self._answers[number] = answered
 
     def _run(self, number: int, command: Command) -> None:
         windows = self.ports.windows
@@ -96,13 +107,8 @@ class IoDriver:
         match command:
             case commands.Send(action, urgent):
                 return self.executor.submit(number, action, urgent)
-            case commands.Consult() if getattr(self.clock, "virtual", False):
-                return self._consult(number, command)
             case commands.Consult():
-                name = f"tercet-{command.subject}"
-                return threading.Thread(
-                    target=self._consult, args=[number, command], name=name, daemon=True
-                ).start()
+                return self.consults.append((number, command))
             case commands.Ping() if windows:
                 self._pings[number] = self.now() + PING_PATIENCE
                 return windows.ping()
@@ -119,11 +125,5 @@ class IoDriver:
                 answer = windows.select(window) if windows else window is None
             case commands.Refocus() if windows:
                 windows.focus()
-        return self._answers.put((number, answer))
-
-    def _consult(self, number: int, command: commands.Consult) -> None:
-        try:
-            reply = Reply(command.run())
-        except Exception as error:
-            reply = Reply(error=f"{type(error).__name__}: {error}")
-        self._answers.put((number, reply))
+        self._answers[number] = answer
+        return None

@@ -1,7 +1,8 @@
 """The one place where input is sent. It checks the guards before each press, and writes the receipts."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from tercet.core.actions import Action, Look, Scroll, without_secrets
@@ -75,13 +76,14 @@ class Executor:
 
     def abandon(self, why: str) -> None:
         """Ends every action under way, and releases everything."""
-        for delivery in list(self._deliveries):
-            self._finish(delivery, why)
-        self.release_all()
+        try:
+            for delivery in list(self._deliveries):
+                self._finish(delivery, why)
+        finally:
+            self.release_all()
 
     def release_all(self) -> None:
-        for verb, name in reversed(list(self.held)):
-            self._let_go(verb, name)
+        self._release(self.held)
 
     def witness(self, action: Action) -> Receipt:
         """What can be seen now of input that other code sends."""
@@ -193,12 +195,17 @@ class Executor:
         self._deliveries.remove(delivery)
         receipt = delivery.receipt
         if refusal:
-            for verb, name in reversed(delivery.holds):
-                self._let_go(verb, name)
+            self._release(delivery.holds)
         elif receipt.lost:
             self.monitor.listen(self.guards)  # an echo may come a moment late
             receipt = replace(receipt, echoes=(receipt.echoes or 0) + (self.monitor.take_echo() or 0))
         self._receipts[delivery.number] = replace(receipt, ended=self._now(), refused=refusal)
+
+    def _release(self, holds: Iterable[tuple[str, str]]) -> None:
+        """Newest first. Whatever the Hands raise for one, the others are released before it is passed on."""
+        with ExitStack() as stack:
+            for verb, name in holds:
+                stack.callback(self._let_go, verb, name)
 
     def _let_go(self, verb: str, name: str) -> None:
         if self.held.pop((verb, name), None) is not None:

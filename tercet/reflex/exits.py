@@ -1,9 +1,11 @@
-"""Closes every open runtime, and so releases its keys, on any exit that Python sees."""
+"""Signals and exits. Every open runtime is closed, and so releases its keys, on any exit that Python sees."""
 
 import atexit
+import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 # Left to their default, these end the process without running any Python.
@@ -23,6 +25,36 @@ def forget(close: Callable[[], None]) -> None:
         _swap_handlers(_leave, signal.SIG_DFL)
 
 
+@contextmanager
+def ctrl_c_deferred() -> Iterator[list[FrameType | None]]:
+    """Holds Ctrl-C back until the block ends, since it would leave a tick half done.
+
+    The list is not empty once Ctrl-C has been pressed. A second press is handled at once, in case the block
+    hangs.
+    """
+    pressed: list[FrameType | None] = []
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield pressed
+        return
+
+    def defer(number: int, frame: FrameType | None) -> None:
+        if pressed:
+            pressed.clear()
+            handler(number, frame)
+        else:
+            pressed.append(frame)
+
+    signal.signal(signal.SIGINT, defer)
+    try:
+        yield pressed
+    finally:
+        if signal.getsignal(signal.SIGINT) is defer:
+            signal.signal(signal.SIGINT, handler)
+        if pressed:
+            handler(signal.SIGINT, pressed.pop())
+
+
 def _swap_handlers(old: object, new: Callable[[int, FrameType | None], None] | signal.Handlers) -> None:
     if threading.current_thread() is threading.main_thread():
         for number in _SIGNALS:
@@ -36,5 +68,15 @@ def _leave(number: int, frame: FrameType | None) -> None:
 
 @atexit.register
 def _close_all() -> None:
-    while _open:
-        _open.pop()()
+    with ExitStack() as stack:  # one that raises must not keep the others open
+        for close in _open:
+            stack.callback(close)
+
+
+def _forget_all() -> None:
+    _open.clear()
+    _swap_handlers(_leave, signal.SIG_DFL)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_all)

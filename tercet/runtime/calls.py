@@ -1,9 +1,10 @@
 """The API's calls as plain values. They enter through the tick, so a recording can hold and replay them."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from tercet.core.actions import Action
+from tercet.core.events import Cancel as Cancel
 from tercet.core.times import Times
 from tercet.sensors.program import Program
 from tercet.sensors.values import Params
@@ -42,6 +43,7 @@ class Begin:
 class End:
     """It has been sent; or, without `judge`, the code that sent it has failed."""
 
+    cleans_up: ClassVar[bool] = True  # as for `Cancel`
     judge: bool = True
 
 
@@ -80,11 +82,6 @@ class Run:
 class AddReflex:
     subgoal: "Subgoal"
     params: Params
-
-
-@dataclass(frozen=True, slots=True)
-class Cancel:
-    call: int
 
 
 @dataclass(frozen=True, slots=True)

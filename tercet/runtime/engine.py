@@ -112,9 +112,9 @@ class Engine:
             self._stop(tick.alarm, results)
         for task in list(self._reflexes.values()):
             next(task)
-        sender = next((each for each in self._running.values() if _sends(each.call)), None)
+        sender = next((each for each in self._running.values() if takes_turns(each.call)), None)
         for number, running in list(self._running.items()):
-            if running is sender or not _sends(running.call):  # senders take turns
+            if running is sender or not takes_turns(running.call):  # senders take turns
                 running.started = True
                 self._advance(number, partial(next, running.task), results)
         self.driving = not self.context.settings.dry_run and any(
@@ -139,8 +139,10 @@ class Engine:
         for number in numbers:
             if running := self._running.get(number):
                 # A wait that is cancelled lets go of what was left down, but spoils no other call's action.
-                alone = not any(_sends(each.call) for each in self._running.values())
-                if running.started and (_sends(running.call) or (alone and isinstance(running.call, _SENDS))):
+                alone = not any(takes_turns(each.call) for each in self._running.values())
+                if running.started and (
+                    takes_turns(running.call) or (alone and isinstance(running.call, _SENDS))
+                ):
                     self.context.tell(Release())
                 self._advance(number, partial(running.task.throw, Interrupted(why)), results)
 
@@ -310,6 +312,6 @@ class Engine:
 _SENDS = (calls.Act, calls.Begin, calls.End, calls.Define, calls.Run)
 
 
-def _sends(call: calls.Call) -> bool:
+def takes_turns(call: calls.Call) -> bool:
     """A wait does not, so it may go on beside the action that it waits for."""
     return isinstance(call, _SENDS) and not (isinstance(call, calls.Act) and not call.actions)

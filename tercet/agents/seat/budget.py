@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from tercet.agents.seat.clients import Model, ModelError, Question
 from tercet.core.errors import TercetError
+from tercet.reflex import callbacks
 
 T = TypeVar("T")
 
@@ -102,9 +103,11 @@ class Budget:
             except Exception as error:  # a user's own client may raise anything
                 known = isinstance(error, ModelError)
                 answer.set_exception(error if known else ModelError(f"{type(error).__name__}: {error}"))
+            except BaseException as exit_:
+                answer.set_exception(exit_)
 
         if left > 0:
-            threading.Thread(target=serve, name="tercet-model", daemon=True).start()
+            threading.Thread(target=callbacks.with_roles(serve), name="tercet-model", daemon=True).start()
         while (waiting := deadline - time.monotonic()) > 0:
             try:
                 return answer.result(min(waiting, WAKE))

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import Quartz
 
+from tercet.core.errors import PortError
 from tercet.core.keys import Button, key_name
 from tercet.desktop.autogui import PyAutoGUIHands
 from tercet.desktop.guardian import UndoEntry
@@ -121,7 +123,8 @@ class Undoer(MacHands):
 
     def undo(self, entries: Sequence[UndoEntry]) -> None:
         for entry in entries:
-            self._let_go(entry)
+            with suppress(PortError):  # the others must still be released
+                self._let_go(entry)
 
     def connected(self) -> bool:
         return True

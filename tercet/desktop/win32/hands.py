@@ -76,8 +76,8 @@ class SendInputHands:
         return self._undo_log.pulse()
 
     def close(self) -> None:
-        with suppress(PortError):
-            for name in reversed(list(self._held)):
+        for name in reversed(list(self._held)):
+            with suppress(PortError):
                 self._release(name)
 
     def _press(self, name: str, entries: list[UndoEntry]) -> None:
