@@ -7,8 +7,10 @@ import numpy as np
 
 from benchmarks.accuracy.damage import Frames
 from tercet.core.images import Image
+from tercet.core.times import Times
 from tercet.sensors.program import Expression, Program, plain
-from tercet.verification.pipeline import FramePipeline
+from tercet.verification.postcondition import Postcondition
+from tercet.verification.verifier import Verifier
 
 POLL = 0.25  # seconds between two readings
 BETWEEN_CAPTURES = 0.1  # seconds between two frames that are compared
@@ -37,17 +39,16 @@ class Look:
 
 
 def looks(frames: Frames, program: Program, expect: Expression, at: float) -> Iterator[Look]:
-    pipeline = FramePipeline(program)
+    verifier, origin = Verifier(program), None
     for time, image in frames:
-        if time <= at:
-            pipeline.see(time, image, fresh=True)
-    tracker, origin = pipeline.tracker(), pipeline.snapshot({})
-    for time, image in frames:
-        if time > at:
-            pipeline.see(time, image, fresh=True)
-            view = pipeline.view.against(
-                origin, {}, tracker.update(pipeline.view.frame, time, pipeline.regions)
-            )
+        if time > at and origin is None:
+            watch = verifier.watch(Postcondition(expect), Times().resolved())
+            verifier.begin_action(watch)
+            verifier.dismiss(watch)  # only its `@` is wanted, since each rule decides for itself
+            origin = watch.origin
+        verifier.see(time, image, fresh=True)
+        if origin is not None:
+            view = verifier.view({}, origin)
             yield Look(time - at, image, lambda view=view: plain(expect.evaluate(view)))
 
 

@@ -1,6 +1,7 @@
 """Cuts one action out of a recording, by playing it to a new runtime that records."""
 
 import itertools
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,10 @@ from tercet.core.actions import Action, Target, targets_of
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect, Transform
 from tercet.core.verdict import Verdict
-from tercet.playback.calldata import program_of
-from tercet.playback.inputs import ExpectedInput, expected_inputs
-from tercet.playback.player import DivergenceError, Playback
+from tercet.playback.inputs import ExpectedInput, expected_inputs, inputs_of
+from tercet.playback.player import DivergenceError, Player
 from tercet.playback.recorder import RecordingRequest
-from tercet.playback.rejudging import Variation
-from tercet.recording.codec import encode
+from tercet.playback.variation import Variation, program_of
 from tercet.recording.entries import Entry
 from tercet.recording.reader import Recording
 from tercet.runtime.plan.subgoal import Subgoal
@@ -53,7 +52,7 @@ def span_of(recording: Recording, entry: Entry) -> tuple[float, float]:
     """The times between which the frames tell of this action."""
     began, later = (
         entry.trial.began,
-        (cue.time for cue in expected_inputs(recording) if cue.tick >= entry.tick),
+        (each.time for each in expected_inputs(recording) if each.tick >= entry.tick),
     )
     if any(gap.began <= entry.time and began <= gap.ended for gap in recording.gaps()):
         raise TercetError(f"{recording.path}: the frames of verdict {entry.verdict.number} were dropped")
@@ -61,14 +60,14 @@ def span_of(recording: Recording, entry: Entry) -> tuple[float, float]:
     return max([0.0, began - LEAD, *resumed]), min(entry.time + TAIL, next(later, recording.duration))
 
 
-def call_of(recording: Recording, entry: Entry, cues: list[ExpectedInput] | None = None) -> ApiCall:
+def call_of(recording: Recording, entry: Entry, inputs: list[ExpectedInput] | None = None) -> ApiCall:
     verdict, trial = entry.verdict, entry.trial
-    own = _own_cues(expected_inputs(recording) if cues is None else cues, entry)
+    own = inputs_of(entry, expected_inputs(recording) if inputs is None else inputs)
     options: dict[str, Any] = {"params": dict(trial.params), "fails_if": trial.fails_if, "name": verdict.step}
     options |= {name: getattr(trial.times, name) for name in ("hold", "quiet", "respond", "timeout")}
     if trial.precondition is not None:
         verb, options = "pursue", options | {"requires": trial.precondition, "budget": {"attempts": 1}}
-    elif any(cue.command["errand"] == "witness" for cue in own):
+    elif any(each.kind == "witness" for each in own):
         verb = "expecting"
     else:
         verb = "act" if verdict.actions else "wait"
@@ -76,34 +75,16 @@ def call_of(recording: Recording, entry: Entry, cues: list[ExpectedInput] | None
     return ApiCall(verb, verdict.actions, trial.expect or verdict.expect, given)
 
 
-def _own_cues(cues: list[ExpectedInput], entry: Entry) -> list[ExpectedInput]:
-    """Its input, without that of the reflexes which fired meanwhile."""
-    sent = [encode(receipt.action) for receipt in entry.verdict.receipts]
-    end = max((receipt.ended for receipt in entry.verdict.receipts), default=entry.trial.delivered_at or -1)
-    during = [cue for cue in cues if entry.trial.began <= cue.time <= end]
-    probes = [cue for cue in cues if cue.probe and entry.trial.judged_at <= cue.time < entry.time]
-    if any(cue.command["errand"] == "witness" for cue in during):
-        # The block began on the tick before, when it took `@`.
-        return [cue for cue in cues if cue.time <= end and cue.command["errand"] == "witness"][-2:] + probes
-    hover = entry.trial.hovered_at is not None
-    return [
-        cue
-        for cue in during
-        if cue.command["errand"] == "send"
-        and (cue.command["action"] in sent or (hover and cue.command["action"]["kind"] == "move"))
-    ] + probes
-
-
 def cut_clip(recording: Recording, entry: Entry, path: Path) -> tuple[ApiCall, Verdict]:
     """Writes the clip. Returns the call that it answers, and the verdict that the clip alone gives."""
-    deed = call_of(recording, entry)
+    call = call_of(recording, entry)
     try:
-        return deed, _cut(recording, entry, deed, path)
+        return call, _cut(recording, entry, call, path)
     except DivergenceError:  # the ladder or the arbiter had chosen another point than a first try does
         path.unlink()
-    deed = replace(deed, actions=_as_aimed(recording, entry))
+    call = replace(call, actions=_as_aimed(recording, entry))
     try:
-        return deed, _cut(recording, entry, deed, path)
+        return call, _cut(recording, entry, call, path)
     except DivergenceError:
         path.unlink()
         raise TercetError(
@@ -111,19 +92,21 @@ def cut_clip(recording: Recording, entry: Entry, path: Path) -> tuple[ApiCall, V
         ) from None
 
 
-def _cut(recording: Recording, entry: Entry, deed: ApiCall, path: Path) -> Verdict:
+def _cut(recording: Recording, entry: Entry, call: ApiCall, path: Path) -> Verdict:
     start, end = span_of(recording, entry)
     stored = recording.sensor_file(entry.trial.program)
     program = program_of(stored if entry.trial.scaled else replace(stored, size=None))
-    cues = _own_cues(expected_inputs(recording), entry)
-    playback = Playback(recording, cues, itertools.takewhile(lambda s: s.time <= end, recording.shots(start)))
-    playback.begin_at = min([entry.trial.began, *(cue.time for cue in cues)])
-    order = RecordingRequest(path, venue=recording.header["venue"])
-    with runtime_on(playback, recording, program, Variation(), order, Recovery(retry=False)) as runtime:
+    inputs = inputs_of(entry, expected_inputs(recording))
+    shots = itertools.takewhile(lambda shot: shot.time <= end, recording.shots(start))
+    settings = replace(Variation().settings(recording), recovery=Recovery(retry=False))
+    request = RecordingRequest(path, venue=recording.header["venue"])
+    runtime, ticker = runtime_on(Player(recording, inputs, shots), program, settings, request, ExitStack())
+    ticker.begin_at = min([entry.trial.began, *(each.time for each in inputs)])
+    with runtime:
         if runtime.recording is None:
             raise TercetError(f"{path}: the disk is full")
-        verdict = deed.do(runtime)
-        playback.play_out()
+        verdict = call.do(runtime)
+        ticker.play_out()
     return verdict
 
 

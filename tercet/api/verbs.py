@@ -185,7 +185,7 @@ class Verbs:
     def distrusted(self) -> tuple[str, ...]:
         """The things that are distrusted now, for a planner of your own to go around."""
         context = self._engine.context
-        return context.distrust.things(context.now) if self._settings.recovery.distrust else ()
+        return context.memory.distrust.things(context.now) if self._settings.recovery.distrust else ()
 
     @property
     def pace(self) -> Pace:
@@ -196,7 +196,7 @@ class Verbs:
         """Brings a subgoal about, with the ladder: `Done`, or `HandedOff` with what was tried."""
         if not isinstance(subgoal, Subgoal):
             raise TercetError("pursue takes a tercet.Subgoal")
-        self._preparer(params, Places("Subgoal")).step(subgoal)
+        self._compiler(params, Places("Subgoal")).step(subgoal)
         return self._call(calls.Run(Plan(steps=[subgoal]), dict(params or {})))  # type: ignore[no-any-return]
 
     def run(
@@ -217,13 +217,13 @@ class Verbs:
             atlas = ours.instruments.atlas if written.sensors is None and written.atlas is None else atlas
             instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
             program = Program(source, instruments, written.size)
-        replace(self._preparer(params, loaded.places), program=program or ours).course(written)
+        replace(self._compiler(params, loaded.places), program=program or ours).course(written)
         window = None if written.window == self._window else written.window
         return self._call(calls.Run(written, dict(params or {}), program, window))  # type: ignore[no-any-return]
 
     def reflex(self, subgoal: Subgoal, params: Params | None = None) -> None:
         """From now on, runs the subgoal whenever its `when` turns true, also while other calls wait."""
-        self._preparer(params, Places("Subgoal")).reflex(subgoal)
+        self._compiler(params, Places("Subgoal")).reflex(subgoal)
         self._call(calls.AddReflex(subgoal, dict(params or {})))
 
     def resume(self) -> None:
@@ -234,8 +234,8 @@ class Verbs:
     def _program(self) -> Program:
         return self._engine.program
 
-    def _preparer(self, params: Params | None, places: Places) -> PlanCompiler:
-        return PlanCompiler(self._program, params or {}, self._settings.guards, self._settings.times, places)
+    def _compiler(self, params: Params | None, places: Places) -> PlanCompiler:
+        return self._settings.compiler(self._program, params or {}, places)
 
     def _expectation(
         self,

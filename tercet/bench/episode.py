@@ -88,7 +88,11 @@ def _loop(runtime: Runtime, step: Step, undetermined: str) -> bool:
         )
         if isinstance(verdict, Undetermined) and undetermined == "kept":
             verdict = runtime.wait(
-                expect, step.params, respond=times.resolved()[2], timeout=SECOND_LOOKS * step.timeout, **given
+                expect,
+                step.params,
+                respond=times.resolved().respond,
+                timeout=SECOND_LOOKS * step.timeout,
+                **given,
             )
             if isinstance(verdict, Undetermined):
                 return False

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from tercet.cli.output import Output, milliseconds
+from tercet.cli.replays import passes, replay_all
 from tercet.cli.status import Status
 from tercet.playback.release import this_release
 from tercet.playback.replay import Replay, replay
@@ -15,8 +16,6 @@ def main(arguments: Namespace) -> int:
     times = {name: getattr(arguments, name) for name in ("hold", "quiet", "respond", "timeout")}
     first, *more = arguments.recordings
     if more or first.is_dir() or arguments.scheduler:
-        from tercet.cli.replays import replay_all
-
         return replay_all(output, arguments, times, _as_json)
     result = replay(first, arguments.sensors, atlas=arguments.atlas, **times)
     output.record(_as_json(result))
@@ -24,27 +23,27 @@ def main(arguments: Namespace) -> int:
         output.say(
             ("note", "yellow"),
             f": this recording was made by another release, Tercet {result.other_release}.",
-            f" This is {this_release()}.",
-            " Their rules may differ, so a difference need not be a fault." * (not result.identical),
+            f" This is {this_release()}, so each action is judged again.",
         )
     for gap in result.gaps:
         output.say(("gap", "yellow"), f" from {gap.began:.1f} to {gap.ended:.1f} s, not replayed: {gap.why}")
-    if result.first_difference is None:
-        output.say(
-            ("Identical", "bold green"),
-            f": {result.ticks:,} ticks, {result.verdicts:,} verdict{'s' * (result.verdicts != 1)}",
-            f"; {result.skipped:,} more in the gaps, not compared." if result.skipped else ".",
-        )
-    else:
+    verdicts = f"{result.verdicts:,} verdict{'s' * (result.verdicts != 1)}"
+    verdicts += f"; {result.skipped:,} more in the gaps, not compared." if result.skipped else "."
+    if result.first_difference is not None:
         output.say(("First difference ", "bold red"), f"{result.first_difference}.")
-    if arguments.sensors or arguments.atlas or any(time is not None for time in times.values()):
+    elif result.other_release is None:
+        output.say(("Identical", "bold green"), f": {result.ticks:,} ticks, {verdicts}")
+    else:
+        output.say(("Same outcomes", "bold green"), f": {verdicts}")
+    varied = arguments.sensors or arguments.atlas or any(time is not None for time in times.values())
+    if varied or result.changes:
         count = len(result.changes)
         output.say(
             (f"{count or 'No'} verdict{'s' * (count > 1)} would change{':' if count else '.'}", "bold")
         )
     for change in result.changes:
         output.say(f"  {change}")
-    return Status.CONFIRMED if result.identical else Status.REFUTED
+    return Status.CONFIRMED if passes(result) else Status.REFUTED
 
 
 def _as_json(result: Replay) -> dict[str, Any]:
@@ -69,6 +68,8 @@ def _as_json(result: Replay) -> dict[str, Any]:
                 "was": change.recorded.outcome,
                 "outcome": change.outcome,
                 "reason": change.reason,
+                "was_cause": getattr(change.recorded, "cause", None),
+                "cause": change.cause,
             }
             for change in result.changes
         ],

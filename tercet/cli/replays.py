@@ -18,6 +18,11 @@ from tercet.recording.database import find_recordings
 T = TypeVar("T")
 
 
+def passes(result: Replay) -> bool:
+    """Another release may give another cause or reason, but not another outcome."""
+    return result.identical or (result.other_release is not None and result.first_difference is None)
+
+
 def replay_all(
     output: Output,
     arguments: Namespace,
@@ -35,7 +40,7 @@ def replay_all(
     variation.update(times)
     work = partial(_replay, **variation)
     whole = [path.absolute() for path in paths]
-    identical = unread = 0
+    identical = passed = unread = 0
     with closing(parallel_map(work, whole, jobs=arguments.jobs, scheduler=arguments.scheduler)) as finished:
         for index, result in _in_order(output.progress(finished, len(paths), "replaying")):
             name = str(paths[index])
@@ -46,16 +51,19 @@ def replay_all(
                 )
                 output.say(("Not read ", "bold yellow"), result)
                 continue
-            identical += result.identical
+            identical, passed = identical + result.identical, passed + passes(result)
             output.record({"recording": name, **as_json(result)})
-            if not result.identical:
+            if not passes(result):
                 output.say(
                     ("Differs ", "bold red"), name, f": {result.first_difference or 'in its verdicts'}"
                 )
+            elif result.changes:
+                output.say(("Same outcomes ", "bold yellow"), name, ", with other causes or reasons")
             for change in result.changes:
                 output.say(f"  {change}")
-    output.say((f"{identical:,} of {len(paths):,} identical.", "bold"))
-    return Status.BAD_INPUT if unread else Status.CONFIRMED if identical == len(paths) else Status.REFUTED
+    more = f" {passed - identical:,} more with the same outcomes." * (passed > identical)
+    output.say((f"{identical:,} of {len(paths):,} identical.", "bold"), more)
+    return Status.BAD_INPUT if unread else Status.CONFIRMED if passed == len(paths) else Status.REFUTED
 
 
 def _replay(path: Path, **variation: Any) -> Replay | str:

@@ -29,7 +29,7 @@ def write_tests(recording: Recording, entry: Entry, test: Path, name: str) -> tu
     if taken := next((path for path in (test, data) if path.exists()), None):
         raise TercetError(f"{taken}: it exists already; remove it, or name another test file with -o")
     clip = data / f"clip{SUFFIX}"
-    deed, verdict = cut_clip(recording, entry, clip)
+    call, verdict = cut_clip(recording, entry, clip)
     sensors, files = _sensors(recording, entry, data)
     reason = f", {verdict.reason!r}" if isinstance(verdict, Undetermined) else ""
     fixture, live = _live(recording, entry, test)
@@ -48,7 +48,7 @@ def write_tests(recording: Recording, entry: Entry, test: Path, name: str) -> tu
         f"def test_{name}_on_the_clip(tercet_recording):",
         '    """Guards the sensors and the judge: on these frames the verdict must stay as it is."""',
         f"    runtime = tercet_recording({_relative(clip, test)!r}, SENSORS)",
-        *(f"    {line}" for line in _call(deed, live=False)),
+        *(f"    {line}" for line in _call(call, live=False)),
         f"    assert_{verdict.outcome}(verdict{reason})",
         *(f"    assert verdict.after[{key!r}] {_equals(value)}" for key, value in exact.items()),
         "",
@@ -111,7 +111,7 @@ def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str
     lines = [f"runtime = {fixture}({', '.join(given)})"]
     if not world and first is None:
         lines[:0] = ["# If the run had a screen and hands of its own, pass them here."]
-    cues = expected_inputs(recording)
+    inputs = expected_inputs(recording)
     earlier = [
         each
         for each in recording.entries()
@@ -119,25 +119,25 @@ def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str
     ]
     if len(earlier) > MOST_BEFORE:
         lines.append(f"# {len(earlier)} actions came before. Bring the program to the same state here.")
-    for deed in (call_of(recording, each, cues) for each in earlier if len(earlier) <= MOST_BEFORE):
+    for call in (call_of(recording, each, inputs) for each in earlier if len(earlier) <= MOST_BEFORE):
         lines += [
-            line.removeprefix("verdict = ") for line in _call(deed, live=True) if ".verdict" not in line
+            line.removeprefix("verdict = ") for line in _call(call, live=True) if ".verdict" not in line
         ]
-    return fixture, lines + _call(call_of(recording, entry, cues), live=True)
+    return fixture, lines + _call(call_of(recording, entry, inputs), live=True)
 
 
-def _call(deed: ApiCall, *, live: bool) -> list[str]:
-    sources = [source_of(action, live=live) for action in deed.actions]
+def _call(call: ApiCall, *, live: bool) -> list[str]:
+    sources = [source_of(action, live=live) for action in call.actions]
     do = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
-    options, expect = dict(deed.options), f"expect={deed.expect!r}"
-    if deed.verb == "pursue":
+    options, expect = dict(call.options), f"expect={call.expect!r}"
+    if call.verb == "pursue":
         params = f", {_value(options.pop('params'), live)}" if "params" in options else ""
         keys = ", ".join([f"do={do}", expect, *_keywords(options, live)])
         return [f"verdict = runtime.pursue(tercet.Subgoal({keys}){params}).verdicts[0]"]
     rest = [expect, *_keywords(options, live)]
-    if deed.verb == "wait":
+    if call.verb == "wait":
         return [f"verdict = runtime.wait({', '.join(rest)})"]
-    if deed.verb == "act" or (live and sources):
+    if call.verb == "act" or (live and sources):
         return [f"verdict = runtime.act({', '.join([do, *rest])})"]
     body = (
         'pytest.fail("send the input here, as the agent did")' if live else "pass  # the clip holds the input"

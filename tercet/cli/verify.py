@@ -36,7 +36,7 @@ def main(arguments: Namespace) -> int:
         return _verify(arguments, output, program, open_footage(arguments.frames, arguments.fps), MAX_GAP)
     if arguments.fps is not None:
         raise TercetError(f"{arguments.frames}: a recording has its own times; leave --fps out")
-    from tercet.playback.rejudging import Variation  # it brings the whole runtime
+    from tercet.playback.variation import Variation  # it brings the whole runtime
 
     with open_recording(arguments.frames) as recording:
         running = [e.trial.program for e in recording.entries() if e.time >= arguments.at / 1000]

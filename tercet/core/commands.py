@@ -14,6 +14,7 @@ class Send:
 
     action: Action
     urgent: bool = False  # a reflex's: it goes ahead of an action that is in a hold or between characters
+    probe: bool = False  # a move of the pointer by which blame looks for a cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +72,4 @@ class Reply:
 
 
 Command = Send | Witness | Release | Guard | Select | Refocus | Ping | Consult
+Ask = Callable[[int, Command], None]  # hands a command to the outside, under its number

@@ -1,4 +1,4 @@
-"""What the runtime tells its Journal: first each tick's inputs, then what it decided from them."""
+"""What the runtime tells its Journal, and the tick from which it decides."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Literal, Protocol
 
 from tercet.core.actions import Action
 from tercet.core.commands import Command
-from tercet.core.frame import Frame
 from tercet.core.geometry import Point
 from tercet.core.ports import Layout
 from tercet.core.verdict import Refuted, Result, Verdict
@@ -22,7 +21,7 @@ class Tick:
     layout: Layout
     calls: Mapping[int, Any] = field(default_factory=dict)  # of the API, by number
     answers: Mapping[int, Any] = field(default_factory=dict)  # to commands, by number
-    finished: tuple[int, ...] = ()  # jobs of the workers
+    finished: tuple[str, ...] = ()  # the keys of the workers' jobs
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
 
 
@@ -35,14 +34,6 @@ class Cancel:
 
 
 @dataclass(frozen=True, slots=True)
-class Saw:
-    """A tick, with the frame that its picture became."""
-
-    tick: Tick
-    frame: Frame | None
-
-
-@dataclass(frozen=True, slots=True)
 class Asked:
     number: int
     command: Command  # with any secret text left out
@@ -52,7 +43,7 @@ class Asked:
 class Decided:
     verdict: Verdict
     replaces: Verdict | None = None  # an undetermined verdict on the same action, now judged again
-    trial: Any = field(default=None, repr=False, compare=False)  # for a recording; valid only on this tick
+    trial: Any = field(default=None, repr=False, compare=False)  # its verification, for a recording
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +92,7 @@ class Ended:
     result: Result
 
 
-Event = Saw | Asked | Decided | Amended | Revised | Climbed | Skipped | Rehearsed | Ended
+Event = Asked | Decided | Amended | Revised | Climbed | Skipped | Rehearsed | Ended
 
 
 class Journal(Protocol):

@@ -149,18 +149,23 @@ class Clock(Protocol):
 class Job(Generic[T]):
     """Work that runs off the tick. It turns `done` only between ticks, so that a replay can do the same."""
 
-    number: int
     done: bool = False
     result: T | None = None
     error: Exception | None = None
 
 
 class Workers(Protocol):
-    def start(self, work: Callable[[], T], lane: str = "read") -> Job[T]:
-        """Starts work that shares no changing state with the tick. Lanes do not wait for each other."""
+    def start(self, work: Callable[[], T], lane: str = "read", pixels: Image | None = None) -> Job[T]:
+        """Starts work on `pixels` that shares no changing state with the tick.
 
-    def collect(self) -> Sequence[int]:
-        """Marks finished jobs as done and returns their numbers. Called as each tick begins."""
+        The jobs of one lane finish in order, and lanes do not wait for each other.
+        """
+
+    def collect(self) -> Sequence[str]:
+        """Marks finished jobs as done and returns their keys. Called as each tick begins."""
+
+    def forget(self) -> None:
+        """Nobody waits for the jobs so far, so `collect` must not report them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,26 @@ LONGEST = 7 * 24 * 3600.0  # seconds
 
 
 @dataclass(frozen=True, slots=True)
+class DefaultTimes:
+    """What stands in for a time that nobody has set. A recording keeps those of its day."""
+
+    hold: float = HOLD
+    quiet: float = QUIET
+    respond: float = RESPOND
+    grace: float = GRACE
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """The four times with none left open, in seconds."""
+
+    hold: float
+    quiet: float
+    respond: float
+    timeout: float
+
+
+@dataclass(frozen=True, slots=True)
 class Times:
     """In seconds. None leaves a time to the step around it, the runtime, or the default."""
 
@@ -35,16 +55,15 @@ class Times:
             timeout = None  # an outer timeout was not meant to cut a longer `respond` short
         return Times(hold, quiet, respond, timeout)
 
-    def resolved(self) -> tuple[float, float, float, float]:
-        """`hold`, `quiet`, `respond` and `timeout`, with the defaults filled in."""
-        respond = self.respond
+    def resolved(self, defaults: DefaultTimes | None = None) -> Timing:
+        defaults, respond = defaults or DefaultTimes(), self.respond
         if respond is None:
-            respond = RESPOND if self.timeout is None else min(RESPOND, self.timeout)
-        return (
-            HOLD if self.hold is None else self.hold,
-            QUIET if self.quiet is None else self.quiet,
+            respond = defaults.respond if self.timeout is None else min(defaults.respond, self.timeout)
+        return Timing(
+            defaults.hold if self.hold is None else self.hold,
+            defaults.quiet if self.quiet is None else self.quiet,
             respond,
-            respond + GRACE if self.timeout is None else self.timeout,
+            respond + defaults.grace if self.timeout is None else self.timeout,
         )
 
 

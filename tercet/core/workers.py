@@ -1,25 +1,36 @@
-"""Workers for when nothing has to keep time: images, recorded frames and worlds."""
+"""Workers for when nothing has to keep time, and the key by which a recording knows a job."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import cv2
+
+from tercet.core.images import Image
 from tercet.core.ports import Job
 
 T = TypeVar("T")
 
 
+def job_key(lane: str, pixels: Image | None) -> str:
+    """Names a job by the pixels that it works on. What it looks for is left out, since it may be a secret."""
+    if pixels is None or not pixels.size:
+        return lane
+    checksum = zlib.crc32(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR).data)
+    return f"{lane} {pixels.shape[1]}x{pixels.shape[0]} {checksum:08x}"
+
+
 class InlineWorkers:
     """Does the work before `start` returns."""
 
-    def __init__(self) -> None:
-        self._started = 0
-
-    def start(self, work: Callable[[], T], lane: str = "read") -> Job[T]:
-        self._started += 1
+    def start(self, work: Callable[[], T], lane: str = "read", pixels: Image | None = None) -> Job[T]:
         try:
-            return Job(self._started, done=True, result=work())
+            return Job(done=True, result=work())
         except Exception as error:
-            return Job(self._started, done=True, error=error)
+            return Job(done=True, error=error)
 
-    def collect(self) -> Sequence[int]:
+    def collect(self) -> Sequence[str]:
         return ()
+
+    def forget(self) -> None:
+        """It has no job under way."""

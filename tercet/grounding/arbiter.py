@@ -39,7 +39,7 @@ class Arbiter:
     def __init__(self) -> None:
         self._rates: Recent[str, dict[str, float]] = Recent(2 * MAX_SCENES)
         self._signatures: Recent[str, bytes] = Recent(MAX_SCENES)
-        self._suppressed: deque[tuple[str, Point, float]] = deque(maxlen=64)
+        self.suppressed: deque[tuple[str, Point, float]] = deque(maxlen=64)
 
     def scene_of(self, frame: Frame | None) -> str:
         """The name of the frame's class of scene; a new one if it looks like none before."""
@@ -72,12 +72,12 @@ class Arbiter:
         rates[route] = used + WEIGHT * (confirmed - used)
 
     def suppress(self, scene: str, point: Point, now: float) -> None:
-        self._suppressed.append((scene, point, now + SUPPRESSED_FOR))
+        self.suppressed.append((scene, point, now + SUPPRESSED_FOR))
 
     def is_suppressed(self, scene: str, point: Point, now: float) -> bool:
         return any(
             scene == where and now < until and math.dist(point, refuted) <= SUPPRESSED_WITHIN
-            for where, refuted, until in self._suppressed
+            for where, refuted, until in self.suppressed
         )
 
     def state(self) -> dict[str, Any]:

@@ -5,17 +5,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from tercet.core.actions import Action
-from tercet.core.workers import InlineWorkers
 from tercet.recording.codec import Json, decode, encode
-from tercet.recording.reader import SensorFile
 from tercet.runtime import calls
 from tercet.runtime.plan.subgoal import Plan, Subgoal, validated
 from tercet.runtime.recovery import Recovery
 from tercet.runtime.settings import Settings
-from tercet.sensors.atlas import Atlas
-from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
-from tercet.sensors.syntax import Source
 
 _CALLS: Mapping[str, type] = {
     "act": calls.Act,
@@ -31,6 +26,12 @@ _CALLS: Mapping[str, type] = {
     "resume": calls.Resume,
 }
 _NAMES = {kind: name for name, kind in _CALLS.items()}
+VERSION_1_DEFAULTS = {
+    "hold_s": 0.2,
+    "quiet_s": 0.4,
+    "respond_s": 2.0,
+    "grace_s": 4.0,
+}  # it did not store them
 _STORED_ELSEWHERE = frozenset(["editor_schema", "sensors", "atlas", "size"])
 
 
@@ -95,15 +96,8 @@ def encode_settings(settings: Settings) -> Json:
 
 
 def decode_settings(data: Json) -> Settings:
-    settings: Settings = decode(Settings, data)
+    settings: Settings = decode(Settings, {"defaults": VERSION_1_DEFAULTS} | data)
     stand_ins: Any = {
         each.name: lambda *_: None for each in fields(Recovery) if each.name in data["callbacks"]
     }
     return replace(settings, recovery=replace(settings.recovery, **stand_ins))
-
-
-def program_of(stored: SensorFile, beside: Program | None = None) -> Program:
-    """Recorded sensors, compiled. A plan's own share the workers and the readers of the runtime's."""
-    shared = (beside.instruments.workers, beside.instruments.readers) if beside else (InlineWorkers(), None)
-    instruments = Instruments(Atlas(files=stored.atlas), *shared)
-    return Program(Source(stored.text, "<recorded sensors>"), instruments, stored.size)

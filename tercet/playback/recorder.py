@@ -1,4 +1,4 @@
-"""Takes a run to disk: pages are handed over on the tick, and written on a thread of their own."""
+"""Takes a run to disk: ticks are handed over on the tick, and written on a thread of their own."""
 
 import math
 import os
@@ -13,30 +13,28 @@ from pathlib import Path
 from typing import Any
 
 from tercet.core import events
-from tercet.core.commands import Command, Consult
+from tercet.core.commands import Ask, Consult
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
-from tercet.playback import state as learned
 from tercet.playback.calldata import encode_settings
-from tercet.playback.event_recorder import EventRecorder, Page
+from tercet.playback.event_recorder import EventRecorder, TickRecord
 from tercet.playback.release import this_release
 from tercet.playback.transcript import Transcript
 from tercet.recording.codec import dumps, encode
 from tercet.recording.database import FULL, create
 from tercet.recording.writer import DEFAULT_QUOTA, SMALLEST_QUOTA, Writer, log
 from tercet.runtime import calls
-from tercet.runtime.engine import RECENT_ACTION, Engine
+from tercet.runtime.engine import Engine
 from tercet.runtime.settings import Settings
 from tercet.sensors.program import Program
+from tercet.verification.verifier import RECENT_ACTION
 
 MAX_BACKLOG = 192 << 20  # bytes of frames that may wait for the disk: 23 at 1080p
 COMMIT_EVERY = 1.0  # seconds of ticks that a crash may lose, if no verdict is among them
 COMMIT_BYTES = 8 << 20
 STATES = 16  # to a quota's worth of frames, so that replay can resume soon after any that are thinned
-IDLE_BYTES = 4 << 20  # of frames from an idle spell, which make a state after it worth its key frame
-
-Ask = Callable[[int, Command], None]
+IDLE_BYTES = 4 << 20  # of frames from an idle time, which make a state after it worth its key frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +87,7 @@ class Recorder:
 
     def __init__(self, writer: Writer, transcript: Transcript, inline: bool) -> None:
         self.path, self.writer, self._transcript = writer.path, writer, transcript
-        self._pages: deque[tuple[Page, int]] = deque()  # each with the bytes that its frame adds
+        self._records: deque[tuple[TickRecord, int]] = deque()  # each with the bytes that its frame adds
         self._taken = self._packed = 0  # bytes; one thread adds to each, so that neither needs a lock
         self._last: Frame | None = None
         self._dropping = False
@@ -102,18 +100,18 @@ class Recorder:
         if self._thread is not None:
             self._thread.start()
 
-    def put(self, page: Page) -> None:
+    def put(self, record: TickRecord) -> None:
         if self._failed:
             return
         behind = self._taken - self._packed
         self._dropping = behind > (0 if self._dropping else MAX_BACKLOG)
         if self._dropping:
-            page.frame, page.dropped, page.tick = None, True, replace(page.tick, picture=None)
-        size = 0 if page.frame is None or page.frame is self._last else page.frame.image.nbytes
-        self._last, self._taken = page.frame, self._taken + size
-        if decided := any(type(event) is not events.Asked for event in page.told):
-            self._promised = page.tick.number
-        self._pages.append((page, size))
+            record.frame, record.dropped, record.tick = None, True, replace(record.tick, picture=None)
+        size = 0 if record.frame is None or record.frame is self._last else record.frame.image.nbytes
+        self._last, self._taken = record.frame, self._taken + size
+        if decided := any(type(event) is not events.Asked for event in record.told):
+            self._promised = record.tick.number
+        self._records.append((record, size))
         if self._thread is None:
             self._write(due=False)
         elif size or decided:
@@ -145,21 +143,21 @@ class Recorder:
 
     def _serve(self) -> None:
         due = time.monotonic() + COMMIT_EVERY
-        while not self._failed and (self._pages or not self._closing):
-            if not self._pages:
+        while not self._failed and (self._records or not self._closing):
+            if not self._records:
                 self._wake.wait(COMMIT_EVERY)
                 self._wake.clear()
             if self._write(due=time.monotonic() >= due):
                 due = time.monotonic() + COMMIT_EVERY
 
     def _write(self, *, due: bool) -> bool:
-        """Takes the pages that wait, up to a decision. True if it committed them."""
+        """Takes the ticks that wait, up to a decision. True if it committed them."""
         writer, number = self.writer, self._saved
         try:
-            while self._pages:
-                page, size = self._pages.popleft()
-                writer.add(self._transcript.line(page))
-                number, self._packed = page.tick.number, self._packed + size
+            while self._records:
+                record, size = self._records.popleft()
+                writer.add(self._transcript.line(record))
+                number, self._packed = record.tick.number, self._packed + size
                 much = writer.waiting >= min(COMMIT_BYTES, writer.quota // STATES)
                 if (
                     much
@@ -173,7 +171,7 @@ class Recorder:
                 self._saved = number
         except Exception:
             self._failed = due = True
-            self._pages.clear()
+            self._records.clear()
             log.exception("%s: the recording has stopped; the run goes on", self.path)
         if due:
             with self._progress:
@@ -194,21 +192,22 @@ class Recorded:
         return self._engine.driving
 
     def step(self, tick: events.Tick) -> dict[int, Any]:
-        engine, page = self._engine, self._event_recorder.begin(tick)
+        engine, record = self._engine, self._event_recorder.begin(tick)
         try:
             engine.see(tick)
-            if not tick.number or (self._state_is_due(tick) and not page.told and engine.at_rest):
-                page.state = learned.save(engine)
-                learned.restore(engine, page.state, live=True)
+            record.frame = engine.context.view.frame
+            if not tick.number or (self._state_is_due(tick) and not record.told and engine.at_rest):
+                record.state = engine.state()
+                engine.restore(record.state, keep_arbiter=True)
             results = engine.decide(tick)
             self._event_recorder.finish()
             if engine.driving:
                 self._busy = tick.time, self._recorder.writer.since_state
             return results
         finally:
-            self._recorder.put(page)
+            self._recorder.put(record)
             if self._listener is not None:
-                for event in page.told:
+                for event in record.told:
                     self._listener.write(event)
 
     def _state_is_due(self, tick: events.Tick) -> bool:

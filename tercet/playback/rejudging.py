@@ -1,179 +1,223 @@
-"""Judges each recorded action again, on the frames as they were, with other sensors or times.
+"""Judges each recorded action again: with today's rules, other sensors or other times.
 
-Unlike an exact replay it goes on past a difference, since it leaves the ladder and blame out.
+The verifier and blame are the live run's own. Only the ladder is left out: the recorded input is sent
+whatever the verdicts are, so this goes on past a difference.
 """
 
 from collections import deque
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 
+from tercet.core.actions import Action
+from tercet.core.commands import Send, Witness
 from tercet.core.errors import TercetError
-from tercet.core.geometry import Point
-from tercet.core.ports import UNCHANGED
-from tercet.core.times import Times
-from tercet.core.verdict import Reason, Undetermined, Verdict
-from tercet.playback.calldata import decode_settings, program_of
+from tercet.core.events import Tick
+from tercet.core.verdict import Undetermined, Verdict
+from tercet.grounding.routes import Spot
+from tercet.playback.inputs import ExpectedInput, expected_inputs, inputs_of
+from tercet.playback.player import SLACK, Player
+from tercet.playback.variation import Variation
+from tercet.recording.codec import decode
 from tercet.recording.entries import Entry
-from tercet.recording.reader import Recording, Shot
-from tercet.recording.secrets import revealed
-from tercet.sensors.program import PathLike, Program, sensor_source
+from tercet.recording.reader import Recording
+from tercet.recording.secrets import STAND_IN, revealed
+from tercet.runtime.action.judging import judge, judge_again, refute_unsent
+from tercet.runtime.action.verification import Verification
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task
 from tercet.sensors.view import View
-from tercet.verification.pipeline import FramePipeline
-from tercet.verification.tracker import ChangeTracker
-from tercet.verification.watch import Watch
+from tercet.verification.postcondition import Postcondition
 
 
-@dataclass(frozen=True, slots=True)
-class Variation:
-    """What a replay uses in place of what was recorded."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Recorded:
+    """One action. An undetermined `first` verdict may have been replaced by a `last` one."""
 
-    sensors: PathLike | None = None
-    atlas: PathLike | None = None
-    times: Times = field(default_factory=Times)
-
-    def program(
-        self, recording: Recording, number: int, beside: Program | None, secrets: Mapping[str, str]
-    ) -> Program:
-        """A template that the new atlas lacks is taken from the recording."""
-        stored = recording.sensor_file(number)
-        stored = replace(stored, text=revealed(stored.text, secrets))
-        if self.sensors is None and self.atlas is None:
-            return program_of(stored, beside)
-        source, atlas = sensor_source(stored.text if self.sensors is None else self.sensors, self.atlas)
-        assert atlas.folder is not None
-        atlas.files = {
-            name: data for name, data in stored.atlas.items() if not (atlas.folder / name).is_file()
-        }
-        instruments = program_of(replace(stored, text=""), beside).instruments
-        instruments.atlas = atlas
-        return Program(source, instruments, stored.size)
+    first: Entry
+    last: Entry
+    inputs: list[ExpectedInput]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    recorded: Verdict
-    outcome: str
-    reason: Reason | None  # if it would be undetermined
-
-    def __str__(self) -> str:
-        verdict = self.recorded
-        was = verdict.outcome + (f" ({verdict.reason})" if isinstance(verdict, Undetermined) else "")
-        now = self.outcome + (f" ({self.reason})" if self.reason else "")
-        return f"verdict {verdict.number}, {verdict.step or verdict.expect}: {was} -> {now}"
-
-
-def changes_under(recording: Recording, variation: Variation, secrets: Mapping[str, str]) -> Iterator[Change]:
-    """A verdict is left out if nothing was judged for it, or if some of its frames were dropped."""
+def is_in_a_gap(recording: Recording, entries: list[Entry]) -> list[bool]:
     gaps = recording.gaps()
-    entries = [
-        entry
-        for entry in recording.entries()
-        if entry.trial.delivered_at is not None
-        and getattr(entry.verdict, "reason", None) != "interrupted"
-        and not any(gap.began <= entry.time and entry.trial.origin_at <= gap.ended for gap in gaps)
-    ]
-    for entry, watch in sorted(
-        _Retrials(recording, variation, secrets, entries).run(), key=lambda e: e[0].tick
-    ):
-        if watch != (entry.first.outcome, getattr(entry.first, "reason", None)):
-            yield Change(entry.verdict, *watch)
+    return [any(g.began <= e.time and e.trial.origin_at <= g.ended for g in gaps) for e in entries]
 
 
-class _Retrials:
-    def __init__(
-        self, recording: Recording, variation: Variation, secrets: Mapping[str, str], entries: list[Entry]
-    ) -> None:
+def rejudge(
+    recording: Recording, variation: Variation, secrets: Mapping[str, str]
+) -> list[tuple[Entry, Verdict]]:
+    """Each recorded verdict that can be reached again, in order, with what it is now."""
+    return _Rejudger(recording, variation, secrets).run() if any(recording.shots()) else []
+
+
+class _Rejudger:
+    def __init__(self, recording: Recording, variation: Variation, secrets: Mapping[str, str]) -> None:
+        self._recording, self._variation, self._secrets = recording, variation, secrets
         main = variation.program(recording, 0, None, secrets)
         self._program = cache(lambda n: variation.program(recording, n, main, secrets) if n else main)
-        self._recording, self._times, self._secrets = recording, variation.times, secrets
-        with recording.decoding():
-            self._pipeline = FramePipeline(main, decode_settings(recording.header["settings"]).max_gap)
-        self._coming = deque(sorted(entries, key=lambda entry: entry.trial.began))
-        self._wanted = deque(sorted({entry.trial.origin_at for entry in entries}))
+        gaps, entries = recording.gaps(), recording.entries()
+        inputs = [
+            each
+            for each in expected_inputs(recording)
+            if not any(gap.first_tick <= each.tick <= gap.last_tick for gap in gaps)
+        ]
+        entries = [
+            each for each, lost in zip(entries, is_in_a_gap(recording, entries), strict=True) if not lost
+        ]
+        replacing = {entry.replaces: entry for entry in entries}
+        actions = [
+            _Recorded(entry, replacing.get(entry.verdict.number, entry), inputs_of(entry, inputs))
+            for entry in entries
+            if entry.replaces is None
+        ]
+        self._coming = deque(sorted(actions, key=lambda action: action.first.trial.began))
+        self._inputs = deque(inputs)
+        self._owners = {each: action for action in actions for each in action.inputs}
+        self._due: ExpectedInput | None = None
+        self._origin_times = deque(sorted(action.first.trial.origin_at for action in actions))
+        self._last_use = {action.first.trial.origin_at: action for action in self._coming}
         self._origins: dict[float, View] = {}
-        self._open: list[tuple[Entry, Watch]] = []
-        self._tracker: ChangeTracker | None = None
+        with recording.decoding():  # As in the live run, these calls end the memory of an old action.
+            self._calls = deque(
+                tick
+                for tick, _, given in recording.inputs()
+                if any(call["kind"] in ("act", "settle") for call in given.get("calls", {}).values())
+            )
+        self._tasks: dict[_Recorded, Task[Verdict | None]] = {}
+        self._verdicts: list[tuple[Entry, Verdict]] = []
+        self._player = Player(recording, inputs, recording.shots())
+        self._context = RunContext(main, variation.settings(recording), self._player.ask, lambda event: None)
 
-    def run(self) -> Iterator[tuple[Entry, tuple[str, Reason | None]]]:
-        pipeline = self._pipeline
-        for shot in self._recording.shots():
-            if not self._coming and not self._open:
-                return
-            self._see(shot)
-            trackers = dict.fromkeys([self._tracker, *(watch.tracker for _, watch in self._open)])
-            moments = {
-                each: each.update(pipeline.view.frame, shot.time, pipeline.regions)
-                for each in trackers
-                if each
-            }
-            for entry, watch in self._open:
-                trial = entry.trial
-                watch.update(moments[watch.tracker])
-                if (
-                    not watch.tracker.hovered
-                    and trial.hovered_at is not None
-                    and shot.time >= trial.hovered_at
-                ):
-                    watch.tracker.hover_ended(pipeline.view.frame)
-                if watch.judge.sent is None and shot.time >= (trial.delivered_at or 0):
-                    watch.delivered(trial.delivered_at or 0)
-            # Once the next action is under way, the frames say nothing more about this one.
-            next_began = bool(self._coming) and self._coming[0].trial.began <= shot.time
-            acts = next_began and self._coming[0].trial.acted
-            yield from self._close(shot.tick if acts else -1)
-            while self._coming and self._coming[0].trial.began <= shot.time:
-                self._begin(self._coming.popleft())
-        yield from self._close(float("inf"))
+    def run(self) -> list[tuple[Entry, Verdict]]:
+        while self._tasks or (self._coming and (self._player.goes_on or self._inputs)):
+            self._player.play(self._context, self._step)
+        return sorted(self._verdicts, key=lambda pair: pair[0].verdict.number)
 
-    def _see(self, shot: Shot) -> None:
-        pipeline = self._pipeline
-        if self._coming and not self._open:
-            pipeline.program = self._program(self._coming[0].trial.program)
-            pipeline.size = pipeline.program.size if self._coming[0].trial.scaled else None
-        pipeline.see(shot.time, shot.image if shot.new or shot.image is None else UNCHANGED, shot.layout)
-        self._tracker = self._tracker or pipeline.tracker()
-        while self._wanted and self._wanted[0] <= shot.time:
-            self._origins[self._wanted.popleft()] = pipeline.snapshot({})
-        for answer in shot.inputs.get("answers", {}).values():
-            if receipt := answer.get("receipt"):
-                pointer = receipt.get("pointer") and Point(*receipt["pointer"])
-                pipeline.motion.note_input(receipt["began_s"], receipt["ended_s"], pointer)
+    def _step(self, tick: Tick) -> None:
+        context, shot = self._context, self._player.shot
+        context.see(tick)
+        while self._calls and self._calls[0] <= shot.tick:
+            self._calls.popleft()
+            context.verifier.forget_old_action()
+        while self._origin_times and self._origin_times[0] <= shot.time:
+            self._origins[self._origin_times.popleft()] = context.verifier.pipeline.snapshot({})
+        while self._coming and self._coming[0].first.trial.began <= shot.time:
+            action = self._coming.popleft()
+            self._tasks[action] = self._judge(action)
+        for action in list(self._tasks):
+            self._advance(action)
+        while self._inputs and self._is_due(self._inputs[0]):
+            self._release(self._inputs.popleft())
 
-    def _begin(self, entry: Entry) -> None:
-        pipeline, trial = self._pipeline, entry.trial
-        program = pipeline.program = self._program(trial.program)
-        params, origin = revealed(dict(trial.params), self._secrets), self._origins[trial.origin_at]
+    def _is_due(self, expected: ExpectedInput) -> bool:
+        """An input waits for the verdicts that came before it in the recorded run."""
+        waits = any(action.last.tick <= expected.tick for action in self._tasks)
+        probing = expected.probe and self._owners.get(expected) in self._tasks  # blame sends it, or not
+        return not self._player.goes_on_to(expected) and not waits and not probing
+
+    def _release(self, expected: ExpectedInput) -> None:
+        owner, command = self._owners.get(expected), expected.command
+        if expected.probe:
+            self._player.drop(expected)
+        elif owner in self._tasks:
+            self._due = expected
+            self._advance(owner)
+        elif expected.kind == "select":
+            self._context.windows.select_soon(command.get("window"))
+        elif expected.kind == "witness":
+            self._context.tell(Witness(self._action(expected), command["over"]))
+        else:
+            self._context.tell(Send(self._action(expected)))
+
+    def _advance(self, action: _Recorded) -> None:
         try:
-            expect = program.condition(revealed(trial.expect or entry.verdict.expect, self._secrets))
+            next(self._tasks[action])
+        except StopIteration as end:
+            del self._tasks[action]
+            if end.value is not None:
+                self._verdicts.append((action.last, replace(end.value, frame_before=None, frame_after=None)))
+
+    def _judge(self, action: _Recorded) -> Task[Verdict | None]:
+        """None if nothing was judged for it, or if that took a secret that the recording does not show."""
+        verification, entry = self._begin(action), action.first
+        try:
+            yield from self._send(verification, action)
+            receipts, recorded = [each.receipt for each in verification.deliveries], entry.trial.delivered_at
+            if getattr(entry.verdict, "reason", "") == "interrupted" or _needs_a_secret(verification):
+                return None
+            if recorded is None:
+                refused = len(receipts) == len(entry.verdict.receipts) and any(
+                    r.refused for r in receipts[-1:]
+                )
+                return (yield from refute_unsent(verification)) if refused else None
+            while not receipts and self._player.shot.time < recorded and self._player.goes_on:
+                yield
+            verdict = yield from judge(verification, receipts[-1].ended if receipts else self._context.now)
+            if isinstance(verdict, Undetermined) and action.last is not entry:
+                until = self._context.now + action.last.time - self._player.shot.time + SLACK
+                yield from judge_again(verification, verdict, until)
+            return verification.verdict
+        finally:
+            verification.dismiss()
+
+    def _begin(self, action: _Recorded) -> Verification:
+        context, verdict, trial = self._context, action.first.verdict, action.first.trial
+        program = self._program(trial.program)
+        if trial.scaled:
+            context.windows.home = context.windows.current
+        context.verifier.use(program, scaled=trial.scaled)
+        params = revealed(dict(trial.params), self._secrets)
+        try:
+            expect = program.condition(revealed(trial.expect or verdict.expect, self._secrets))
             fails_if = program.condition(revealed(trial.fails_if, self._secrets)) if trial.fails_if else None
         except TercetError as error:
-            raise TercetError(f"{self._recording.path}: verdict {entry.verdict.number}: {error}") from None
-        if trial.acted or self._tracker is None:
-            self._tracker = pipeline.tracker()
-        if trial.acted:
-            self._tracker.actions = entry.verdict.actions
-            pipeline.motion.note_input(pipeline.now, pipeline.now, trial.point)
-        watch = Watch(
-            pipeline,
-            self._tracker,
-            expect,
-            pipeline.snapshot(params),
-            self._times.over(trial.times),
-            fails_if=fails_if,
-            origin=origin.against(origin.base, params, origin.signs),
-            acted=trial.acted,
-        )
-        if (trial.delivered_at or 0) <= pipeline.now:
-            watch.delivered(trial.delivered_at or 0)
-        self._open.append((entry, watch))
-        earliest = min((each.trial.origin_at for each in self._coming), default=pipeline.now)
-        self._origins = {time: view for time, view in self._origins.items() if time >= earliest}
+            raise TercetError(f"{self._recording.path}: verdict {verdict.number}: {error}") from None
+        times = self._variation.times.over(trial.times)
+        urgent = any(each.command.get("urgent") for each in action.inputs)
+        postcondition = Postcondition(expect, params, times, fails_if, verdict.step, verdict.scene, urgent)
+        origin = self._origins[trial.origin_at]
+        if self._last_use[trial.origin_at] is action:
+            del self._origins[trial.origin_at]
+        earlier = origin.against(origin.base, params, origin.signs) if trial.origin_at < trial.began else None
+        return Verification(context, postcondition, verdict.actions, origin=earlier, acted=trial.acted)
 
-    def _close(self, tick: float) -> Iterator[tuple[Entry, tuple[str, Reason | None]]]:
-        """Ends the watches that have a verdict, and those whose recorded one came by `tick`."""
-        for entry, watch in list(self._open):
-            if watch.verdict is not None or entry.tick <= tick:
-                self._open.remove((entry, watch))
-                finding = watch.end().finding
-                yield entry, (finding.outcome, finding.reason)
+    def _send(self, verification: Verification, action: _Recorded) -> Task[None]:
+        context, trial = self._context, action.first.trial
+        inputs = [each for each in action.inputs if not each.probe]
+        if inputs and inputs[-1].kind == "witness":
+            verification.begin_foreign_input()
+            yield from self._until_due(inputs[-1])
+            yield from verification.end_foreign_input()
+            return
+        hover = len(inputs) > len(action.first.verdict.receipts)
+        for index, expected in enumerate(inputs):
+            yield from self._until_due(expected)
+            aimed = self._action(expected)
+            if not index:
+                context.verifier.begin_action(verification.watch)
+            if hover and not index:
+                context.tell(Send(aimed))
+                continue
+            if hover and index == 1:
+                verification.watch.hover_ended()
+            point = getattr(getattr(aimed, "target", None), "at", None)
+            found = trial.found if point == trial.point else None
+            spot = point and Spot(point, action.first.verdict.route or "coordinates", found)
+            yield from verification.send(verification.actions[index - hover], aimed, spot)
+
+    def _until_due(self, expected: ExpectedInput) -> Task[None]:
+        while self._due is not expected:
+            yield
+
+    def _action(self, expected: ExpectedInput) -> Action:
+        with self._recording.decoding():
+            action: Action = decode(Action, expected.command["action"])
+        return action
+
+
+def _needs_a_secret(verification: Verification) -> bool:
+    postcondition = verification.postcondition
+    expressions = [each for each in (postcondition.expect, postcondition.fails_if) if each is not None]
+    used = [postcondition.params.get(name) for each in expressions for name, _ in each.compiled.needs]
+    return any(STAND_IN.search(str(part)) for part in (*used, *(each.text for each in expressions)))

@@ -1,4 +1,4 @@
-"""Turns the scribe's pages into what a recording stores, with every secret left out."""
+"""Turns the record of each tick into what a recording stores, with every secret left out."""
 
 from collections.abc import Hashable
 from contextlib import suppress
@@ -8,13 +8,17 @@ from weakref import WeakKeyDictionary
 
 from tercet.core import events
 from tercet.core.errors import TercetError
+from tercet.core.geometry import IDENTITY
 from tercet.core.ports import Layout
 from tercet.playback.calldata import encode_call
-from tercet.playback.event_recorder import Hearing, Page
-from tercet.playback.snapshots import as_json
+from tercet.playback.event_recorder import TickRecord
+from tercet.playback.state import encode_state
 from tercet.recording.codec import Json, dumps, encode, encode_answer, encode_event
+from tercet.recording.entries import Circumstances
 from tercet.recording.secrets import Secrets
 from tercet.recording.writer import Line, Row
+from tercet.runtime.action.verification import Verification
+from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program
 from tercet.sensors.view import View
 
@@ -28,8 +32,8 @@ class Transcript:
         self._stored: dict[int, tuple[Json, set[str]]] = {}  # a program's row, and its atlas files so far
         self._layout: tuple[Layout | None, Json] = None, {}
 
-    def line(self, page: Page) -> Line:
-        tick, scrub = page.tick, self.secrets.scrub
+    def line(self, record: TickRecord) -> Line:
+        tick, scrub = record.tick, self.secrets.scrub
         inputs: Json = {}
         if tick.calls:
             inputs["calls"] = {
@@ -39,37 +43,36 @@ class Transcript:
         if tick.answers:
             inputs["answers"] = {str(number): encode_answer(each) for number, each in tick.answers.items()}
         news = [self.secrets.learn(each) for part in inputs.values() for each in part.values()]
-        rows = self.new_rows(again=any(news)) if inputs or page.told else []
-        inputs |= {"finished": list(tick.finished)} if tick.finished else {}
+        rows = self.new_rows(again=any(news)) if inputs or record.told else []
+        inputs |= {"jobs": list(tick.finished)} if tick.finished else {}
         inputs |= {} if tick.alarm is None else {"alarm": tick.alarm}
         if tick.layout != self._layout[0]:
             self._layout = tick.layout, scrub(encode(tick.layout))
-        state = page.state and as_json(scrub(page.state))
+        state = encode_state(record.state, scrub) if record.state else None
         return Line(
             tick.number,
             tick.time,
-            page.frame,
+            record.frame,
             self._layout[1],
             scrub(inputs),
-            self.events(page),
-            self.values(page),
+            self.events(record),
+            self.values(record),
             state,
             rows,
-            page.dropped,
+            record.dropped,
         )
 
-    def events(self, page: Page) -> list[tuple[str, Json]]:
+    def events(self, record: TickRecord) -> list[tuple[str, Json]]:
         told = []
-        for event in page.told:
-            if stored := encode_event(event):
-                kind, data = stored
-                if isinstance(event, events.Decided) and event.verdict.number in page.trials:
-                    data["trial"] = self._trial(page.trials[event.verdict.number])
-                told.append((kind, self.secrets.scrub(data)))
+        for event in record.told:
+            kind, data = encode_event(event)
+            if isinstance(event, events.Decided) and event.verdict.number in record.circumstances:
+                data["trial"] = self._trial(record.circumstances[event.verdict.number], event.trial)
+            told.append((kind, self.secrets.scrub(data)))
         return told
 
-    def values(self, page: Page) -> Json:
-        return page.values and self.secrets.scrub(encode(page.values), "values")
+    def values(self, record: TickRecord) -> Json:
+        return record.values and self.secrets.scrub(encode(record.values), "values")
 
     def new_rows(self, *, again: bool = False) -> list[Row]:
         """The sensors and atlas files that are not stored yet. `again` is for when a secret has come up."""
@@ -87,10 +90,12 @@ class Transcript:
             rows.append(("programs", (number, dumps(self.secrets.scrub(self._stored[number][0])))))
         return rows
 
-    def _trial(self, hearing: Hearing) -> Json:
-        known, program = hearing.circumstances, hearing.program
-        texts = filter(None, (known.precondition or hearing.expect, known.fails_if))
-        view, regions = View(None, fit=hearing.fit, params=known.params), []
+    def _trial(self, known: Circumstances, verification: Verification) -> Json:
+        """With the regions, which are worked out here, off the tick, from parts that never change."""
+        program, watch = verification.program, verification.watch
+        texts = filter(None, (known.precondition or watch.expect.text, known.fails_if))
+        fit = IDENTITY if isinstance(watch.before.fit, Undefined) else watch.before.fit
+        view, regions = View(None, fit=fit, params=known.params), []
         for text in texts:
             with suppress(TercetError):  # The text of a settling verdict is no expression.
                 regions += program.condition(text).regions(view)

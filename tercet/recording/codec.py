@@ -31,6 +31,9 @@ _SECONDS = frozenset(
         "judged_at",
         "delivered_at",
         "hovered_at",
+        "grace",
+        "watching_since",
+        "last_input",
     ]
 )
 _NOT_STORED = frozenset(["frame_before", "frame_after", "run", "verdicts"])
@@ -89,6 +92,9 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
     if origin is tuple and arguments[-1] is ...:
         item = _decoder(arguments[0])
         return lambda data: tuple(map(item, data))
+    if origin is tuple:
+        items = list(map(_decoder, arguments))
+        return lambda data: tuple(item(each) for item, each in zip(items, data, strict=True))
     if is_dataclass(kind) and isinstance(kind, type):
         hints = typing.get_type_hints(kind)
         parts = [(name, key, _decoder(hints[name])) for name, key, _ in _stored_fields(kind)]
@@ -128,8 +134,8 @@ def decode_answer(data: Json) -> Any:
     return decode({"receipt": Receipt, "reply": Reply, "value": Any}[kind], answer)
 
 
-def encode_event(event: events.Event) -> tuple[str, Json] | None:
-    """Its kind and its data; None for a tick, which has a table of its own."""
+def encode_event(event: events.Event) -> tuple[str, Json]:
+    """Its kind and its data."""
     match event:
         case events.Asked(number, command):
             return "asked", {"number": number, **encode_command(command)}
@@ -142,7 +148,7 @@ def encode_event(event: events.Event) -> tuple[str, Json] | None:
             return "revision", {key: getattr(now, key) for key in keys}
         case events.Ended(result):
             return "ended", encode(result)
-    return next(((kind, encode(event)) for kind, each in _PLAIN_EVENTS.items() if type(event) is each), None)
+    return next(((kind, encode(event)) for kind, each in _PLAIN_EVENTS.items() if type(event) is each))
 
 
 def decode_plain_event(kind: str, data: Json) -> events.Event | None:

@@ -15,7 +15,7 @@ from tercet.core.errors import TercetError, did_you_mean
 
 SUFFIX = ".tercet"
 APPLICATION_ID = 0x54726374  # "Trct"
-VERSION = 1
+VERSION = 2
 PATIENCE = 30.0  # seconds to wait for a lock; a writer holds one only while it commits
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -32,7 +32,7 @@ class EventDispatcher:
         self._thread.start()
 
     def write(self, event: events.Event) -> None:
-        if not isinstance(event, events.Saw | events.Asked):
+        if not isinstance(event, events.Asked):
             self._written += 1
             self._waiting.put(event)
 

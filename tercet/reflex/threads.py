@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from tercet.core.images import Image
 from tercet.core.ports import Job
+from tercet.core.workers import job_key
 
 T = TypeVar("T")
 
@@ -24,28 +26,35 @@ class ThreadWorkers:
 
     def __init__(self) -> None:
         self._lanes: dict[str, tuple[threading.Thread, queue.SimpleQueue[Any]]] = {}
-        self._finished: queue.SimpleQueue[tuple[Job[Any], Any, Exception | None]] = queue.SimpleQueue()
-        self._started = 0
+        self._finished: queue.SimpleQueue[tuple[Job[Any], str, Any, Exception | None]] = queue.SimpleQueue()
+        self._awaited: set[Job[Any]] = set()
         self._closed = False
 
-    def start(self, work: Callable[[], T], lane: str = "read") -> Job[T]:
+    def start(self, work: Callable[[], T], lane: str = "read", pixels: Image | None = None) -> Job[T]:
         if lane not in self._lanes:
             waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
-            thread = threading.Thread(target=self._serve, args=[waiting], name=f"tercet-{lane}", daemon=True)
+            thread = threading.Thread(
+                target=self._serve, args=[lane, waiting], name=f"tercet-{lane}", daemon=True
+            )
             self._lanes[lane] = thread, waiting
             thread.start()
-        self._started += 1
-        job: Job[T] = Job(self._started)
-        self._lanes[lane][1].put((job, work))
+        job: Job[T] = Job()
+        self._awaited.add(job)
+        self._lanes[lane][1].put((job, work, pixels))
         return job
 
-    def collect(self) -> Sequence[int]:
-        numbers = []
+    def collect(self) -> Sequence[str]:
+        keys = []
         while not self._finished.empty():
-            job, result, error = self._finished.get()
+            job, key, result, error = self._finished.get()
             job.result, job.error, job.done = result, error, True
-            numbers.append(job.number)
-        return numbers
+            if job in self._awaited:
+                self._awaited.remove(job)
+                keys.append(key)
+        return keys
+
+    def forget(self) -> None:
+        self._awaited.clear()
 
     def close(self) -> None:
         """Waits for the work in hand: a thread still inside a native library would crash Python's exit."""
@@ -55,10 +64,11 @@ class ThreadWorkers:
             thread.join()
         self._lanes.clear()
 
-    def _serve(self, waiting: queue.SimpleQueue[Any]) -> None:
+    def _serve(self, lane: str, waiting: queue.SimpleQueue[Any]) -> None:
         while (item := waiting.get()) is not None and not self._closed:
-            job, work = item
+            job, work, pixels = item
+            key = job_key(lane, pixels)
             try:
-                self._finished.put((job, work(), None))
+                self._finished.put((job, key, work(), None))
             except Exception as error:
-                self._finished.put((job, None, error))
+                self._finished.put((job, key, None, error))

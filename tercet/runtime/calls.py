@@ -1,16 +1,14 @@
 """The API's calls as plain values. They enter through the tick, so a recording can hold and replay them."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from tercet.core.actions import Action
 from tercet.core.events import Cancel as Cancel
 from tercet.core.times import Times
+from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.program import Program
 from tercet.sensors.values import Params
-
-if TYPE_CHECKING:
-    from tercet.runtime.plan.subgoal import Plan, Subgoal
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +70,7 @@ class Define:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    plan: "Plan"
+    plan: Plan
     params: Params
     program: Program | None = None  # the plan's own sensors, in place of the runtime's
     window: str | None = None  # the plan's own window, in place of the attached one
@@ -80,7 +78,7 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class AddReflex:
-    subgoal: "Subgoal"
+    subgoal: Subgoal
     params: Params
 
 

@@ -2,25 +2,25 @@
 
 from tercet.core.recent import Recent
 
-FIRST_SPELL = 10.0  # seconds; it doubles with each failure in a row
-LONGEST_SPELL = 3600.0  # seconds
+FIRST_PERIOD = 10.0  # seconds; it doubles with each failure in a row
+LONGEST_PERIOD = 3600.0  # seconds
 
 
 class Distrust:
     def __init__(self) -> None:
-        self._things: Recent[str, tuple[float, float]] = Recent(4096)  # its last spell, and when that ends
+        self.periods: Recent[str, tuple[float, float]] = Recent(4096)  # its last period, and when that ends
 
     def failed(self, thing: str, now: float) -> None:
-        last = self._things.get(thing)
-        spell = FIRST_SPELL if last is None else min(2 * last[0], LONGEST_SPELL)
-        self._things[thing] = spell, now + spell
+        last = self.periods.get(thing)
+        period = FIRST_PERIOD if last is None else min(2 * last[0], LONGEST_PERIOD)
+        self.periods[thing] = period, now + period
 
     def worked(self, thing: str) -> None:
-        self._things.pop(thing, None)
+        self.periods.pop(thing, None)
 
     def things(self, now: float) -> tuple[str, ...]:
         """Safe to call from any thread, since it works on a copy."""
-        return tuple(sorted(thing for thing, (_, end) in dict.copy(self._things).items() if now < end))
+        return tuple(sorted(thing for thing, (_, end) in dict.copy(self.periods).items() if now < end))
 
     def holds(self, thing: str, now: float) -> bool:
-        return thing in self._things and now < self._things[thing][1]
+        return thing in self.periods and now < self.periods[thing][1]

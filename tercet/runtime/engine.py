@@ -10,7 +10,7 @@ from typing import Any
 from tercet.blame.tally import Tally
 from tercet.core import events
 from tercet.core.actions import Key, Pointer
-from tercet.core.commands import Command, Guard, Release
+from tercet.core.commands import Ask, Guard, Release
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
@@ -18,25 +18,27 @@ from tercet.grounding.controls import find_controls
 from tercet.runtime import calls
 from tercet.runtime.action.attempt import (
     attempt,
-    begin_witnessing,
-    end_witnessing,
+    expect_foreign_input,
     refocus,
     rehearse,
     send_unjudged,
 )
+from tercet.runtime.action.judging import judge
+from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
-from tercet.runtime.context import Interrupted, RunContext, Task
+from tercet.runtime.context import RunContext
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.reflexes import Reflex
 from tercet.runtime.interpreter.run import PlanRun
-from tercet.runtime.plan.steps import CompiledPlan, PlanCompiler
+from tercet.runtime.memory import Memory
+from tercet.runtime.plan.steps import CompiledPlan
 from tercet.runtime.settings import Settings
+from tercet.runtime.state import EngineState, Secret, StandingReflex
+from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program
 from tercet.sensors.syntax import Source
 from tercet.verification.postcondition import Postcondition
-
-RECENT_ACTION = 10.0  # seconds; motion since an older action is ambient by now
 
 
 @dataclass(slots=True, eq=False)
@@ -51,56 +53,70 @@ class Engine:
         self,
         program: Program,
         settings: Settings,
-        ask: Callable[[int, Command], None],
+        ask: Ask,
         *,
         journal: events.Journal | None = None,
         arbiter: Arbiter | None = None,
         keys: OnceKeys | None = None,
         fresh: bool = False,
     ) -> None:
-        self.context = RunContext(program, settings, ask, self, arbiter or Arbiter())
+        self.context = RunContext(program, settings, ask, self._write, arbiter)
         self.program = program  # the runtime's own sensors; the stage may have a plan's for a while
         self.tally = Tally()
         self.keys = keys or OnceKeys(None)
         self.driving = False
         self.journal, self._fresh = journal, fresh
-        self.standing: dict[Reflex, calls.AddReflex] = {}  # the reflexes that outlast any plan
+        self._standing: dict[Reflex, calls.AddReflex] = {}  # the reflexes that outlast any plan
         self._running: dict[int, _Running] = {}
         self._reflexes: dict[Reflex, Task[None]] = {}
         self._plan_run: PlanRun | None = None
         self._witnessed: Verification | None = None
+        self._defined = False  # the runtime's sensors are no longer the first
         self.stopped: str | None = None
 
-    def write(self, event: events.Event) -> None:
-        if not isinstance(event, events.Saw):
-            self.tally.write(event)
-            if self._plan_run is not None:
-                self._plan_run.witness(event)
-        if self.journal is not None:
-            self.journal.write(event)
-
     def step(self, tick: events.Tick) -> dict[int, Any]:
+        """The results of the calls that end on this tick, by their numbers."""
         self.see(tick)
         return self.decide(tick)
 
     def see(self, tick: events.Tick) -> None:
-        self.context.see(tick, self._fresh)
+        self.context.see(tick, fresh=self._fresh)
 
     @property
     def at_rest(self) -> bool:
-        """No task is half done, so what has been learnt is all that there is to know of the engine."""
-        context = self.context
-        busy = self._running or self._witnessed or context.reflexes_at_work or context.window is not None
-        return not busy and not any(True for _ in context.selected())
+        """No task is half done, so its `state` is all that there is to know of the engine."""
+        windows = self.context.windows
+        busy = self._running or self._witnessed or windows.borrowers or windows.current is not None
+        return not busy and windows.is_ready
 
-    def start_afresh(self, context: RunContext, reflexes: list[calls.AddReflex]) -> None:
-        """Goes on with another stage. The engine must be at rest."""
-        if context.defined is not None and context.defined != self.context.defined:  # a replay, after a gap
-            self.program = Program(Source(context.defined), context.program.instruments, context.program.size)
-            context.use(self.program, None)
-        self.context, self.standing, self._reflexes = context, {}, {}
-        for call in reflexes:
-            self._stand(call)
+    def state(self) -> EngineState:
+        """Between `see` and `decide`, with the engine at rest."""
+        context = self.context
+        return EngineState(
+            context.commands,
+            self.stopped,
+            self.program.source.text if self._defined else None,
+            tuple(map(Secret, sorted(context.secrets))),
+            tuple(StandingReflex(call, reflex.armed) for reflex, call in self._standing.items()),
+            context.memory.state(),
+            context.verifier.state(),
+            {} if context.secrets else self.program.instruments.state(),  # it tells of what was read lately
+        )
+
+    def restore(self, state: EngineState, *, keep_arbiter: bool = False) -> None:
+        """Goes on from `state` and the present frame alone. A live run's user may hold its arbiter."""
+        context, arbiter = self.context, self.context.memory.arbiter
+        if state.sensors is not None and state.sensors != self.program.source.text:
+            self._define(Program(Source(state.sensors), self.program.instruments, self.program.size))
+        context.commands, self.stopped = state.commands, state.stopped
+        context.secrets = {secret.text for secret in state.secrets}
+        context.memory = Memory.from_state(state.memory)
+        context.memory.arbiter = arbiter if keep_arbiter else context.memory.arbiter
+        self.program.instruments.restore(state.instruments)
+        context.verifier.restore(state.verifier)
+        self._standing, self._reflexes = {}, {}
+        for reflex in state.reflexes:
+            self._stand(reflex.call, armed=reflex.armed)
 
     def decide(self, tick: events.Tick) -> dict[int, Any]:
         results: dict[int, Any] = {}
@@ -122,6 +138,13 @@ class Engine:
             for each in self._running.values()
         )
         return results
+
+    def _write(self, event: events.Event) -> None:
+        self.tally.write(event)
+        if self._plan_run is not None:
+            self._plan_run.log.write(event)
+        if self.journal is not None:
+            self.journal.write(event)
 
     def _advance(self, number: int, move: Callable[[], None], results: dict[int, Any]) -> None:
         try:
@@ -164,39 +187,39 @@ class Engine:
         context = self.context
         if self.stopped is not None and isinstance(call, _SENDS) and not isinstance(call, calls.End):
             raise StoppedError(f"the runtime is stopped: {self.stopped}; call resume() to go on")
-        if isinstance(call, calls.Act | calls.Begin) and isinstance(
-            fit := context.pipeline.view.fit, Undefined
-        ):
+        if isinstance(call, calls.Act | calls.Begin) and isinstance(fit := context.view.fit, Undefined):
             raise TercetError(fit.why)
         match call:
             case calls.Act(actions, expectation):
                 return (yield from self._act(actions, self._postcondition(expectation)))
             case calls.Begin(action, expectation):
-                self._witnessed = yield from begin_witnessing(
+                self._witnessed = yield from expect_foreign_input(
                     context, self._postcondition(expectation), action
                 )
-            case calls.End(judge):
-                return (yield from self._end(judge))
+            case calls.End(delivered):
+                return (yield from self._end(delivered))
             case calls.Settle(times):
                 settled = replace(context.program.condition("true"), text="settled")
-                return (yield from self._settle(Postcondition(settled, times=times, counted=False)))
+                return (
+                    yield from self._settle(
+                        Postcondition(settled, times=times, counted=False, despite_motion=math.inf)
+                    )
+                )
             case calls.Read(text, params, more) if more is not None:
                 return (
                     yield from context.read_all([*map(context.program.expression, (text, *more))], params)
                 )
             case calls.Read(text, params):
-                yield from context.selected()
                 return (yield from context.read(context.program.expression(text), params))
             case calls.Define(program):
-                self.program, context.defined = program, program.source.text
-                context.use(program, None)
+                self._define(program)
             case calls.Look(marks, focus):
                 if focus and self.stopped is None and not context.settings.dry_run:
                     yield from refocus(context)
-                frame = context.pipeline.view.frame
+                frame = context.view.frame
                 if marks and frame is not None:
-                    context.marks = yield from context.work(partial(find_controls, frame.image))
-                return frame, context.marks
+                    context.memory.marks = yield from context.work(find_controls, frame.image)
+                return frame, context.memory.marks
             case calls.Run():
                 return (yield from self._run(call))
             case calls.AddReflex():
@@ -212,74 +235,71 @@ class Engine:
             condition(written.expect), written.params, written.times, fails_if, written.name, written.scene
         )
 
-    def _preparer(self, params: Any) -> PlanCompiler:
-        return PlanCompiler(
-            self.context.program, params, self.context.settings.guards, self.context.settings.times
-        )
+    def _define(self, program: Program) -> None:
+        self.program, self._defined = program, True
+        self.context.windows.use(program, None)
 
     def _act(self, actions: tuple[Any, ...], postcondition: Postcondition) -> Task[Verdict | None]:
         context = self.context
-        trials: list[Verification] = []
+        attempts: list[Verification] = []
         try:
             if context.settings.dry_run and actions:
                 yield from rehearse(context, postcondition.step or "", actions)
-                return Verification(context, postcondition, actions).leave_open(
-                    "interrupted", "this is a dry run, so nothing was sent"
-                )
-            self._forget_old_action()
-            trial = yield from attempt(context, postcondition, actions, keep=trials)
+                raise Interrupted("this is a dry run")
+            context.verifier.forget_old_action()
+            sent = len((yield from attempt(context, postcondition, actions, attempts)).deliveries)
             # A list that was cut short must not leave down what it had meant to let go.
-            unsent = actions[len(trial.sent) :] if trial.sent else ()
-            ups = [each for each in unsent if isinstance(each, Key | Pointer) and not each.down]
+            ups = [
+                each for each in actions[sent:] if sent and isinstance(each, Key | Pointer) and not each.down
+            ]
             here = [replace(each, target=None) if isinstance(each, Pointer) else each for each in ups]
             yield from send_unjudged(context, tuple(here), urgent=False)
         except Interrupted as interruption:
-            if not trials:
-                return Verification(context, postcondition, actions).leave_open(
-                    "interrupted", f"{interruption}, and nothing was sent"
-                )
-        trials[0].kept = False
-        return trials[0].verdict
+            if not attempts:
+                unsent = Verification(context, postcondition, actions)
+                return leave_open(unsent, "interrupted", f"{interruption}, so nothing was sent")
+        attempts[0].watch.kept = False
+        return attempts[0].verdict
 
-    def _end(self, judge: bool) -> Task[Verdict | None]:
-        trial, self._witnessed = self._witnessed, None
-        if trial is None:
+    def _end(self, delivered: bool) -> Task[Verdict | None]:
+        verification, self._witnessed = self._witnessed, None
+        if verification is None:
             raise TercetError("`expecting` blocks cannot be nested")
         with suppress(Interrupted):
-            if judge and self.stopped is None:
-                yield from end_witnessing(trial)
-        trial.kept = False
-        if trial.verdict is None:
+            if delivered and self.stopped is None:
+                receipt = yield from verification.end_foreign_input()
+                yield from judge(verification, receipt.ended)
+        verification.watch.kept = False
+        if verification.verdict is None:
             self.context.tell(Release())
-            trial.leave_open("interrupted", self.stopped or "the code that sent the input failed")
-        return trial.verdict
+            leave_open(verification, "interrupted", self.stopped or "the code that sent the input failed")
+        return verification.verdict
 
     def _settle(self, postcondition: Postcondition) -> Task[Verdict | None]:
-        self._forget_old_action()
-        trial = Verification(self.context, postcondition, acted=False, despite_motion=math.inf)
+        self.context.verifier.forget_old_action()
+        verification = Verification(self.context, postcondition, acted=False)
         with suppress(Interrupted):
-            yield from trial.judge(self.context.now)
-        trial.dismiss()
-        return trial.verdict
-
-    def _forget_old_action(self) -> None:
-        context = self.context
-        if context.tracker is not None and context.now - context.tracker.began > RECENT_ACTION:
-            context.tracker = context.pipeline.tracker()
+            yield from judge(verification, self.context.now)
+        verification.dismiss()
+        return verification.verdict
 
     def _run(self, call: calls.Run) -> Task[Result]:
         context, ours = self.context, self.context.program
         try:
-            context.use(call.program or ours, call.window)
-            if call.window is not None and not (yield from context.select(call.window)):
+            context.windows.use(call.program or ours, call.window)
+            if call.window is not None and not (yield from context.windows.select(call.window)):
                 raise TercetError(f"the plan is for the window {call.window!r}, and there is none")
-            if isinstance(context.pipeline.view.fit, Undefined):
-                raise TercetError(context.pipeline.view.fit.why)
-            return (yield from self._pursue(self._preparer(call.params).course(call.plan)))
+            if isinstance(context.view.fit, Undefined):
+                raise TercetError(context.view.fit.why)
+            return (
+                yield from self._pursue(
+                    context.settings.compiler(context.program, call.params).course(call.plan)
+                )
+            )
         finally:
-            context.use(ours, None)
-            if context.window is not None:
-                context.select_soon(None)
+            context.windows.use(ours, None)
+            if context.windows.current is not None:
+                context.windows.select_soon(None)
 
     def _pursue(self, course: CompiledPlan) -> Task[Result]:
         context = self.context
@@ -297,12 +317,13 @@ class Engine:
                 self._reflexes.pop(reflex).close()
             self._plan_run, context.guards = None, context.settings.guards
             context.tell(Guard(context.guards))
-        self.write(events.Ended(result))
+        self._write(events.Ended(result))
         return result
 
-    def _stand(self, call: calls.AddReflex) -> None:
-        reflex = Reflex(self.context, self._preparer(call.params).reflex(call.subgoal), self.keys)
-        self.standing[reflex] = call
+    def _stand(self, call: calls.AddReflex, *, armed: bool = True) -> None:
+        step = self.context.settings.compiler(self.context.program, call.params).reflex(call.subgoal)
+        reflex = Reflex(self.context, step, self.keys, armed=armed)
+        self._standing[reflex] = call
         self._add_reflex(reflex)
 
     def _add_reflex(self, reflex: Reflex) -> None:

@@ -1,14 +1,25 @@
 """The four signs that a run is busy and getting nowhere."""
 
+import hashlib
 from collections import deque
+from dataclasses import dataclass
 from typing import Any
 
+import cv2
+
+from tercet.core.images import Image
 from tercet.sensors.measure import Undefined
 
 STILL_ACTIONS = 4  # in a row that were not confirmed and changed nothing on the screen
 STALLED_ROUNDS = 5  # in a row in which the progress sensor reached nothing new
 CYCLE_VISITS = 3  # to one state, with nothing confirmed in between
 RATE_WINDOW, RATE_REFUTED = 10, 8  # verdicts, and how many of them
+
+
+def fingerprint(image: Image) -> str:
+    """The same for two pictures that look alike from afar."""
+    thumbnail = cv2.resize(image[::4, ::4], (32, 24), interpolation=cv2.INTER_AREA)[..., :3] // 16
+    return hashlib.sha256(thumbnail.tobytes()).hexdigest()
 
 
 class ProgressMonitor:
@@ -40,30 +51,31 @@ class ProgressMonitor:
         return None
 
 
+@dataclass(slots=True)
 class Stall:
     """Watches a step's `progress` sensor. A number must pass its highest or lowest; a text must be new."""
 
-    def __init__(self) -> None:
-        self._seen: set[Any] = set()
-        self._idle = 0
-        self._since = 0.0  # when it last reached something new
-        self.seconds: float | None = None  # that it may stand still for, in place of a count of rounds
+    seen: tuple[Any, ...] = ()  # the lowest and the highest number, or each other value
+    idle: int = 0  # readings in a row that were nothing new
+    since: float = 0.0  # when it last reached something new
+    seconds: float | None = None  # that it may stand still for, in place of a count of rounds
 
     def reads(self, value: Any, now: float) -> str | None:
         if isinstance(value, Undefined):
             return None
-        numeric = type(value) in (int, float) and self._seen
-        advanced = not min(self._seen) <= value <= max(self._seen) if numeric else value not in self._seen
-        self._seen = {min(value, *self._seen), max(value, *self._seen)} if numeric else self._seen | {value}
-        self._idle = 0 if advanced else self._idle + 1
-        self._since = now if advanced else self._since
+        numeric = type(value) in (int, float) and self.seen
+        advanced = not min(self.seen) <= value <= max(self.seen) if numeric else value not in self.seen
+        if advanced:
+            self.seen = (min(value, *self.seen), max(value, *self.seen)) if numeric else (*self.seen, value)
+        self.idle = 0 if advanced else self.idle + 1
+        self.since = now if advanced else self.since
         if self.seconds is not None:
-            if advanced or now - self._since < self.seconds:
+            if advanced or now - self.since < self.seconds:
                 return None
-            self._since = now  # whoever goes on in spite of it has as long again
+            self.since = now  # whoever goes on in spite of it has as long again
             return f"the progress sensor has reached nothing new for {self.seconds:g} s"
         return (
-            f"the progress sensor has reached nothing new {self._idle} times"
-            if self._idle >= STALLED_ROUNDS
+            f"the progress sensor has reached nothing new {self.idle} times"
+            if self.idle >= STALLED_ROUNDS
             else None
         )

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from tercet.core.images import Image
 from tercet.core.verdict import HandedOff, Refuted, Verdict
-
-if TYPE_CHECKING:
-    from tercet.runtime.plan.steps import PlanCompiler
-    from tercet.runtime.plan.subgoal import Subgoal
+from tercet.runtime.plan.steps import PlanCompiler
+from tercet.runtime.plan.subgoal import Subgoal
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
     """What `replan` and `advisor` are told."""
 
-    subgoal: "Subgoal"
+    subgoal: Subgoal
     verdicts: tuple[Verdict, ...]  # of this subgoal, in order
     account: tuple[str, ...]  # what has been tried, in words
     frame: Image | None = field(repr=False)
-    preparer: "PlanCompiler | None" = field(default=None, repr=False)  # what will check the advice
+    preparer: PlanCompiler | None = field(default=None, repr=False)  # what will check the advice
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,8 +3,12 @@
 from dataclasses import dataclass, field
 
 from tercet.core.guards import Guards
-from tercet.core.times import Times
+from tercet.core.times import DefaultTimes, Times, Timing
+from tercet.runtime.plan.planfile import Places
+from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.recovery import Recovery
+from tercet.sensors.program import Program
+from tercet.sensors.values import Params
 from tercet.verification.judge import MAX_GAP
 
 
@@ -16,3 +20,13 @@ class Settings:
     max_gap: float = MAX_GAP
     dry_run: bool = False
     seed: int = 0
+    defaults: DefaultTimes = field(default_factory=DefaultTimes)  # a replay has the recorded ones
+
+    def timing(self, times: Times) -> Timing:
+        """These times, filled in from the runtime's and the defaults."""
+        return times.over(self.times).resolved(self.defaults)
+
+    def compiler(self, program: Program, params: Params, places: Places | None = None) -> PlanCompiler:
+        return PlanCompiler(
+            program, params, self.guards, self.times, places or Places(), defaults=self.defaults
+        )

@@ -30,7 +30,7 @@ class Gauge(Generic[T]):
     """Runs a measure only on pixels that it has not seen lately, so a value is never stale."""
 
     def __init__(self, measure: Measure[T], workers: Workers, lane: str) -> None:
-        self._measure, self._workers, self._lane = measure, workers, lane
+        self.measure, self._workers, self._lane = measure, workers, lane
         self._cheap = getattr(measure, "cheap", False)
         self._results: Recent[Hashable, T | Undefined] = Recent(2 * KEPT_RESULTS)
         self._place: tuple[Any, ...] = ()  # the last rectangle and frame size, and the reach for those
@@ -39,7 +39,7 @@ class Gauge(Generic[T]):
     def at(self, frame: Frame, rect: Rect) -> T | Undefined:
         self._take_finished()
         if self._place[:2] != (rect, frame.size):
-            self._place = rect, frame.size, self._measure.reach(rect).overlap(frame.rect) or rect
+            self._place = rect, frame.size, self.measure.reach(rect).overlap(frame.rect) or rect
         reach = self._place[2]
         keys: list[Hashable] = [(rect, frame.version(reach))]
         result = self._results.get(keys[0])
@@ -52,9 +52,10 @@ class Gauge(Generic[T]):
         if result is None:
             if self._under_way is not None:
                 return PENDING
-            measured = self._measure.measure(frame, rect)
+            measured = self.measure.measure(frame, rect)
             if isinstance(measured, Work):
-                self._under_way = self._workers.start(measured.run, self._lane), measured, keys
+                job = self._workers.start(measured.run, self._lane, frame.image[reach.slices])
+                self._under_way = job, measured, keys
                 self._take_finished()
                 return PENDING if self._under_way is not None else self._results[keys[0]]
             result = measured
@@ -80,13 +81,28 @@ class Instruments:
         self.gpu: Gpu | None = None
         self.readers = readers or Readers()
         self._gauges: Recent[Hashable, Gauge[Any]] = Recent(MAX_GAUGES)
+        self._saved: dict[str, Any] = {}  # what measures had learned that have not been used since
 
     def gauge(self, key: Hashable, make: Callable[[], Measure[T]], lane: str = "read") -> Gauge[T]:
         """The gauge for `key`. Searches have their own lane, so that a counter never waits behind one."""
         gauge = self._gauges.get(key)
         if gauge is None:
             gauge = self._gauges[key] = Gauge(make(), self.workers, lane)
+            if self._saved and (learned := self._saved.pop(repr(key), None)) is not None:
+                gauge.measure.restore(learned)  # type: ignore[attr-defined]
         return gauge
+
+    def state(self) -> dict[str, Any]:
+        """What the measures with a `state` and a `restore` have learned, as JSON."""
+        measures = ((key, gauge.measure) for key, gauge in self._gauges.items())
+        return self._saved | {repr(key): each.state() for key, each in measures if hasattr(each, "state")}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Forgets every result and all work under way, and keeps only `state`."""
+        self._gauges.clear()
+        self._saved = dict(state)
+        self.readers.forget()
+        self.workers.forget()
 
     def find_text(self, text: str, frame: Frame, rect: Rect, *, every: bool = True) -> Search | Undefined:
         make = partial(self.readers.search, text, every=every)

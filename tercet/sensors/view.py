@@ -42,12 +42,13 @@ class View:
     base: "View | None" = None  # what `@` looks at
     params: Params = field(default_factory=dict)
     signs: Signs | None = None
+    time: float = 0.0  # of its tick
     memo: dict[Any, Any] = field(default_factory=dict)
     sightings: dict[Any, Sighting] = field(default_factory=dict)
 
     def against(self, base: "View | None", params: Params, signs: Signs | None = None) -> "View":
         """The same moment with another meaning of `@` and other parameters."""
-        return View(self.frame, self.layout, self.fit, base, params, signs)
+        return View(self.frame, self.layout, self.fit, base, params, signs, self.time)
 
     def pixels(self) -> tuple[Frame, Transform] | Undefined:
         """The frame and its fit, or why nothing can be read from it."""

@@ -18,7 +18,7 @@ from tercet.core.times import Times
 from tercet.core.verdict import Verdict
 from tercet.core.workers import InlineWorkers
 from tercet.playback.recorder import RecordingRequest
-from tercet.playback.rejudging import Variation
+from tercet.playback.variation import Variation
 from tercet.runtime.plan.planfile import load_plan
 from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.recovery import Recovery

@@ -9,7 +9,8 @@ from tercet.core.times import Times
 from tercet.sensors.program import Expression, Program
 from tercet.sensors.values import Params
 from tercet.verification.judge import EPSILON, MAX_GAP
-from tercet.verification.pipeline import FramePipeline
+from tercet.verification.postcondition import Postcondition
+from tercet.verification.verifier import Verifier
 from tercet.verification.watch import Watch
 
 STEP = 0.02  # seconds between the ticks on which a frame stands until the next
@@ -30,27 +31,25 @@ def judge_episode(
 
     The watch that it returns has its verdict, and any amendment that the later frames gave.
     """
-    pipeline = FramePipeline(program, max_gap)
+    verifier = Verifier(program, max_gap)
 
-    def begin() -> Watch:
-        tracker = pipeline.tracker()
-        tracker.began = at
-        pipeline.motion.note_input(at, at)
-        watch = Watch(pipeline, tracker, expect, pipeline.snapshot(params or {}), times, fails_if=fails_if)
+    def act() -> Watch:
+        verifier.see(at, UNCHANGED)
+        watch = verifier.watch(Postcondition(expect, params or {}, times, fails_if), times.resolved())
+        verifier.begin_action(watch)
+        verifier.input_ended(at, at, None)
         watch.delivered(at)
         return watch
 
     watch = None
     for time, picture, pace in _ticks(frames, max_gap):
-        pipeline.motion.pace = pace
+        verifier.pipeline.motion.pace = pace
         if watch is None and time > at + EPSILON:
-            watch = begin()
-        pipeline.see(time, picture, fresh=True)
-        if watch is not None:
-            watch.update(watch.tracker.update(pipeline.view.frame, time, pipeline.regions))
-            if watch.amendment is not None:
-                break
-    watch = watch or begin()
+            watch = act()
+        verifier.see(time, picture, fresh=True)
+        if watch is not None and watch not in verifier.watches:
+            break
+    watch = watch or act()
     watch.end()
     return watch
 

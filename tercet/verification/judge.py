@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tercet.core.times import Times
+from tercet.core.times import Timing
 from tercet.core.verdict import Outcome, Reason
 
 MAX_GAP = 0.5  # seconds between frames that are still evidence of stillness
@@ -41,7 +41,7 @@ class Finding:
 class Judge:
     """Holds a few times and nothing else, so a copy of it can try an observation out."""
 
-    times: Times
+    timing: Timing
     held_before: bool = False
     failed_before: bool = False
     max_gap: float = MAX_GAP
@@ -88,7 +88,7 @@ class Judge:
         """Whether nothing could be decided on such a frame even `ahead` seconds later."""
         if self.sent is None:
             return True
-        waiting = seen.time + ahead + EPSILON < self.sent + min(self.times.resolved()[2:])
+        waiting = seen.time + ahead + EPSILON < self.sent + min(self.timing.respond, self.timing.timeout)
         return waiting and not seen.holds and not seen.fails
 
     def give_up(self, time: float) -> Finding:
@@ -96,7 +96,7 @@ class Judge:
         return Finding("undetermined", time, self._reason(time))
 
     def _decide(self, seen: Observation, sent: float) -> Finding | None:
-        hold, quiet, respond, timeout = self.times.resolved()
+        hold, quiet, respond = self.timing.hold, self.timing.quiet, self.timing.respond
 
         def lasted(since: float, seconds: float) -> bool:
             return seen.time - max(since, sent) >= seconds - EPSILON
@@ -116,7 +116,7 @@ class Judge:
                     return Finding("confirmed", seen.time)
             elif seen.holds is False and lasted(self._steady, hold) and lasted(sent, respond) and at_rest:
                 return Finding("refuted", seen.time)
-        return self.give_up(seen.time) if lasted(sent, timeout) else None
+        return self.give_up(seen.time) if lasted(sent, self.timing.timeout) else None
 
     def _reason(self, time: float) -> Reason:
         seen = self.last
@@ -128,7 +128,7 @@ class Judge:
             return "unreadable"
         if seen.holds and self.held_before:
             return "held_before"
-        quiet = self.times.resolved()[1]
+        quiet = self.timing.quiet
         moving = (
             seen.beating
             or seen.awaited
@@ -136,5 +136,5 @@ class Judge:
             or time - seen.moved < quiet
             or time - self._read < quiet
         )
-        timed_out = time - self.sent >= self.times.resolved()[3] - EPSILON
+        timed_out = time - self.sent >= self.timing.timeout - EPSILON
         return "unsettled" if time - self._gap >= quiet and (moving or timed_out) else "no_frames"

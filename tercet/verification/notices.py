@@ -86,7 +86,9 @@ class Notices:
             if not all(each.done for each in self._surveys.values()):
                 return None
             work = partial(_survey, self._instruments.readers, before, frame, area, labels)
-            job = self._surveys[key] = self._instruments.workers.start(work, "search")
+            job = self._surveys[key] = self._instruments.workers.start(
+                work, "search", frame.image[area.slices]
+            )
         if job.error is not None:
             raise job.error
         return job.result

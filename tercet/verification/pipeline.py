@@ -1,4 +1,4 @@
-"""Pictures in, views out: the part of a tick that is the same live, on a world and on recorded frames."""
+"""Turns each picture into a frame, a view of it for the sensors, and the regions that moved."""
 
 from typing import Any
 
@@ -38,8 +38,8 @@ class FramePipeline:
         if last.base is not None:
             last.base.base = None  # `@` of a sensor that itself uses `@` reaches only two ticks back
         self.now = now
-        self.view = View(frame, layout, fit_of(self.size, frame), last)
         self.regions = self.motion.update(frame, now)
+        self.view = View(frame, layout, fit_of(self.size, frame), last, time=now)
 
     def tracker(self) -> ChangeTracker:
         """Starts to follow what happens from the present frame on."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from tercet.core.times import Times
 from tercet.sensors.program import Expression
 from tercet.sensors.values import Params
+from tercet.verification.judge import DESPITE_MOTION
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +18,4 @@ class Postcondition:
     scene: str | None = None
     urgent: bool = False  # a reflex's
     counted: bool = True  # among the run's verdicts; merely settling is not
+    despite_motion: float = DESPITE_MOTION  # seconds for which it must hold if motion goes on

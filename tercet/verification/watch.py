@@ -1,26 +1,29 @@
 """One postcondition, watched on every frame from before its action until the next action."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tercet.core.actions import Type
-from tercet.core.times import QUIET, Times
+from tercet.core.times import Timing
 from tercet.core.verdict import REASONS, Reason
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, plain
 from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.backlog import Backlog, is_pending
-from tercet.verification.judge import DESPITE_MOTION, EPSILON, Finding, Judge, Observation
+from tercet.verification.judge import EPSILON, Finding, Judge, Observation
 from tercet.verification.motion import JITTER
 from tercet.verification.notices import GLANCE, SEARCH
 from tercet.verification.pipeline import FramePipeline
+from tercet.verification.postcondition import Postcondition
 from tercet.verification.tracker import ChangeTracker, Moment
 
 LOOK_AHEAD = 0.3  # seconds before a likely decision at which the search for a loading word starts
 SEARCH_PERIOD = 0.25  # seconds between searches for a missing text while nothing but the ambient moves
 READING_GRACE = 5.0  # seconds past `timeout` that a reading under way may take
+AFTERWATCH = 60.0  # seconds past `timeout` that an idle runtime goes on looking for an amendment
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,36 +38,70 @@ class Seen:
 
 
 class Watch:
-    """`before` is the last view before the action. `origin` is what `@` means, if not that view."""
+    """Begins on the pipeline's present view. `origin` is what `@` means, if not that view."""
 
     def __init__(
         self,
         pipeline: FramePipeline,
         tracker: ChangeTracker,
-        expect: Expression,
-        before: View,
-        times: Times,
-        *,
-        fails_if: Expression | None = None,
-        origin: View | None = None,
-        acted: bool = True,
-        despite_motion: float = DESPITE_MOTION,
+        postcondition: Postcondition,
+        timing: Timing,
+        origin: View | None,
+        acted: bool,
+        window: str | None,
     ) -> None:
-        self.expect, self.fails_if, self.tracker = expect, fails_if, tracker
-        self.origin = origin or before
-        self.judge = Judge(times, max_gap=pipeline.max_gap, despite_motion=despite_motion)
+        self.postcondition, self.timing, self.tracker = postcondition, timing, tracker
+        self.acted, self.window = acted, window
+        self.before = pipeline.snapshot(postcondition.params)
+        self.origin = origin or self.before
+        self.judge = Judge(timing, max_gap=pipeline.max_gap, despite_motion=postcondition.despite_motion)
         self.verdict: Seen | None = None
         self.amendment: Seen | None = None  # a late success, or a late revert
         self.values_before: dict[str, Any] = {}
-        self._pipeline = pipeline
-        self._before: View | None = before.against(self.origin, before.params, before.signs)
-        self._acted = acted
+        self.latest: tuple[View, Moment] | None = None  # the last frame that has been read
+        self.hovered_at: float | None = None  # when the pointer had come to rest on its target
+        self.disturbed_by: list[str] = []  # reflexes that fired before its verdict
+        self.kept = True  # its step may still need it, so the next action does not end it
+        self.paused = False  # the screen shows the doings of a probe
+        self.no_frames = ""  # why there is no picture, if its source says
+        self.on_frame: Callable[[Moment], None] = lambda moment: None  # called until the verdict
+        self.on_amendment: Callable[[Seen], bool] = lambda seen: True  # called until it returns true
+        self._pipeline, self._program = pipeline, pipeline.program
+        self._unread_before: View | None = self.before.against(
+            self.origin, self.before.params, self.before.signs
+        )
         self._backlog: Backlog[tuple[View, Moment]] = Backlog()
-        self._latest: tuple[View, Moment] | None = None
         self._skipped = 0
         self._read_at = float("-inf")
-        self._loading = pipeline.program.loading
-        self._own_loading = pipeline.program.own_loading
+        self._amended = False
+
+    @property
+    def expect(self) -> Expression:
+        return self.postcondition.expect
+
+    @property
+    def timeout_at(self) -> float:
+        return (self._pipeline.now if self.judge.sent is None else self.judge.sent) + self.timing.timeout
+
+    @property
+    def is_judging(self) -> bool:
+        return self.verdict is None and self.judge.sent is not None
+
+    @property
+    def is_promising(self) -> bool:
+        """The postcondition is not false, or the program has only just begun to move."""
+        seen = self.judge.last
+        return seen is not None and (
+            seen.holds is not False or self._pipeline.now - seen.moved < self.timing.quiet
+        )
+
+    def is_over(self, now: float) -> bool:
+        return self._amended or (not self.kept and now > self.timeout_at + AFTERWATCH)
+
+    def hover_ended(self) -> None:
+        """Takes the highlight under the pointer for part of how the screen was."""
+        self.tracker.hover_ended(self._pipeline.view.frame)
+        self.hovered_at = self._pipeline.now
 
     def delivered(self, time: float) -> None:
         """Starts the judge's clock. Called again, it sets any verdict aside and judges afresh."""
@@ -73,6 +110,8 @@ class Watch:
 
     def update(self, moment: Moment) -> None:
         """Takes the present tick."""
+        if self.verdict is None:
+            self.on_frame(moment)
         self.judge.pace = JITTER * self._pipeline.motion.pace
         if self._worth_reading(moment):
             self._read_at = moment.time
@@ -80,15 +119,16 @@ class Watch:
         for seen in self._backlog.drain(self._judge):
             if seen:
                 self._note(seen[0])
-        sent = self.judge.sent
-        if self.verdict is None and sent is not None and moment.time - sent > self._timeout + READING_GRACE:
+        if self.verdict is None and moment.time > self.timeout_at + READING_GRACE:
             self.end("unreadable", "the reading was still under way")
+        if self.amendment is not None and not self._amended:
+            self._amended = self.on_amendment(self.amendment)
 
     def end(self, reason: Reason | None = None, because: str = "") -> Seen:
         """The verdict now: the frames have ended, or the run is interrupted."""
         if self.verdict is None:
             now = self._pipeline.now
-            view, moment = self._latest or (self._pipeline.view, self.tracker.update(None, now, ()))
+            view, moment = self.latest or (self._pipeline.view, self.tracker.update(None, now, ()))
             if (
                 reason is None
                 and self.judge.last is not None
@@ -100,10 +140,6 @@ class Watch:
         return self.verdict
 
     @property
-    def _timeout(self) -> float:
-        return self.judge.times.resolved()[3]
-
-    @property
     def _was_loading(self) -> bool:
         return self.judge.last is not None and self.judge.last.suspended == "loading"
 
@@ -113,7 +149,8 @@ class Watch:
             return True
         period = min(SEARCH_PERIOD, self.judge.max_gap / 2)
         return (
-            moment.moved > self._read_at - QUIET - period or moment.time - self._read_at >= period - EPSILON
+            moment.moved > self._read_at - self.timing.quiet - period
+            or moment.time - self._read_at >= period - EPSILON
         )
 
     def _note(self, seen: Seen) -> None:
@@ -124,26 +161,32 @@ class Watch:
             if now.outcome == ("refuted" if first.outcome == "confirmed" else "confirmed"):
                 self.amendment = seen
         if self.verdict.finding.outcome == "confirmed":
-            self.judge.times = replace(self.judge.times, respond=0.0, timeout=self._timeout)
+            self.judge.timing = replace(self.timing, respond=0.0)  # a revert counts at once
 
     def _read_before(self, before: View) -> bool:
         values = self.expect.terms(self.origin)
-        held, failed = self.expect.evaluate(before), self.fails_if and self.fails_if.evaluate(before)
+        held, failed = (
+            self.expect.evaluate(before),
+            self.postcondition.fails_if and self.postcondition.fails_if.evaluate(before),
+        )
         if is_pending(held, failed, *values.values()):
             return False
         self.values_before = {name: plain(value) for name, value in values.items()}
         self.judge.readings = _readings(self.expect.terms(before))
-        self.judge.held_before = self._acted and held is True
-        self.judge.failed_before = self._acted and failed is True
-        self._before = None
+        self.judge.held_before = self.acted and held is True
+        self.judge.failed_before = self.acted and failed is True
+        self._unread_before = None
         return True
 
     def _judge(self, frame: tuple[View, Moment]) -> list[Seen] | None:
         """Any finding on this frame, or None while its readings are under way."""
         view, moment = frame
-        if self._before is not None and not self._read_before(self._before):
+        if self._unread_before is not None and not self._read_before(self._unread_before):
             return None
-        holds, fails = self.expect.evaluate(view), self.fails_if is not None and self.fails_if.evaluate(view)
+        holds, fails = (
+            self.expect.evaluate(view),
+            self.postcondition.fails_if is not None and self.postcondition.fails_if.evaluate(view),
+        )
         terms = self.expect.terms(view)
         if is_pending(holds, fails, *terms.values()):
             return None
@@ -159,7 +202,9 @@ class Watch:
         )
         if seen.suspended is None and self._loading_matters(seen):
             notice = self._notice(view, moment)
-            if notice is None and (self._own_loading or self._was_loading or copy(self.judge).observe(seen)):
+            if notice is None and (
+                self._program.own_loading or self._was_loading or copy(self.judge).observe(seen)
+            ):
                 return None
             # What has gone with a dialog or a menu is no sign of a page on its way.
             left = "most" if len(view.layout.own) < len(self.origin.layout.own) else moment.remains()
@@ -174,14 +219,14 @@ class Watch:
                 self.judge.last, time=max(self.judge.last.time, seen.time - self.judge.max_gap)
             )
             self._skipped = self._backlog.skipped if seen.time >= self._pipeline.now else self._skipped
-        self._latest = frame
+        self.latest = frame
         finding = self.judge.observe(seen)
         news = finding and (self.verdict is None or finding.outcome != self.verdict.finding.outcome)
         return [self._seen(finding, view, moment)] if finding and news else []
 
     def _loading_matters(self, seen: Observation) -> bool:
         """The built-in `loading` reads text, so it is asked only near a decision and while it is true."""
-        if self._own_loading or self._was_loading:
+        if self._program.own_loading or self._was_loading:
             return True
         if self.judge.is_early(seen, LOOK_AHEAD):
             return False
@@ -198,8 +243,8 @@ class Watch:
         """What says that the program is loading: "" for nothing, None while it is being read."""
         if Trait.LOADING in self.expect.traits:
             return ""  # the postcondition itself speaks of it
-        if self._own_loading:
-            loading = self._loading.evaluate(view)
+        if self._program.own_loading:
+            loading = self._program.loading.evaluate(view)
             return None if is_pending(loading) else "the sensor `loading`" * (loading is True)
         notice = moment.notice(GLANCE if self.expect.evaluate(view) is True else SEARCH)
         if isinstance(notice, Undefined):
@@ -219,6 +264,8 @@ class Watch:
             because = next(
                 (f"{name} is undefined: {v.why}" for name, v in undefined if isinstance(v, Undefined)), ""
             )
+        if finding.reason == "no_frames" and view.frame is None:
+            because = self.no_frames
         if finding.reason == "loading" and (notice := self._notice(view, moment)):
             because = f"{REASONS['loading']} ({notice})"
         return Seen(finding, view, moment, {name: plain(value) for name, value in values.items()}, because)

@@ -8,12 +8,11 @@ import sys
 
 import tercet
 from tests.commands import EXAMPLES, FIXTURES
-from tests.recording.stories import counting, everything, idle, three_outcomes
+from tests.recording.stories import counting, everything, idle
 
 SAMPLES = {
-    FIXTURES / "recordings" / "version-1.tercet": three_outcomes,
-    FIXTURES / "recordings" / "version-1-calls.tercet": everything,
-    FIXTURES / "recordings" / "version-1-desk.tercet": counting,
+    FIXTURES / "recordings" / "version-2-calls.tercet": everything,
+    FIXTURES / "recordings" / "version-2-desk.tercet": counting,
 }
 SLACK = 4.0  # seconds of frames after each verdict, so that a slower judge than today's has enough
 

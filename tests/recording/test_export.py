@@ -6,7 +6,7 @@ import pytest
 import tercet
 from tercet.api.recorded import play
 from tercet.cli.testfile import source_of
-from tercet.playback.rejudging import Variation
+from tercet.playback.variation import Variation
 from tests.commands import in_process
 from tests.panel import Panel, lights
 from tests.recording.stories import advised, everything, three_outcomes

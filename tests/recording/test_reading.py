@@ -136,7 +136,7 @@ DAMAGE = {
     "text": (lambda path: path.write_text("steps: []\n" * 99), "not a Tercet recording"),
     "another database": (_foreign, "not a Tercet recording"),
     "a view": (lambda path: change(path, "CREATE VIEW v AS SELECT 1"), "not a Tercet recording"),
-    "newer": (lambda path: change(path, "PRAGMA user_version = 2"), "version 2.*upgrade"),
+    "newer": (lambda path: change(path, "PRAGMA user_version = 3"), "version 3.*upgrade"),
     "half": (lambda path: os.truncate(path, 8 * 4096), "truncated"),
     "one byte short": (lambda path: os.truncate(path, path.stat().st_size - 1), "truncated"),
     "a frame": (lambda path: change(path, "UPDATE frames SET data = substr(data, 1, 30)"), "damaged"),

@@ -7,7 +7,7 @@ import zstandard
 
 import tercet
 from tercet.api.recorded import play
-from tercet.playback.rejudging import Variation
+from tercet.playback.variation import Variation
 from tercet.recording.tiles import Packer
 from tercet.sensors.changes import ChangeMap
 from tests.commands import TERCET, Ran, in_process
@@ -128,7 +128,7 @@ def test_other_times_list_the_verdicts_that_change(tmp_path):
         runtime.act(tercet.press("y"), "b", name="quick")
     result = tercet.replay(runtime.recording, respond=0.5)
     assert result.first_difference.step == "slow"
-    assert [str(each) for each in result.changes] == ["verdict 1, slow: confirmed -> refuted"]
+    assert [str(each) for each in result.changes] == ["verdict 1, slow: confirmed -> refuted (action)"]
     assert tercet.replay(runtime.recording, respond=1.5).identical
 
 

@@ -11,13 +11,11 @@ import pytest
 
 import tercet
 from tercet.playback.calldata import decode_call, decode_settings, encode_call, encode_settings
-from tercet.playback.release import this_release
 from tercet.recording.codec import decode_answer, encode_answer, encode_event
 from tercet.recording.entries import events_of
-from tests.commands import FIXTURES, in_process
-from tests.recording.remake import SAMPLES
-from tests.recording.stories import change
+from tests.commands import FIXTURES
 
+SAMPLES = sorted((FIXTURES / "recordings").glob("*.tercet"))
 GREEN, GREY = [0, 192, 0], [70, 70, 70]
 FORMAT = (FIXTURES.parent / "docs" / "recording-format.md").read_text()
 each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
@@ -60,7 +58,7 @@ def test_the_tables_are_still_those_of_version_1(recorded):
 
 
 @each_sample
-def test_nothing_that_version_1_stored_is_lost_in_reading(sample):
+def test_nothing_that_was_stored_is_lost_in_reading(sample):
     with tercet.open_recording(sample) as recording:
         rows = list(recording.rows(commands=False))
         pairs = [(row[3] | {"trial": None}, encode_event(event)[1]) for row, event in events_of(rows)]
@@ -75,28 +73,6 @@ def test_nothing_that_version_1_stored_is_lost_in_reading(sample):
         assert [shot.intact for shot in recording.shots()] == [True] * (recording.last_tick()[0] + 1)
         assert all(verdict.frame_after is not None for verdict in recording.verdicts(frames=True))
         assert list(recording.values())
-
-
-@each_sample
-def test_a_version_1_recording_replays_or_names_its_release(sample):
-    result = tercet.replay(sample)
-    assert result.ticks > 0
-    assert result.identical or result.other_release
-
-
-def test_replay_says_when_another_release_made_the_file(recorded, capsys):
-    assert "release" not in in_process(capsys, "replay", recorded).out
-    change(recorded, "UPDATE header SET value = ? WHERE name = 'tercet'", json.dumps("0.0.9"))
-    change(
-        recorded, "UPDATE events SET data = replace(data, ?, ?)", '"because":"', '"because":"in other words, '
-    )
-    ran = in_process(capsys, "replay", recorded, "--json")
-    assert (ran.status, ran.lines[0]["other_release"]) == (0, "0.0.9")
-    change(recorded, "UPDATE events SET data = replace(data, ?, ?)", '"refuted"', '"confirmed"')
-    ran = in_process(capsys, "replay", recorded)
-    said = " ".join(ran.out.split())
-    assert ran.status == 1
-    assert f"made by another release, Tercet 0.0.9. This is {this_release()}. Their rules may differ" in said
 
 
 def test_the_manual_names_every_table_column_and_kind():

@@ -6,7 +6,7 @@ import pytest
 
 import tercet
 from tercet import Done, HandedOff, Recovery, Subgoal, press
-from tercet.runtime.distrust import FIRST_SPELL, Distrust
+from tercet.runtime.distrust import FIRST_PERIOD, Distrust
 from tests.commands import FIXTURES
 from tests.panel import Panel, clears, lights, on_press, raises
 
@@ -106,7 +106,7 @@ def test_distrust_expires_for_a_thing_that_sometimes_works_and_grows_for_one_tha
         distrust.worked("flaky")
         distrust.failed("flaky", now)
         distrust.failed("broken", now)
-    assert [distrust.holds(thing, 200 + 2 * FIRST_SPELL) for thing in ("flaky", "broken")] == [False, True]
+    assert [distrust.holds(thing, 200 + 2 * FIRST_PERIOD) for thing in ("flaky", "broken")] == [False, True]
 
 
 def test_a_reflex_fires_within_a_tick_also_during_a_hold_and_the_verdict_says_so():

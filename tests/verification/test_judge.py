@@ -13,7 +13,7 @@ def judged(
     holds, *, moving=lambda t: False, fails=lambda t: False, suspended=lambda t: None, times=None, **state
 ):
     """The first finding as (outcome, reason, time), for an action delivered at time 0."""
-    judge, moved = Judge(times or Times(), sent=0.0, **state), float("-inf")
+    judge, moved = Judge((times or Times()).resolved(), sent=0.0, **state), float("-inf")
     for step in range(1, 2000):
         t = step * TICK
         moved = t if moving(t) else moved
@@ -79,7 +79,7 @@ def test_the_times_can_be_set():
 
 def test_a_gap_is_no_evidence_of_stillness_unless_the_screen_declares_it():
     def on_sparse_frames(**state):
-        judge = Judge(Times(), sent=0.0, **state)
+        judge = Judge(Times().resolved(), sent=0.0, **state)
         return next(filter(None, (judge.observe(Observation(t, True)) for t in range(1, 9))))
 
     assert on_sparse_frames().reason == "no_frames"
@@ -97,7 +97,7 @@ def observations(truths):
 
 
 def outcomes(frames, **state):
-    judge, t, moved = Judge(Times(), sent=0.0, **state), 0.0, 0.0
+    judge, t, moved = Judge(Times().resolved(), sent=0.0, **state), 0.0, 0.0
     for gap, holds, moves, suspended in frames:
         t += gap
         moved = t if moves else moved

@@ -11,7 +11,7 @@ from tercet.api import Runtime
 from tercet.core.actions import describe
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.verdict import Confirmed, Done, HandedOff, Result, Undetermined, Verdict
-from tercet.runtime.interpreter.run import ACCOUNT_LINES, PICTURED
+from tercet.runtime.ladder.log import ACCOUNT_LINES, PICTURED
 from tercet.runtime.plan.planfile import Places, PlanFile
 from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.values import Params
@@ -60,7 +60,7 @@ class _GoalLoop:
         self._runtime, self._seat, self._until, self._plan = runtime, seat, until, plan
         self._goal = goal if until is None else f"{goal}\nIt is reached when this is true: {until}"
         self._params, self._on_proposal = params, on_proposal
-        preparer = runtime._preparer({}, Places())
+        preparer = runtime._compiler({}, Places())
         self._preparer = replace(preparer, guards=plan.guards.guards(preparer.guards)) if plan else preparer
         self._verdicts: list[Verdict] = []
         self._account: list[str] = []

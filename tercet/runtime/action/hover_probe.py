@@ -10,7 +10,8 @@ from tercet.core.commands import Send
 from tercet.core.frame import Frame
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
-from tercet.runtime.context import RunContext, Task
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task
 from tercet.sensors.difference import changed_pixels
 
 DWELL = 0.25  # seconds at each stop: a highlight fades in within 0.2, and a tooltip takes 0.5 to open
@@ -23,7 +24,7 @@ SELF_MOVING = 0.8  # seconds after the action from which motion is no longer its
 
 def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover | None]:
     """Ends with the pointer back on `point`. None if it could not be moved, or the frame was lost."""
-    clicked = context.pipeline.view.frame
+    clicked = context.view.frame
     if clicked is None or evidence.receipt is None or not clicked.rect.contains(point):
         return None
     calm = evidence.receipt.ended + SELF_MOVING
@@ -33,10 +34,10 @@ def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover |
         if rect.width >= SMALLEST[0]
         and rect.height >= SMALLEST[1]
         and clicked.rect.encloses(rect)
-        and context.pipeline.motion.last_moved(rect) < calm
+        and context.verifier.pipeline.motion.last_moved(rect) < calm
     ]
     here = patch_at(point)
-    if context.pipeline.motion.last_moved(here.overlap(clicked.rect) or here) >= calm:
+    if context.verifier.pipeline.motion.last_moved(here.overlap(clicked.rect) or here) >= calm:
         return None
     rest = _resting_place(clicked.rect, point, controls)
     away = yield from _visit(context, rest, clicked)
@@ -59,19 +60,21 @@ def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover |
         if found := Hover("deaf") if lit(away, there, rect) else _astray(away, there, controls, rest, stop):
             break
     last = yield from _visit(context, point, clicked)
-    now = context.pipeline.view.frame
+    now = context.view.frame
     if last is None or now is None:
         return None
     return found or Hover("frozen" if evidence.frozen and now.stamp == clicked.stamp else "nothing")
 
 
 def _visit(context: RunContext, point: Point, like: Frame) -> Task[Image | None]:
-    if context.reflexes_at_work:
+    if context.windows.borrowers:
         return None
-    receipt = yield from context.command(Send(Move(Target(point))))
+    receipt = yield from context.command(Send(Move(Target(point)), probe=True))
+    if receipt.refused:
+        return None
     yield from context.pause(DWELL)
-    frame = context.pipeline.view.frame
-    return None if receipt.refused or frame is None or frame.size != like.size else frame.image
+    frame = context.view.frame
+    return None if frame is None or frame.size != like.size else frame.image
 
 
 def _astray(one: Image, other: Image, controls: Sequence[Rect], *sent: Point) -> Hover | None:

@@ -11,7 +11,8 @@ import numpy as np
 from tercet.blame.evidence import Evidence
 from tercet.core.frame import Frame
 from tercet.core.geometry import IDENTITY, Rect, Transform
-from tercet.runtime.context import RunContext, Task
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task, resolve
 from tercet.sensors import kernels
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.colour import BRIGHTNESS, ColourBank, ColourTest
@@ -102,14 +103,14 @@ def read_again(context: RunContext, evidence: Evidence, case: Case) -> Task[str 
 
 def _whole_line(context: RunContext, frame: Frame, rect: Rect, reach: Rect) -> Task[str | None]:
     """The label that the rectangle holds a part of."""
-    lines = yield from context.resolve(partial(context.program.instruments.read_lines, frame, reach))
+    lines = yield from resolve(partial(context.program.instruments.read_lines, frame, reach))
     held = [] if isinstance(lines, Undefined) else [line.text for line in lines if line.rect.overlap(rect)]
     return held[0] if len(held) == 1 else None
 
 
 def _second_reader(context: RunContext, frame: Frame, rect: Rect, reach: Rect) -> Task[str | None]:
     read = context.program.instruments.readers.second_opinion
-    return (yield from context.work(partial(read, frame.image, rect)))
+    return (yield from context.work(lambda image: read(image, rect), frame.image))
 
 
 def _with_looser_colours(

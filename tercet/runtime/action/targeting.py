@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, NamedTuple
 
 import cv2
 
@@ -11,10 +12,12 @@ from tercet.core.commands import Consult
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
 from tercet.core.ports import OPEN_MENU
+from tercet.core.verdict import Confirmed, Refuted, Verdict
 from tercet.grounding.controls import find_controls
 from tercet.grounding.overlays import CELLS, with_grid, with_marks
 from tercet.grounding.routes import ROUTES, Ground, Located, Miss, Spot, locate, routes_for
-from tercet.runtime.context import RunContext, Task
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View
@@ -35,6 +38,29 @@ class Steer:
     careful: bool = False  # there will be no second try, so what can be seen outranks a given point
 
 
+PLAINLY = Steer()
+
+
+class Aimed(NamedTuple):
+    action: Action  # with points for its targets
+    spot: Spot | None  # of its main target
+
+
+def is_unseen(found: Located) -> bool:
+    """Whether the target may be there after all, behind something or beyond the frame."""
+    return isinstance(found, Undefined) or (isinstance(found, Miss) and found.kind in ("absent", "near"))
+
+
+def rate_route(context: RunContext, scene: str, spot: Spot | None, verdict: Verdict) -> None:
+    """Tells the arbiter of an action that was confirmed, or refuted by its grounding."""
+    arbiter = context.memory.arbiter
+    if spot is not None and isinstance(verdict, Confirmed):
+        arbiter.record(scene, spot.route, confirmed=True)
+    elif spot is not None and isinstance(verdict, Refuted) and verdict.cause == "grounding":
+        arbiter.record(scene, spot.route, confirmed=False)
+        arbiter.suppress(scene, spot.point, context.now)
+
+
 def routes_of(context: RunContext, target: Target) -> list[str]:
     chosen = ("marks", "grid") if target.text and context.settings.recovery.chooser else ()
     return [route for route in ROUTES if route in (*routes_for(target), *chosen)]
@@ -42,33 +68,35 @@ def routes_of(context: RunContext, target: Target) -> list[str]:
 
 def aim_action(
     context: RunContext, action: Action, scene: str, steer: Steer, respond: float, timeout: float
-) -> Task[tuple[Action, Spot | None] | Miss | Undefined]:
-    """The action with points for targets, and its main spot. A target has `respond` seconds to appear."""
+) -> Task[Aimed | Miss | Undefined]:
+    """A target has `respond` seconds to appear, or `timeout` while the screen is loading or unreadable."""
     began, spots = context.now, {}
     for name, target in targets_of(action).items():
         way = _unaided(context, target, scene, steer)
-        while not isinstance(found := (yield from _find_anywhere(context, target, scene, way)), Spot):
-            loading = (
-                context.moment is not None and (yield from context.resolve(context.moment.loading)) is True
-            )
+        while True:
+            waited = context.now - began  # the time that this search takes is not the program's
+            found = yield from _find_anywhere(context, target, scene, way)
+            if isinstance(found, Spot):
+                break
+            moment = context.verifier.moment
+            loading = moment is not None and (yield from resolve(moment.loading)) is True
             patience = timeout if loading or isinstance(found, Undefined) else respond
-            if context.now - began >= patience or (
-                isinstance(found, Miss) and found.kind in ("ambiguous", "outside")
-            ):
-                if loading or way is steer:
-                    return Undefined("the program is still loading") if loading else found
+            if waited < patience and is_unseen(found):
+                yield from context.pause(LOOK_AGAIN)
+            elif loading or way is steer:
+                return Undefined("the program is still loading") if loading else found
+            else:
                 way = steer
-                continue
-            yield from context.pause(LOOK_AGAIN)
         spots[name] = _jittered(context, found) if steer.jitter else found
-    return replace(action, **{name: Target(spot.point) for name, spot in spots.items()}), spots.get("target")  # type: ignore[arg-type]
+    points: Any = {name: Target(spot.point) for name, spot in spots.items()}
+    return Aimed(replace(action, **points), spots.get("target"))
 
 
 def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> Steer:
     """A chooser is slow and may guess, so unless it is favoured a target first has time to appear."""
     routes = [
         route
-        for route in context.arbiter.order(scene, routes_of(context, target))
+        for route in context.memory.arbiter.order(scene, routes_of(context, target))
         if route not in steer.avoid
     ]
     aided = [route for route in routes if route not in routes_for(target)]
@@ -77,36 +105,37 @@ def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> S
 
 def _find_anywhere(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
     """In the frame or, failing that, in a menu or a dialog of the window's, which may reach beyond it."""
-    yield from context.selected()
+    yield from context.windows.ready()
     found = yield from _find(context, target, scene, steer)
-    layout, outer = context.pipeline.view.layout, context.window
-    hidden = isinstance(found, Undefined) or (isinstance(found, Miss) and found.kind in ("absent", "near"))
+    layout, outer = context.view.layout, context.windows.current
     beyond = OPEN_MENU if layout.overhang else layout.dialogs[-1].title if layout.dialogs else None
-    if not hidden or beyond is None or target.within is not None or target.at is not None:
+    if not is_unseen(found) or beyond is None or target.within is not None or target.at is not None:
         return found
     inside: Located = found
     try:
-        if (yield from context.select(beyond)):
+        if (yield from context.windows.select(beyond)):
             inside = yield from _find(context, target, scene, steer)
-            back = context.pipeline.view.layout.to_hands.then(layout.to_hands.inverse())
+            back = context.view.layout.to_hands.then(layout.to_hands.inverse())
             inside = Spot(back.point(inside.point), inside.route) if isinstance(inside, Spot) else inside
     finally:
-        context.select_soon(outer)
-    yield from context.selected()
+        context.windows.select_soon(outer)
+    yield from context.windows.ready()
     return inside if isinstance(inside, Spot) or isinstance(found, Undefined) else found
 
 
 def _find(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
-    routes = context.arbiter.order(scene, routes_of(context, target))
+    routes = context.memory.arbiter.order(scene, routes_of(context, target))
     routes = [route for route in routes if route not in steer.avoid] or routes
     if steer.careful:
         routes.sort(key=lambda route: route == "coordinates")
     results: list[Located] = []
     for route in routes:
         found = yield from _follow(context, route, target)
-        if isinstance(found, Spot) and not context.arbiter.is_suppressed(scene, found.point, context.now):
+        if isinstance(found, Spot) and not context.memory.arbiter.is_suppressed(
+            scene, found.point, context.now
+        ):
             for failed in routes[: len(results)]:
-                context.arbiter.record(scene, failed, confirmed=False)  # it was there to be found
+                context.memory.arbiter.record(scene, failed, confirmed=False)  # it was there to be found
             return found
         results.append(found)
     # With nothing better, a suppressed point is still what the caller asked for.
@@ -118,30 +147,24 @@ def _find(context: RunContext, target: Target, scene: str, steer: Steer) -> Task
 def _follow(context: RunContext, route: str, target: Target) -> Task[Located]:
     """A search takes several ticks, so its result counts only if the target is still where it was."""
     for _ in range(CHASES):
-        view = context.pipeline.view
+        view = context.view
         found = yield from _by_route(context, route, target, view)
-        if (
-            not isinstance(found, Spot)
-            or found.rect is None
-            or _still_there(found.rect, view, context.pipeline.view)
-        ):
+        if not isinstance(found, Spot) or found.rect is None or _still_there(found.rect, view, context.view):
             break
     return found
 
 
 def _by_route(context: RunContext, route: str, target: Target, view: View) -> Task[Located]:
-    marks: Sequence[Rect] = context.marks
+    marks: Sequence[Rect] = context.memory.marks
     if view.frame is not None and route == "marks" and (target.mark is None or not marks):
-        marks = yield from context.work(partial(find_controls, view.frame.image))
+        marks = yield from context.work(find_controls, view.frame.image)
     if view.frame is not None and route not in routes_for(target):
         chosen = yield from _choose(context, route, target, view.frame.image, marks)
         if chosen is None:
             return Miss("absent", f"the chooser did not find {target} by the {route}")
         target = chosen
     return (
-        yield from context.resolve(
-            partial(locate, route, target, Ground(view, context.program.instruments, marks))
-        )
+        yield from resolve(partial(locate, route, target, Ground(view, context.program.instruments, marks)))
     )
 
 
@@ -180,6 +203,7 @@ def _jittered(context: RunContext, spot: Spot) -> Spot:
     if spot.rect is None:
         return spot  # beside a bare point may lie another control
     dx, dy = (
-        context.random.randint(-reach, reach) for reach in (min(JITTER, side // 3) for side in spot.rect[2:])
+        context.memory.random.randint(-reach, reach)
+        for reach in (min(JITTER, side // 3) for side in spot.rect[2:])
     )
     return replace(spot, point=Point(spot.point.x + dx, spot.point.y + dy))

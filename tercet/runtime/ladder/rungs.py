@@ -38,13 +38,13 @@ MAY_PASS = frozenset(
 class Means:
     """What a step has left to try."""
 
-    retry: bool  # sending the same again is safe
-    free_retry: bool  # and costs nothing: it never arrived, or the step is repeatable
-    alternative: bool
+    retry: bool = False  # sending the same again is safe
+    free_retry: bool = False  # and costs nothing: it never arrived, or the step is repeatable
+    alternative: bool = False
 
 
 class Ladder:
-    """One step's climb. Each rung is used once, but for more alternatives and retries that cost nothing."""
+    """One step uses each rung once, except for more alternatives and retries that cost nothing."""
 
     def __init__(self) -> None:
         self._used: set[Rung] = set()

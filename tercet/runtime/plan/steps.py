@@ -7,7 +7,7 @@ from typing import Any
 from tercet.core.actions import Action, describe, targets_of
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
-from tercet.core.times import Times
+from tercet.core.times import DefaultTimes, Times
 from tercet.runtime.plan.forms import ActionForm, is_action, with_params
 from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.subgoal import MAX_ROUNDS, Path, Plan, Subgoal, validated
@@ -79,6 +79,7 @@ class PlanCompiler:
     times: Times = field(default_factory=Times)
     places: Places = field(default_factory=Places)
     urgent: bool = False
+    defaults: DefaultTimes = field(default_factory=DefaultTimes)
 
     def course(self, plan: Plan) -> CompiledPlan:
         defaults = {name: value for name, value in plan.params.items() if value is not None}
@@ -151,7 +152,7 @@ class PlanCompiler:
             text("window"),
             text("once"),
             text("about"),
-            times.resolved()[3],
+            times.resolved(self.defaults).timeout,
         )
 
     def actions(self, deeds: Sequence[Any], path: Path) -> Actions:

@@ -1,20 +1,20 @@
-"""Gathers blame's evidence around one action: before it, while it is sent, and at its verdict."""
+"""Collects the evidence around one action: before it, while it is sent, and at its verdict."""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from tercet.blame.evidence import Blame, Evidence, Precedent
 from tercet.blame.looks import Touch
 from tercet.core.actions import Action, Click, describe, without_secrets
 from tercet.core.receipt import Receipt
+from tercet.core.recent import Recent
 from tercet.grounding.routes import Spot
-from tercet.runtime.context import RunContext
 from tercet.sensors.difference import changed_pixels
-from tercet.sensors.program import Expression
-from tercet.sensors.view import View
 from tercet.verification.classifier import SLOWEST_BEAT
+from tercet.verification.postcondition import Postcondition
 from tercet.verification.shapes import is_thin
 from tercet.verification.tracker import Moment
+from tercet.verification.verifier import Verifier
 from tercet.verification.watch import Seen, Watch
 
 LONG_LIVED = 0.4  # seconds that a motion has lasted; less is a highlight's fade
@@ -22,33 +22,52 @@ JUST_NOW = 0.25  # seconds before the action at which that motion was still goin
 DIGITS = (48, 40)  # pixels; the most that changes when a clock's seconds turn over
 AFTER_INPUT = 0.3  # seconds in which a change is the last input's effect
 CAPTURE_LAG = 0.02  # seconds after a press within which a picture still shows what came before it
+REMEMBERED = 2048  # actions and postconditions
 
-Sent = tuple[Action, Spot | None, Receipt]
+
+class Delivery(NamedTuple):
+    """One action that was sent, or refused."""
+
+    action: Action
+    spot: Spot | None
+    receipt: Receipt
+
+
+class History:
+    """How earlier actions of the run went."""
+
+    def __init__(self) -> None:
+        self.worked: Recent[str, Precedent] = Recent(REMEMBERED)  # how postconditions have been met
+        self.failed: Recent[str, Blame] = Recent(REMEMBERED)  # why actions last failed, until they work
 
 
 class EvidenceCollector:
     def __init__(
-        self, context: RunContext, expect: Expression, before: View, actions: tuple[Action, ...]
+        self, verifier: Verifier, history: History, postcondition: Postcondition, actions: tuple[Action, ...]
     ) -> None:
-        self._context, self.before = context, before
-        self._goal = f"{expect.text} {sorted(before.params.items()) if expect.compiled.needs else ''}"
-        self._only_reacted = expect.only_reacted
+        expect, params = postcondition.expect, postcondition.params
+        self.before = verifier.pipeline.snapshot(params)
+        self.deliveries: list[Delivery] = []
+        self._pipeline, self._history = verifier.pipeline, history
+        self._goal = f"{expect.text} {sorted(params.items()) if expect.compiled.needs else ''}"
         self._identity = f"{describe(actions)} {expect.text}"
-        self._wanted = (*expect.literals, *map(str, before.params.values()))
-        self._lively = bool(actions) and _moves_by_itself(context)
+        self._lively = bool(actions) and _moves_by_itself(verifier)
         self._touch: Touch | None = None
-        self._begun = False
         self._changed_at = float("-inf")
-        self._frame = before.frame
+        self._frame = self.before.frame
+
+    @property
+    def felt(self) -> bool | None:
+        """Whether the point showed the last press."""
+        return self._touch.felt(self.deliveries[-1].receipt) if self._touch and self.deliveries else None
 
     def aim(self, action: Action, spot: Spot | None) -> None:
         """Called as each action is about to be sent."""
-        frame = self._context.pipeline.view.frame
-        if self._begun and spot is not None:  # what came before it in the list may have changed the screen
-            self.before = self._context.pipeline.view.against(None, self.before.params)
-        self._begun = True
-        clicks = isinstance(action, Click) and spot is not None and frame is not None
-        self._touch = Touch(spot.point, frame.image) if clicks and spot and frame else None
+        view = self._pipeline.view
+        if self.deliveries and spot is not None:  # those before it in the list may have changed the screen
+            self.before = view.against(None, self.before.params)
+        clicks = isinstance(action, Click)
+        self._touch = Touch(spot.point, view.frame.image) if clicks and spot and view.frame else None
 
     def see(self, moment: Moment) -> None:
         frame, last = moment.frame, self._frame
@@ -57,54 +76,52 @@ class EvidenceCollector:
         if self._touch is not None and frame is not None:
             self._touch.see(moment.time, frame.image)
 
-    def felt(self, sent: list[Sent]) -> bool | None:
-        return self._touch.felt(sent[-1][2]) if self._touch and sent else None
-
-    @property
-    def _shade(self) -> float | None:
-        return self._touch.shade if self._touch else None
-
-    def remember(self, sent: list[Sent]) -> None:
-        """Notes that these actions met the postcondition."""
-        if sent:
-            action, spot, _ = sent[-1]
+    def remember_success(self) -> None:
+        if self.deliveries:
+            action, spot, _ = self.deliveries[-1]
             precedent = Precedent(
-                without_secrets(action), spot.point if spot else None, self.felt(sent), self._shade
+                without_secrets(action), spot.point if spot else None, self.felt, self._shade
             )
-            self._context.worked[self._identity] = self._context.worked[self._goal] = precedent
-            self._context.failed.pop(self._identity, None)
+            self._history.worked[self._identity] = self._history.worked[self._goal] = precedent
+            self._history.failed.pop(self._identity, None)
 
     def remember_failure(self, evidence: Evidence, blame: Blame) -> None:
         earlier = evidence.failed_before
         arrived = evidence.receipt is not None and not evidence.receipt.never_arrived
         if arrived and (earlier is None or earlier.evidence != blame.evidence):
-            self._context.failed[self._identity] = blame
+            self._history.failed[self._identity] = blame
 
-    def evidence(self, sent: list[Sent], watch: Watch, **known: Any) -> Evidence:
+    def evidence(self, watch: Watch, known: Evidence) -> Evidence:
+        """`known`, with what the receipts and the frames show."""
         # Of several actions, the one whose receipt shows a fault speaks for them; else the last.
-        flawed = [each for each in sent if each[2].refused or each[2].lost]
-        evidence = Evidence(**known)
-        for action, spot, receipt in (flawed or sent[-1:])[:1]:
-            evidence = replace(evidence, action=action, spot=spot, receipt=receipt)
-        return evidence if watch.verdict is None else self._judged(evidence, sent, watch, watch.verdict)
+        flawed = [each for each in self.deliveries if each.receipt.refused or each.receipt.lost]
+        for action, spot, receipt in (flawed or self.deliveries[-1:])[:1]:
+            known = replace(known, action=action, spot=spot, receipt=receipt)
+        return known if watch.verdict is None else self._judged(known, watch, watch.verdict)
 
-    def _judged(self, evidence: Evidence, sent: list[Sent], watch: Watch, seen: Seen) -> Evidence:
-        old, new, worked = self.before.frame, seen.view.frame, self._context.worked
+    @property
+    def _shade(self) -> float | None:
+        return self._touch.shade if self._touch else None
+
+    def _judged(self, evidence: Evidence, watch: Watch, seen: Seen) -> Evidence:
+        old, new, worked = self.before.frame, seen.view.frame, self._history.worked
         were, dialogs = self.before.layout.own, self.before.layout.dialogs
+        expect, fails_if = watch.postcondition.expect, watch.postcondition.fails_if
         pressed = evidence.receipt.pressed if evidence.receipt else None
         pictures = (old.image, new.image) if old and new and old.size == new.size else None
         changes = [change.rect for change in seen.moment.changes() if not change.cosmetic]
         earlier = [
             rect
             for rect in changes
-            if len(sent) > 1
+            if len(self.deliveries) > 1
             and pictures
             and not changed_pixels(*(each[rect.slices] for each in pictures)).any()
         ]
         return replace(
             evidence,
-            traits=watch.expect.traits,
-            wanted=self._wanted,
+            traits=expect.traits,
+            wanted=(*expect.literals, *map(str, self.before.params.values())),
+            fails_if=fails_if.text if seen.finding.failed and fails_if else None,
             pictures=pictures,
             sightings=tuple(
                 (watch.origin.sightings.get(key), now) for key, now in seen.view.sightings.items()
@@ -114,21 +131,21 @@ class EvidenceCollector:
             dialog=dialogs[-1] if dialogs else None,
             menus=tuple(each.rect for each in were if each.rect and each not in dialogs),
             opened=tuple(each.rect for each in seen.view.layout.own if each.rect and each not in were),
-            felt=self.felt(sent),
+            felt=self.felt,
             shade=self._shade,
             lively=self._lively,
             frozen=pressed is not None and self._changed_at <= pressed + CAPTURE_LAG and not changes,
-            was_true=watch.judge.was_true and not self._only_reacted,
+            was_true=watch.judge.was_true and not expect.only_reacted,
             worked_before=worked.get(self._identity),
-            failed_before=self._context.failed.get(self._identity),
-            worked_otherwise=None if self._only_reacted else worked.get(self._goal),
+            failed_before=self._history.failed.get(self._identity),
+            worked_otherwise=None if expect.only_reacted else worked.get(self._goal),
         )
 
 
-def _moves_by_itself(context: RunContext) -> bool:
+def _moves_by_itself(verifier: Verifier) -> bool:
     """A moving scene or a clock. A caret is neither, since it stops blinking after a while."""
-    now, answered = context.now, context.last_input + AFTER_INPUT
-    for region in context.pipeline.motion.recent(now - SLOWEST_BEAT):
+    now, answered = verifier.pipeline.now, verifier.last_input + AFTER_INPUT
+    for region in verifier.pipeline.motion.recent(now - SLOWEST_BEAT):
         if is_thin(region.rect):
             continue
         small = region.rect.width <= DIGITS[0] and region.rect.height <= DIGITS[1]

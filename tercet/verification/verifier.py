@@ -1,0 +1,125 @@
+"""The one observation loop. A live run, `tercet verify` and a replay all feed it pictures and inputs."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from tercet.core.actions import Action
+from tercet.core.geometry import Point
+from tercet.core.ports import Layout
+from tercet.core.times import Timing
+from tercet.sensors.program import Program
+from tercet.sensors.values import Params
+from tercet.sensors.view import NO_LAYOUT, View, fit_of
+from tercet.verification.judge import MAX_GAP
+from tercet.verification.pipeline import FramePipeline
+from tercet.verification.postcondition import Postcondition
+from tercet.verification.tracker import ChangeTracker, Moment
+from tercet.verification.watch import Watch
+
+RECENT_ACTION = 10.0  # seconds; motion since an older action is ambient by now
+STILL_MOVING = 0.4  # seconds since the last motion within which it may go on
+
+
+@dataclass(frozen=True, slots=True)
+class VerifierState:
+    """What a verifier with no watch knows besides the present frame."""
+
+    watching_since: float
+    last_input: float
+    motion: Any  # as `Motion.state` gives it
+
+
+class Verifier:
+    def __init__(self, program: Program, max_gap: float = MAX_GAP) -> None:
+        self.pipeline = FramePipeline(program, max_gap)
+        self.watches: list[Watch] = []
+        self.window: str | None = None  # the window that the frame shows, if not the attached one
+        self.last_input = -math.inf  # when it ended
+        self.moment: Moment | None = None  # what has happened since the last action
+        self._tracker: ChangeTracker | None = None
+
+    def see(self, now: float, picture: Any, layout: Layout = NO_LAYOUT, *, fresh: bool = False) -> None:
+        """Takes the next picture, `UNCHANGED`, or None for no picture, and moves every watch on."""
+        pipeline = self.pipeline
+        pipeline.see(now, picture, layout, fresh=fresh)
+        if self._tracker is None or self._tracker.before is None:
+            self._tracker = pipeline.tracker()
+        trackers = dict.fromkeys([self._tracker, *(watch.tracker for watch in self.watches)])
+        moments = {each: each.update(pipeline.view.frame, now, pipeline.regions) for each in trackers}
+        self.moment = moments[self._tracker]
+        for watch in list(self.watches):
+            # A frame of another window is no evidence either way.
+            if watch.window == self.window and not watch.paused:
+                watch.update(moments[watch.tracker])
+                if watch.is_over(now):
+                    self.dismiss(watch)
+
+    def watch(
+        self,
+        postcondition: Postcondition,
+        timing: Timing,
+        actions: tuple[Action, ...] = (),
+        *,
+        origin: View | None = None,
+        acted: bool = True,
+    ) -> Watch:
+        """Starts on the last frame before the actions. A wait has not `acted`, and follows the last one."""
+        tracker = self.pipeline.tracker() if acted or self._tracker is None else self._tracker
+        tracker.actions += actions
+        self.watches.append(Watch(self.pipeline, tracker, postcondition, timing, origin, acted, self.window))
+        return self.watches[-1]
+
+    def dismiss(self, watch: Watch) -> None:
+        if watch in self.watches:
+            self.watches.remove(watch)
+
+    def begin_action(self, watch: Watch) -> None:
+        """Ends the watches of earlier actions, whose effects could no longer be told from this one's."""
+        self._tracker = watch.tracker
+        self.watches[:] = [each for each in self.watches if each.kept]
+
+    def input_began(self, point: Point | None) -> None:
+        """A program answers a press before the release, so motion counts as an effect from now on."""
+        self.pipeline.motion.note_input(self.pipeline.now, self.pipeline.now, point)
+
+    def input_ended(self, began: float, ended: float, pointer: Point | None) -> None:
+        self.pipeline.motion.note_input(began, ended, pointer)
+        self.last_input = ended
+
+    def forget_old_action(self) -> None:
+        """Stops `loading` and `reacted` from speaking of an action that was long ago."""
+        if self._tracker is not None and self.pipeline.now - self._tracker.began > RECENT_ACTION:
+            self._tracker = self.pipeline.tracker()
+
+    def use(self, program: Program, *, scaled: bool) -> None:
+        """Puts other sensors in force. Their declared size applies only if they are `scaled`."""
+        pipeline = self.pipeline
+        pipeline.program, pipeline.size = program, program.size if scaled else None
+        pipeline.view.fit = fit_of(pipeline.size, pipeline.view.frame)
+
+    def switch_window(self, window: str | None, now: float, *, scaled: bool) -> None:
+        """From the next picture on, the frame shows this window."""
+        self.window, self._tracker, self.pipeline.watching_since = window, None, now
+        self.pipeline.size = self.pipeline.program.size if scaled else None
+
+    def view(self, params: Params, origin: View | None = None) -> View:
+        """The present moment. `@` is `origin`, or else the tick before."""
+        return self.pipeline.view.against(origin or self.pipeline.snapshot(params).base, params, self.moment)
+
+    def state(self) -> VerifierState:
+        pipeline = self.pipeline
+        # The last action's motion is not saved, so the next action must watch for it anew.
+        moving = self.moment is not None and pipeline.now - self.moment.moved < STILL_MOVING
+        since = pipeline.now if moving else pipeline.watching_since
+        return VerifierState(since, self.last_input, pipeline.motion.state())
+
+    def restore(self, state: VerifierState) -> None:
+        """Goes on from the present frame and `state`, and forgets everything else."""
+        pipeline, view = self.pipeline, self.pipeline.view
+        pipeline.motion.restore(state.motion, view.frame)
+        pipeline.view = View(view.frame, view.layout, view.fit, time=view.time)
+        pipeline.watching_since, self.last_input = state.watching_since, state.last_input
+        self.watches.clear()
+        self._tracker = pipeline.tracker()
+        self.moment = self._tracker.update(view.frame, pipeline.now, ())
