@@ -109,6 +109,7 @@ def attach(
         recovery or Recovery() if model is None else model.seated(recovery or Recovery()),
         dry_run=dry_run,
         seed=seed,
+        foreign_hands=hands is not None and ports is None,
     )
     masks = Masks(mask, program.size)
     venue = {"window": window, "world": world and {"name": world, "seed": seed, "faults": faults}}

@@ -63,6 +63,7 @@ class EventPrinter:
             before=verdict.before,
             after=verdict.after,
             **({"disturbed_by": verdict.disturbed_by} if verdict.disturbed_by else {}),
+            **({"warnings": verdict.warnings} if verdict.warnings else {}),
             **({"judges_again": replaces.number} if replaces is not None else {}),
         )
         detail = f"{changes_in_words(verdict.before, verdict.after)} {verdict.decided_after:.1f} s"
@@ -73,6 +74,8 @@ class EventPrinter:
             self.output.say(INDENT, (verdict.reason, "yellow"), f": {because or REASONS[verdict.reason]}")
         if verdict.disturbed_by:
             self._aside(f"disturbed by {', '.join(verdict.disturbed_by)}")
+        for warning in verdict.warnings:
+            self._aside(warning)
 
     def _record(self, event: str, **fields: Any) -> None:
         self.output.record({"event": event, **fields, **({} if self.row is None else {"row": self.row})})

@@ -93,6 +93,9 @@ def _verify(arguments: Namespace, output: Output, program: Program, footage: Foo
         changes_in_words(watch.values_before, seen.values),
         why,
     )
+    for warning in watch.warnings:
+        fields.setdefault("warnings", []).append(warning)
+        output.say((f"  {warning}", "dim"))
     if late is not None:
         fields["amendment"] = {
             "outcome": late.finding.outcome,

@@ -9,6 +9,7 @@ HOLD = 0.2  # seconds: longer than a flicker or an update that is undone at once
 QUIET = 0.4  # seconds: longer than the frame of a slow animation, shorter than half a caret's blink
 RESPOND = 2.0  # seconds: after this long with no sign of work, a person clicks again
 GRACE = 4.0  # seconds past `respond` for a program that shows that it is busy
+LATE = 3  # times `respond`, within which a success is the action's even on a screen that moves by itself
 LONGEST = 7 * 24 * 3600.0  # seconds
 
 
@@ -24,12 +25,13 @@ class DefaultTimes:
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    """The four times with none left open, in seconds."""
+    """The times with none left open, in seconds."""
 
     hold: float
     quiet: float
     respond: float
     timeout: float
+    late: float  # until when a success counts whatever else has happened
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +61,13 @@ class Times:
         defaults, respond = defaults or DefaultTimes(), self.respond
         if respond is None:
             respond = defaults.respond if self.timeout is None else min(defaults.respond, self.timeout)
+        timeout = respond + defaults.grace if self.timeout is None else self.timeout
         return Timing(
             defaults.hold if self.hold is None else self.hold,
             defaults.quiet if self.quiet is None else self.quiet,
             respond,
-            respond + defaults.grace if self.timeout is None else self.timeout,
+            timeout,
+            min(timeout, LATE * respond) if self.timeout is None else timeout,
         )
 
 

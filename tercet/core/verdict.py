@@ -45,6 +45,7 @@ class Judged:
     scene: str | None = field(default=None, repr=False)
     only_reacted: bool = False  # it rests on `reacted` alone, and a wrong button reacts too
     disturbed_by: tuple[str, ...] = ()  # reflexes that fired meanwhile
+    warnings: tuple[str, ...] = ()  # what else its reader should know, in words
     number: int = field(default=0, repr=False)  # in the run, from 1
     frame_before: Image | None = field(default=None, repr=False, compare=False)
     frame_after: Image | None = field(default=None, repr=False, compare=False)
@@ -59,7 +60,8 @@ class Judged:
         sentence = (
             f"{describe(self.actions)}: `{self.expect}` {finding}{changes_in_words(self.before, self.after)}"
         )
-        return sentence + (f"; disturbed by {', '.join(self.disturbed_by)}" if self.disturbed_by else "")
+        disturbed = [f"disturbed by {', '.join(self.disturbed_by)}"] if self.disturbed_by else []
+        return "; ".join([sentence, *disturbed, *self.warnings])
 
 
 def changes_in_words(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
@@ -90,7 +92,7 @@ class Confirmed(Judged):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Refuted(Judged):
-    """The program had its time, and the postcondition is false."""
+    """The program had its time and the postcondition is false, or the input never arrived."""
 
     outcome: ClassVar[Outcome] = "refuted"
 

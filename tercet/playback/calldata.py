@@ -26,12 +26,11 @@ _CALLS: Mapping[str, type] = {
     "resume": calls.Resume,
 }
 _NAMES = {kind: name for name, kind in _CALLS.items()}
-VERSION_1_DEFAULTS = {
-    "hold_s": 0.2,
-    "quiet_s": 0.4,
-    "respond_s": 2.0,
-    "grace_s": 4.0,
-}  # it did not store them
+# Version 1 did not store these.
+_VERSION_1_SETTINGS = {
+    "defaults": {"hold_s": 0.2, "quiet_s": 0.4, "respond_s": 2.0, "grace_s": 4.0},
+    "foreign_hands": True,
+}
 _STORED_ELSEWHERE = frozenset(["editor_schema", "sensors", "atlas", "size"])
 
 
@@ -96,7 +95,7 @@ def encode_settings(settings: Settings) -> Json:
 
 
 def decode_settings(data: Json) -> Settings:
-    settings: Settings = decode(Settings, {"defaults": VERSION_1_DEFAULTS} | data)
+    settings: Settings = decode(Settings, _VERSION_1_SETTINGS | data)
     stand_ins: Any = {
         each.name: lambda *_: None for each in fields(Recovery) if each.name in data["callbacks"]
     }

@@ -12,7 +12,7 @@ from tercet.recording.secrets import PART
 Step = tuple[str, Json]  # an event's kind and data, or "values" and the readings
 
 # Wording may improve from one version to the next, and a verdict's circumstances are no decision.
-NOT_COMPARED = frozenset(["because", "why", "what", "account", "note", "trial", "receipts"])
+NOT_COMPARED = frozenset(["because", "why", "what", "account", "note", "warnings", "trial", "receipts"])
 
 
 @dataclass(frozen=True, slots=True)

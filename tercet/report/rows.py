@@ -112,3 +112,4 @@ def _notes(case: Case) -> Iterator[str]:
         yield "It rests on `reacted` alone, and a wrong button reacts too."
     if verdict.disturbed_by:
         yield f"Disturbed by {', '.join(verdict.disturbed_by)}."
+    yield from (f"Note: {warning}." for warning in verdict.warnings)

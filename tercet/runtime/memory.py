@@ -29,6 +29,7 @@ class MemoryState:
     worked: tuple[tuple[str, Precedent], ...]
     failed: tuple[tuple[str, Blame], ...]
     marks: tuple[Rect, ...]
+    echoed: bool
 
 
 class Memory:
@@ -41,6 +42,7 @@ class Memory:
         self.patience: Recent[str, float] = Recent(STEPS)  # `respond` for steps that once answered late
         self.history = History()
         self.marks: tuple[Rect, ...] = ()  # as last shown
+        self.echoed = False  # the window system has seen some input of this run
 
     def stall_of(self, step: str, seconds: float | None) -> Stall:
         """A watch on a step's `progress`. One that has seconds goes on from the step's earlier calls."""
@@ -62,12 +64,13 @@ class Memory:
             tuple(self.history.worked.items()),
             tuple(self.history.failed.items()),
             self.marks,
+            self.echoed,
         )
 
     @classmethod
     def from_state(cls, state: MemoryState) -> "Memory":
         memory = cls(0, Arbiter.from_state(state.arbiter))
-        memory.verdicts, memory.marks = state.announced, state.marks
+        memory.verdicts, memory.marks, memory.echoed = state.announced, state.marks, state.echoed
         memory.random.setstate((random.Random.VERSION, state.random, None))
         memory.arbiter.suppressed.extend(state.suppressed)
         memory.distrust.periods.update(state.distrust)

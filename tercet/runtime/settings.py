@@ -20,6 +20,7 @@ class Settings:
     max_gap: float = MAX_GAP
     dry_run: bool = False
     seed: int = 0
+    foreign_hands: bool = False  # the user's own on a desktop, whose input the window system may never see
     defaults: DefaultTimes = field(default_factory=DefaultTimes)  # a replay has the recorded ones
 
     def timing(self, times: Times) -> Timing:

@@ -50,6 +50,7 @@ def _account(verdict: "Verdict") -> list[str]:
     elif isinstance(verdict, Undetermined):
         rows.append(("reason", f"{verdict.reason}: {verdict.because or REASONS[verdict.reason]}"))
     rows += [
+        *(("warning", warning) for warning in verdict.warnings),
         ("decided", f"after {verdict.decided_after:.2f} s"),
         *(("frame", str(p)) for p in _save(verdict)),
     ]

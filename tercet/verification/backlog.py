@@ -21,6 +21,10 @@ class Backlog(Generic[F]):
         self._waiting: deque[F] = deque()
         self.skipped = 0
 
+    @property
+    def oldest(self) -> F | None:
+        return self._waiting[0] if self._waiting else None
+
     def push(self, frame: F) -> None:
         if len(self._waiting) > LONGEST:
             del self._waiting[1]  # not the first, whose readings are under way

@@ -47,6 +47,7 @@ class Judge:
     max_gap: float = MAX_GAP
     despite_motion: float = DESPITE_MOTION
     pace: float = 0.0  # seconds between the frames of a slow source; stillness shows only on the next one
+    overtime: float = 0.0  # seconds past `timeout`, for the frames that a slow reader had to skip
     sent: float | None = None  # nothing is decided until the action has been delivered
 
     last: Observation | None = None
@@ -116,7 +117,7 @@ class Judge:
                     return Finding("confirmed", seen.time)
             elif seen.holds is False and lasted(self._steady, hold) and lasted(sent, respond) and at_rest:
                 return Finding("refuted", seen.time)
-        return self.give_up(seen.time) if lasted(sent, self.timing.timeout) else None
+        return self.give_up(seen.time) if lasted(sent, self.timing.timeout + self.overtime) else None
 
     def _reason(self, time: float) -> Reason:
         seen = self.last

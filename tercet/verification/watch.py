@@ -14,6 +14,7 @@ from tercet.sensors.traits import Trait
 from tercet.sensors.view import View
 from tercet.verification.backlog import Backlog, is_pending
 from tercet.verification.judge import EPSILON, Finding, Judge, Observation
+from tercet.verification.late import LateSuccess
 from tercet.verification.motion import JITTER
 from tercet.verification.notices import GLANCE, SEARCH
 from tercet.verification.pipeline import FramePipeline
@@ -22,8 +23,9 @@ from tercet.verification.tracker import ChangeTracker, Moment
 
 LOOK_AHEAD = 0.3  # seconds before a likely decision at which the search for a loading word starts
 SEARCH_PERIOD = 0.25  # seconds between searches for a missing text while nothing but the ambient moves
-READING_GRACE = 5.0  # seconds past `timeout` that a reading under way may take
+READING_GRACE = 120.0  # seconds past `timeout` after which a reading under way is taken to be stuck
 AFTERWATCH = 60.0  # seconds past `timeout` that an idle runtime goes on looking for an amendment
+FAILED_BEFORE = "`fails_if` was already true before the action, so it counted only once it had been false"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,11 @@ class Watch:
         self.judge = Judge(timing, max_gap=pipeline.max_gap, despite_motion=postcondition.despite_motion)
         self.verdict: Seen | None = None
         self.amendment: Seen | None = None  # a late success, or a late revert
+        self.late = LateSuccess()
+        self.coincidence = (
+            False  # it came true later, and that cannot be tied to the action
+        )
+        self.warnings: list[str] = []
         self.values_before: dict[str, Any] = {}
         self.latest: tuple[View, Moment] | None = None  # the last frame that has been read
         self.hovered_at: float | None = None  # when the pointer had come to rest on its target
@@ -95,8 +102,12 @@ class Watch:
             seen.holds is not False or self._pipeline.now - seen.moved < self.timing.quiet
         )
 
+    def is_reading(self, before: float) -> bool:
+        """Whether a frame from before that time is still being read."""
+        return (oldest := self._backlog.oldest) is not None and oldest[1].time < before
+
     def is_over(self, now: float) -> bool:
-        return self._amended or (not self.kept and now > self.timeout_at + AFTERWATCH)
+        return self._amended or self.coincidence or (not self.kept and now > self.timeout_at + AFTERWATCH)
 
     def hover_ended(self) -> None:
         """Takes the highlight under the pointer for part of how the screen was."""
@@ -156,12 +167,18 @@ class Watch:
     def _note(self, seen: Seen) -> None:
         if self.verdict is None:
             self.verdict = seen
-        elif self.amendment is None:
-            first, now = self.verdict.finding, seen.finding
-            if now.outcome == ("refuted" if first.outcome == "confirmed" else "confirmed"):
+        elif self.amendment is None and not self.coincidence:
+            first, now = self.verdict.finding.outcome, seen.finding.outcome
+            if now == "confirmed" and not self._is_tied():
+                self.coincidence = True
+            elif now == ("refuted" if first == "confirmed" else "confirmed"):
                 self.amendment = seen
         if self.verdict.finding.outcome == "confirmed":
             self.judge.timing = replace(self.timing, respond=0.0)  # a revert counts at once
+
+    def _is_tied(self) -> bool:
+        lively = self.tracker.restless or Trait.ANY_CHANGE in self.expect.traits
+        return self.late.is_tied((self.judge.sent or 0.0) + self.timing.late, lively)
 
     def _read_before(self, before: View) -> bool:
         values = self.expect.terms(self.origin)
@@ -175,6 +192,7 @@ class Watch:
         self.judge.readings = _readings(self.expect.terms(before))
         self.judge.held_before = self.acted and held is True
         self.judge.failed_before = self.acted and failed is True
+        self.warnings += [FAILED_BEFORE] * self.judge.failed_before
         self._unread_before = None
         return True
 
@@ -215,12 +233,16 @@ class Watch:
             )
         if self._skipped != self._backlog.skipped and self.judge.last is not None:
             # Frames went unread but not unwatched: their motion counts, so this is no gap.
+            if self.judge.last.time < self.timeout_at:  # What came meanwhile gets its time to hold.
+                needed = seen.time + self.judge.despite_motion - self.timeout_at
+                self.judge.overtime = max(self.judge.overtime, needed)
             self.judge.last = replace(
                 self.judge.last, time=max(self.judge.last.time, seen.time - self.judge.max_gap)
             )
             self._skipped = self._backlog.skipped if seen.time >= self._pipeline.now else self._skipped
         self.latest = frame
         finding = self.judge.observe(seen)
+        self.late.observe(seen, {name: plain(value) for name, value in terms.items()}, finding)
         news = finding and (self.verdict is None or finding.outcome != self.verdict.finding.outcome)
         return [self._seen(finding, view, moment)] if finding and news else []
 

@@ -13,6 +13,8 @@ from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Interrupted, Task, resolve
 from tercet.verification.watch import Seen
 
+BY_ITSELF = "the postcondition came true, but without the input"
+
 
 def judge(verification: Verification, delivered: float, deadline: float = math.inf) -> Task[Verdict]:
     """The verdict on input that was delivered then."""
@@ -24,7 +26,7 @@ def judge(verification: Verification, delivered: float, deadline: float = math.i
         if seen.finding.reason is not None:
             fields = common_fields(verification)
             verdict = Undetermined(**fields, reason=seen.finding.reason, because=seen.because)
-        elif seen.finding.outcome == "confirmed":
+        elif seen.finding.outcome == "confirmed" and not verification.lost_input:
             verification.collector.remember_success()
             verdict = Confirmed(**common_fields(verification))
         else:
@@ -41,9 +43,11 @@ def judge_again(verification: Verification, earlier: Undetermined, deadline: flo
     try:
         while context.now < deadline and verification.verdict is None:
             seen = yield from _finding(verification, context.now, deadline)
-            if seen is not None and seen.finding.outcome == "confirmed":
+            if seen is None or seen.finding.reason is not None:
+                continue
+            if seen.finding.outcome == "confirmed" and not verification.lost_input:
                 announce(verification, confirmed_late(verification, earlier), earlier)
-            elif seen is not None and seen.finding.outcome == "refuted":
+            else:
                 announce(verification, (yield from _refuted(verification, Evidence())), earlier)
     finally:
         verification.verdict = earlier if verification.verdict is None else verification.verdict
@@ -72,6 +76,8 @@ def _refuted(verification: Verification, known: Evidence) -> Task[Refuted]:
     verification.evidence = evidence
     blame = yield from find_cause(verification)
     verification.collector.remember_failure(evidence, blame)
+    if seen is not None and seen.finding.outcome == "confirmed":
+        fields["warnings"] += (BY_ITSELF,)
     verdict = Refuted(**fields, **asdict(blame))
     return verdict if verification.postcondition.urgent else (yield from _with_opinion(context, verdict))
 

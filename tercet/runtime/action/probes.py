@@ -113,6 +113,7 @@ def _hover(refuted: Verification) -> Task[Hover | None]:
         return (yield from hover(context, evidence, spot.point))
     finally:
         watch.paused = False
+        watch.late.ignore_until(context.now + watch.timing.quiet)
 
 
 def _may_move(refuted: Verification) -> bool:

@@ -61,6 +61,12 @@ class Verification:
         return sum(not each.receipt.never_arrived for each in self.deliveries) + self._sending
 
     @property
+    def lost_input(self) -> bool:
+        """Whether one of its actions is known not to have reached the program."""
+        echoes = self.context.memory.echoed or not self.context.settings.foreign_hands
+        return echoes and any(each.receipt.never_arrived for each in self.deliveries)
+
+    @property
     def decisive(self) -> Seen | None:
         """The frame that its outcome rests on."""
         return self.watch.amendment if self.late_success else self.watch.verdict
@@ -80,6 +86,7 @@ class Verification:
         verifier.input_began(spot.point if spot else None)
         receipt: Receipt = yield from self.context.command(Send(aimed, self.postcondition.urgent))
         self._sending = False
+        self.context.memory.echoed |= bool(receipt.echoes)
         self.deliveries.append(Delivery(action, spot, receipt))
         verifier.input_ended(receipt.began, receipt.ended, receipt.pointer)
         return receipt
@@ -107,6 +114,8 @@ class Verification:
         """Reports an amendment. False while there is no verdict to amend, because blame is still probing."""
         if self.verdict is None:
             return False
+        if self.lost_input:
+            return True
         self.late_success = late.finding.outcome == "confirmed"
         after = late.finding.time - self.verdict.sent_at
         if self.late_success:
@@ -119,6 +128,8 @@ class Verification:
         return self.postcondition.step or f"{describe(self.actions)} {self.postcondition.expect.text}"
 
     def _with_patience(self, times: Times) -> Times:
+        """A step that once answered late is given longer, as far as its user has left that open."""
         learned = self.context.memory.patience.get(self._step)
-        longer = learned and learned > times.resolved(self.context.settings.defaults).respond
-        return Times(respond=learned).over(times) if longer else times
+        if times.respond is not None or learned is None or learned <= self.context.settings.defaults.respond:
+            return times
+        return replace(times, respond=learned if times.timeout is None else min(learned, times.timeout))

@@ -159,6 +159,8 @@ class RecoveryLoop:
             context.memory.distrust.failed(self._thing(), context.now)
         cause = f"cause {verdict.cause}: {verdict.because}"
         while not last.late_success:
+            if last.watch.coincidence and is_complete(last) and not self._step.written.repeatable:
+                raise self._give_up("it came true too late to be tied to the action", unknown=True)
             if context.now + last.watch.timing.respond * bool(last.arrived) >= self._deadline:
                 raise self._give_up(f"its time budget ran out; {cause}")
             rung = self._ladder.next(verdict, Means() if stalled else self._means(last, verdict))
@@ -173,11 +175,12 @@ class RecoveryLoop:
         free = self._step.written.repeatable and self._attempts_left > 0
         if free or not is_complete(last) or not last.is_watched or last.evidence.fails_if is not None:
             return
-        while context.now < min(watch.timeout_at, self._deadline) and not last.late_success:
+        until = min(watch.timeout_at, self._deadline)
+        while last.is_watched and (context.now < until or watch.is_reading(until)):
             yield
         # An effect that has only just shown still needs its `hold`.
         until = min(context.now + DESPITE_MOTION + 1, self._deadline)
-        while context.now < until and not last.late_success and watch.is_promising:
+        while last.is_watched and watch.is_promising and (context.now < until or watch.is_reading(until)):
             yield
 
     def _no_progress(self, last: Verification) -> Task[str | None]:
