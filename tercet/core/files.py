@@ -1,18 +1,12 @@
 """Reading the files that people write, as their editors really save them."""
 
 import codecs
+import math
 from pathlib import Path
 
 from tercet.core.errors import TercetError, did_you_mean
 
 MAX_TEXT_BYTES = 1 << 20  # a sensor file or a plan; anything larger is the wrong file
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -32,16 +26,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES, legacy: str = "cp1252") -> str:
     """A text file with "\\n" line ends: UTF-8, UTF-16 or UTF-32 by its mark, else the `legacy` code page."""
-    data = read_bytes(path, limit)
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8-sig", legacy]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise TercetError(f"{path}: not a text file that can be decoded; save it as UTF-8")
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_32", codecs.lookup(legacy).name]
+    readings = from_bytes(
+        read_bytes(path, limit), cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library ranks by how much a text looks like prose, which would garble a short UTF-8 file with a ½.
+    best = max(readings, key=lambda each: ("\0" not in str(each), each.encoding == "utf_8"), default=None)
+    if best is None or "\0" in str(best):
+        raise TercetError(f"{path}: not a text file that can be decoded; save it as UTF-8")
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def find_ignoring_case(path: Path) -> Path:
