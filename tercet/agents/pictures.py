@@ -17,6 +17,7 @@ from tercet.sensors.atlas import Atlas
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
+from tercet.sensors.rescaling import rescaled
 from tercet.sensors.text import Line
 
 # Pixels, either way up. The vendors shrink much larger pictures unasked, and then every click misses.
@@ -25,7 +26,7 @@ MAX_ZOOM = 8  # times; beyond it a picture shows only blur
 
 _NUMBER = r"\s*(-?\d{1,9}(?:\.\d+)?)\s*"
 _LIST = rf"\[{_NUMBER},{_NUMBER}(?:,{_NUMBER},{_NUMBER})?,?\s*\]"
-# Texts, and the pairs that are no places, are matched first so that they are passed over.
+# Places in a message, which is prose. Texts and other pairs are matched first, to be passed over.
 _PLACES = re.compile(
     rf""""(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'|“[^”]*”"""
     rf"""|\b(?:hue|saturation|value|size|look)\s*=?\s*\[[^\]]*\]|{_LIST}""",
@@ -68,7 +69,11 @@ class Viewport:
 
     def expression(self, text: str) -> str:
         """A model's expression, with its rectangles in the runtime's coordinates."""
-        return _moved(text, self.inward)
+        return rescaled(text, self.inward)
+
+    def definition(self, line: str) -> str:
+        """A line of the runtime's sensors, with its rectangles in the picture's pixels."""
+        return rescaled(line, self.inward.inverse(), definition=True)
 
     def words(self, text: str) -> str:
         """The runtime's words, with their points and rectangles in the picture's pixels."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -25,9 +25,9 @@ expression: either
 ?product: unary (TIMES unary)*
 ?unary: (MINUS | PLUS | AT) unary -> prefix | atom
 ?atom: NUMBER -> number | TEXT -> text | (TRUE | FALSE) -> truth | PARAM -> param | NAME -> name
-    | NAME "(" (argument ("," argument)* ","?)? CLOSE -> call
+    | NAME OPEN (argument ("," argument)* ","?)? CLOSE -> call
     | BRACKET either ("," either)* ","? UNBRACKET -> list
-    | "(" either ")"
+    | OPEN either CLOSE -> group
 ?argument: either | NAME EQUALS either -> keyword
 OR: "or"i
 AND: "and"i
@@ -40,6 +40,7 @@ PLUS: "+"
 MINUS: /[-\u2212]/
 TIMES: "*" | "/"
 AT: "@"
+OPEN: "("
 CLOSE: ")"
 BRACKET: "["
 UNBRACKET: "]"
@@ -94,6 +95,10 @@ class Node:
     end: int
     children: tuple["Node", ...] = ()
     depth: int = 1
+    outer: tuple[int, int] | None = None  # the start and end of any parentheses around it
+
+    def text(self, whole: str) -> str:
+        return whole[self.start : self.end]
 
     @property
     def is_text(self) -> bool:
@@ -149,8 +154,8 @@ class _RefusedError(Exception):
 
 
 def _node(kind: Kind, value: Any, first: Any, last: Any, children: Any = ()) -> Node:
-    start = first.start if isinstance(first, Node) else first.start_pos
-    end = last.end if isinstance(last, Node) else last.end_pos
+    start = (first.outer[0] if first.outer else first.start) if isinstance(first, Node) else first.start_pos
+    end = (last.outer[1] if last.outer else last.end) if isinstance(last, Node) else last.end_pos
     depth = 1 + max((child.depth for child in children), default=0)
     if depth > MAX_DEPTH:
         raise _RefusedError(start, f"this is nested deeper than the limit of {MAX_DEPTH} levels")
@@ -198,7 +203,10 @@ class _ToNodes(Transformer[Token, Any]):
         return _node("name", str(parts[0]), parts[0], parts[0])
 
     def call(self, parts: Any) -> Node:
-        return _node("call", str(parts[0]), parts[0], parts[-1], parts[1:-1])
+        return _node("call", str(parts[0]), parts[0], parts[-1], parts[2:-1])
+
+    def group(self, parts: Any) -> Node:
+        return replace(parts[1], outer=(parts[0].start_pos, parts[2].end_pos))
 
     def keyword(self, parts: Any) -> Node:
         return _node("keyword", parts[0].lower(), parts[0], parts[2], parts[2:])

@@ -57,7 +57,7 @@ def screen(viewport: Viewport, labels: Sequence[Line]) -> str:
 
 def sensors(viewport: Viewport, text: str) -> str:
     lines = [line.strip() for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    return "\n".join(["Sensors:", *map(viewport.words, lines[:MAX_LABELS])]) if lines else ""
+    return "\n".join(["Sensors:", *map(viewport.definition, lines[:MAX_LABELS])]) if lines else ""
 
 
 def account(viewport: Viewport, lines: Sequence[str]) -> str:
