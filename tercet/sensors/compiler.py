@@ -133,10 +133,7 @@ class Compiler:
         )
 
     def _text(self, node: Node) -> str:
-        text = self.source.text[node.start : node.end]
-        # A node's span leaves out the parentheses around its first and last parts.
-        missing = text.count("(") - text.count(")")
-        return "(" * -missing + text + ")" * missing
+        return node.text(self.source.text)
 
     def _error(self, node: Node, message: str) -> TercetError:
         return self.source.error(node.start, message)
@@ -229,7 +226,7 @@ class Compiler:
             raise self._error(node, f"{node.value} takes {wanted}, not {len(node.children)}")
         parts = [self.compile(child) for child in node.children]
         parts = [
-            part if function.accepts(part.type) else self._as(part, child, function.takes, name)
+            part if function.accepts(part.type) else self._as(part, child, function.takes[0], name)
             for part, child in zip(parts, node.children, strict=True)
         ]
         if Trait.MASKS_UNDEFINED not in function.traits:

@@ -24,6 +24,7 @@ from tercet.sensors.view import NO_PICTURE, Evaluate, Sighting, View
 DEFAULT_TOLERANCE = 24  # levels of 255: beyond compression noise, short of a hover tint
 DEFAULT_THRESHOLD = 0.9
 HIDDEN_SHARE = 0.25  # of a searched area; with more under another program's window, "not there" means little
+MAX_JOINED = 100_000  # characters; sensors that join each other could otherwise fill the memory
 
 NO_EARLIER_FRAME = Undefined("there is no earlier frame for `@`")
 NO_ACTION = Undefined("there has been no action")
@@ -65,13 +66,13 @@ class Calculation:
 
     type: Type
     operation: Callable[..., Any]
-    takes: Type  # the type of every argument
+    takes: tuple[Type, ...]  # the types that each argument may have; a parameter is given the first
     fewest: int
     most: float
     traits: Trait = Trait.NONE
 
     def accepts(self, kind: Type) -> bool:
-        return self.takes in (kind, Type.ANY)
+        return kind in self.takes or Type.ANY in self.takes
 
 
 @dataclass(frozen=True, slots=True)
@@ -307,6 +308,14 @@ def _contains(text: str, part: str) -> bool:
     return composed(part) in composed(text)
 
 
+def _join(*parts: str | float) -> str | Undefined:
+    """A fraction is written with 15 digits at most, so that 0.1 + 0.2 is "0.3" and 6 / 2 is "3"."""
+    text = "".join(f"{part:.15g}" if isinstance(part, float) else str(part) for part in parts)
+    return (
+        text if len(text) <= MAX_JOINED else Undefined(f"the joined text is over {MAX_JOINED:,} characters")
+    )
+
+
 BOUND_SIGNS = (">", ">=", "<", "<=")
 _RECT = {"rect": Type.RECT}
 _COLOUR = {
@@ -343,11 +352,12 @@ FUNCTIONS: dict[str, Function] = {
     "template_present": Observer(Type.TRUTH, _IMAGE, _template, _NAME, _MATCH),
     "template_count": Observer(Type.NUMBER, _IMAGE, partial(_template, counts=True), _NAME, _MATCH),
     "window_present": Observer(Type.TRUTH, Trait.READS_WINDOWS, _window_present, {"title": Type.TEXT}),
-    "defined": Calculation(Type.TRUTH, _defined, Type.ANY, 1, 1, Trait.MASKS_UNDEFINED),
-    "abs": Calculation(Type.NUMBER, abs, Type.NUMBER, 1, 1),
-    "min": Calculation(Type.NUMBER, min, Type.NUMBER, 2, math.inf),
-    "max": Calculation(Type.NUMBER, max, Type.NUMBER, 2, math.inf),
-    "contains": Calculation(Type.TRUTH, _contains, Type.TEXT, 2, 2),
+    "defined": Calculation(Type.TRUTH, _defined, (Type.ANY,), 1, 1, Trait.MASKS_UNDEFINED),
+    "abs": Calculation(Type.NUMBER, abs, (Type.NUMBER,), 1, 1),
+    "min": Calculation(Type.NUMBER, min, (Type.NUMBER,), 2, math.inf),
+    "max": Calculation(Type.NUMBER, max, (Type.NUMBER,), 2, math.inf),
+    "contains": Calculation(Type.TRUTH, _contains, (Type.TEXT,), 2, 2),
+    "join": Calculation(Type.TEXT, _join, (Type.TEXT, Type.NUMBER), 1, math.inf),
     "blank": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME, _blank),
     "loading": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME | Trait.LOADING, _since_the_action("loading")),
     "reacted": BuiltIn(

@@ -34,6 +34,8 @@ def value(expression, **params):
         ("abs(-3) + min(4, 2, 9) + max(1, 5)", 10),
         ('contains("a # b", "#") and "a" != "A"', True),
         (r'"say \"hi\" in C:\temp"', r'say "hi" in C:\temp'),
+        ('join("Row ", 7, ": ", 0.1 + 0.2, " of ", 6 / 2)', "Row 7: 0.3 of 3"),
+        ('join("a", 1 / 0)', None),
         ("false and nothing", False),
         ("nothing and false", False),
         ("true and nothing", None),
@@ -71,6 +73,12 @@ def test_parameters_are_values_and_take_the_type_of_their_place():
     assert value("region_brightness([$x, 80, 40, 10])", x=150) == 0
     assert value("region_brightness($box)", box=[150, 80, 40, 10]) == 0
     assert value("$a + 1", a="1) or (1") is None
+    assert value('join("No. ", $a, $b)', a="007", b=5) == "No. 0075"
+
+
+def test_texts_that_double_each_other_end_as_undefined():
+    lines = ['s0 = "x"', *(f"s{n + 1} = join({', '.join([f's{n}'] * 10)})" for n in range(20))]
+    assert Sensors("\n".join(lines)).read(scene())["s20"] is None
 
 
 def test_at_is_the_previous_frame_also_through_a_named_sensor():
@@ -149,6 +157,21 @@ def test_files_as_people_save_them(tmp_path, encoding):
     assert Sensors(tmp_path / "s.txt").read(scene()) == {"größe": "é"}
 
 
+@pytest.mark.parametrize("text", ["½", "№ 7", "ÆØÅ", "<?xml encoding='cp1251'?> é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-32", "cp1252"])
+def test_no_encoding_is_guessed_from_the_look_of_a_text(tmp_path, text, encoding):
+    data = f'x = "{text}"'.encode(encoding, "ignore")
+    (tmp_path / "s.txt").write_bytes(data)
+    assert Sensors(tmp_path / "s.txt").read(scene()) == {"x": data.decode(encoding)[5:-1]}
+
+
+@pytest.mark.parametrize("data", ['x = "あいう、えお"'.encode("shift_jis"), b"\xff\xfex\0=", b"x = 1\0"])
+def test_a_file_that_cannot_be_decoded_is_refused(tmp_path, data):
+    (tmp_path / "s.txt").write_bytes(data)
+    with pytest.raises(TercetError, match="save it as UTF-8"):
+        Sensors(tmp_path / "s.txt")
+
+
 def test_the_version_1_sample_opens():
     assert Sensors(FIXTURES / "sensors" / "version-1.txt").read(scene(scale=2)) == {
         "health": 0.4, "low": True, "hurt": None, "dark": 0, "moved": None, "red": 0.4, "label": "ok",
@@ -167,6 +190,8 @@ def test_the_version_1_sample_opens():
         ("a = region_brightness()", "1:5", "needs a rectangle"),
         ('a = bar_fill([0, 0, 9, 9], color="red")', "1:5", "not a colour"),
         ('a = 1 + "x"', "1:9", "needs a number"),
+        ('a = join("x", true)', "1:15", "join needs a text"),
+        ("a = blank()", "1:5", "without parentheses"),
         ("a = 1 and true", "1:5", "needs true or false"),
         ('a = 1 == "1"', "1:10", "needs a number"),
         ("a = (1 + 2", "1:11", "')' is missing"),
