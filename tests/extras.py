@@ -60,6 +60,14 @@ def pyautogui():
         hands.close()
 
 
+def sheets():
+    from tercet.cli.rows import read_rows
+
+    for suffix in ("xlsx", "ods"):
+        rows = read_rows(Path(__file__).parents[1] / "fixtures" / "rows" / f"shown.{suffix}", {"value"})
+        assert rows[0].params == {"value": "00501"}
+
+
 def tesseract():
     from tercet.core.geometry import Rect
     from tercet.sensors.text import Readers

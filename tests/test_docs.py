@@ -90,3 +90,10 @@ def test_links(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_the_rows_example(tmp_path, capsys):
+    (tmp_path / "plan.yaml").write_text(blocks("yaml", "docs/rows.md")[0])
+    (tmp_path / "people.csv").write_text("First Name\nAnn\nBob\n")
+    ran = in_process(capsys, "run", tmp_path / "plan.yaml", "--each", tmp_path / "people.csv", "--json")
+    assert (ran.status, ran.verdicts, ran.err) == (0, ["confirmed"] * 6, "")

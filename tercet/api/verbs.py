@@ -218,8 +218,9 @@ class Verbs:
             instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
             program = Program(source, instruments, written.size)
         replace(self._compiler(params, loaded.places), program=program or ours).course(written)
-        window = None if written.window == self._window else written.window
-        return self._call(calls.Run(written, dict(params or {}), program, window))  # type: ignore[no-any-return]
+        window = loaded.window(params or {})
+        window = None if window == self._window else window
+        return self._call(calls.Run(written.only(written.all_steps), dict(params or {}), program, window))  # type: ignore[no-any-return]
 
     def reflex(self, subgoal: Subgoal, params: Params | None = None) -> None:
         """From now on, runs the subgoal whenever its `when` turns true, also while other calls wait."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,10 @@ from tercet.bench.experiments import experiment
 from tercet.bench.forms import FORMAT_VERSION, Arm, Case, Span, Written
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import read_text
-from tercet.runtime.plan.forms import with_params
-from tercet.runtime.plan.planfile import Places, _compose, _Reader
+from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.subgoal import Plan, validated
+from tercet.runtime.plan.texts import with_params
+from tercet.runtime.plan.yamlfile import read_yaml
 from tercet.sensors.program import is_sensor_text
 from tercet.worlds import Fault
 from tercet.worlds.randomness import draw
@@ -96,9 +98,8 @@ def load_battery(name_or_file: str | os.PathLike[str]) -> Battery:
             raise TercetError(f"there is no battery or file {path.name!r}{hint}")
         path = built_in[path.name]
     text = read_text(path)
-    reader = _Reader(str(path), text)
-    data = reader.value(_compose(text, str(path)), ())
-    places = Places(str(path), reader.marks)
+    data, marks = read_yaml(text, str(path), warnings.warn)
+    places = Places(str(path), marks)
     if isinstance(data, dict) and str(data.get("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise TercetError(f"{path}: this Tercet reads batteries of version {FORMAT_VERSION}; upgrade it")
     battery = Battery(validated(Written, data, places), hashlib.sha256(text.encode()).hexdigest())

@@ -7,9 +7,9 @@ from functools import partial
 
 from tercet.core.errors import TercetError
 from tercet.core.ports import Ports
-from tercet.runtime.plan.forms import with_params
 from tercet.runtime.plan.planfile import PlanFile
 from tercet.runtime.plan.subgoal import validated
+from tercet.runtime.plan.texts import shown_text
 from tercet.sensors.values import Params
 
 LAUNCH_PATIENCE = 30.0  # seconds for a launched program to show its window
@@ -36,15 +36,14 @@ def open_world_of(loaded: PlanFile) -> tuple[Ports, str, Mapping[str, bytes]] | 
 def open_desktop_for(loaded: PlanFile, params: Params, *, launch: bool) -> Ports:
     from tercet.desktop import open_desktop
 
-    plan = loaded.plan
-    defaults = {name: value for name, value in plan.params.items() if value is not None}
+    plan, window = loaded.plan, loaded.window(params)
     with loaded.places.at("launch"):
-        command = [str(part) for part in with_params(plan.launch, {**defaults, **params})]
+        command = [shown_text(part, plan.with_defaults(params)) for part in plan.launch]
     with loaded.places.at("launch" if command else "window"):
         if command and launch:
-            return open_desktop(plan.window, wait=LAUNCH_PATIENCE, launch=partial(_start, command, loaded))
+            return open_desktop(window, wait=LAUNCH_PATIENCE, launch=partial(_start, command, loaded))
         try:
-            return open_desktop(plan.window)
+            return open_desktop(window)
         except TercetError:
             if not command:
                 raise

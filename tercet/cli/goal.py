@@ -22,7 +22,7 @@ KEY = "TERCET_MODEL_KEY"
 VENDORS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
 
-def plan_of(arguments: Namespace) -> PlanFile:
+def plan_of(arguments: Namespace, output: Output) -> PlanFile:
     """With a goal, a plan needs no steps, and flags may stand in for it."""
     environment = {key: getattr(arguments, key) for key in ("window", "sensors", "world")}
     environment = {key: value for key, value in environment.items() if value is not None}
@@ -35,12 +35,15 @@ def plan_of(arguments: Namespace) -> PlanFile:
             raise TercetError('give a PLAN, or --goal "what to bring about" and a model')
         if arguments.until is not None:
             raise TercetError("--until goes with --goal")
-        return load_plan(arguments.plan)
+        return load_plan(arguments.plan, warn=output.warn)
     if arguments.each:
         raise TercetError("--each goes with a plan's steps, not with --goal")
     if {"window", "world"} <= environment.keys():
         raise TercetError("give --window or --world, not both")
-    return load_plan(arguments.plan or environment, needs_steps=False)
+    loaded = load_plan(arguments.plan or environment, needs_steps=False, warn=output.warn)
+    if loaded.plan.before or loaded.plan.after:
+        raise TercetError(f"{loaded.path}: `before` and `after` go with a plan's steps, not with --goal")
+    return loaded
 
 
 def seat_of(arguments: Namespace) -> "Seat | None":
@@ -72,10 +75,6 @@ def seat_of(arguments: Namespace) -> "Seat | None":
     )
 
 
-def with_defaults(plan: Plan, params: Params) -> Params:
-    return {**{name: value for name, value in plan.params.items() if value is not None}, **params}
-
-
 def run_goal(
     runtime: Runtime, arguments: Namespace, seat: "Seat", plan: Plan, params: Params, output: Output
 ) -> Result:
@@ -86,7 +85,7 @@ def run_goal(
         output.record({"event": "proposal", "step": subgoal.name, "do": actions, "expect": subgoal.expect})
         output.say((f"> {'the model':<12}", "cyan"), f" {actions}, expecting {subgoal.expect}")
 
-    params = with_defaults(plan, params)
+    params = plan.with_defaults(params)
     try:
         return reach(
             runtime, arguments.goal, seat, until=arguments.until, plan=plan, params=params, on_proposal=tell

@@ -38,6 +38,11 @@ class Output:
             pairs = [(part, "") if isinstance(part, str) else part for part in parts]
             self.console.print(Text.assemble(*((printable(text), style) for text, style in pairs)))
 
+    def warn(self, message: str) -> None:
+        """On standard error, where a person sees it also when a program reads the rest."""
+        print(f"tercet: warning: {printable(message)}", file=sys.stderr, flush=True)
+        self.record({"event": "warning", "message": message})
+
     def progress(self, items: Iterable[T], count: int | None, label: str) -> Iterator[T]:
         """The items, with a progress bar while a person is watching."""
         if self.as_json or not sys.stdout.isatty() or count == 1:

@@ -1,19 +1,18 @@
 """`tercet run`: checks a whole plan, then drives the desktop or a world by it."""
 
-import re
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
+from tercet.cli.batch import Batch, HandOff, keyed_steps, parameter_names
 from tercet.cli.environment import open_desktop_for, open_world_of
 from tercet.cli.event_printer import EventPrinter
-from tercet.cli.goal import plan_of, run_goal, seat_of, tell_spending, with_defaults
+from tercet.cli.goal import plan_of, run_goal, seat_of, tell_spending
 from tercet.cli.output import Output
-from tercet.cli.rows import Row, read_rows
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
@@ -23,9 +22,8 @@ from tercet.grounding.arbiter import Arbiter
 from tercet.playback.recorder import RecordingRequest
 from tercet.recording.masks import Masks
 from tercet.runtime.interpreter.once import OnceKeys
-from tercet.runtime.interpreter.steps import unresolved
 from tercet.runtime.plan.planfile import PlanFile
-from tercet.runtime.plan.steps import PlanCompiler, Step
+from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.recovery import Recovery
 from tercet.runtime.settings import Settings
 from tercet.sensors.instruments import Instruments
@@ -37,36 +35,41 @@ MEBIBYTE = 1 << 20
 
 
 def main(arguments: Namespace) -> int:
-    loaded, seat = plan_of(arguments), seat_of(arguments)
+    _check_flags(arguments)
+    output = Output(arguments.json)
+    loaded, seat = plan_of(arguments, output), seat_of(arguments)
     plan, world = loaded.plan, open_world_of(loaded)
     source, atlas = loaded.sensors(world and world[1])
     atlas.files.update(world[2] if world else {})
     program = Program(source, Instruments(atlas, InlineWorkers()), plan.size)
     program.run_on(arguments.device)
-    names = {*plan.params, *re.findall(r"\$([^\W\d]\w*)", f"{plan!r} {source.text} {arguments.until}")}
+    names = {*plan.params, *parameter_names(plan, source.text, arguments.until or "")}
     given = dict(arguments.set)
     for name in given.keys() - names:
         raise TercetError(
             f"--set {name}: {loaded.places.name} has no parameter ${name}{did_you_mean(name, names)}"
         )
-    rows = read_rows(arguments.each, names, arguments.encoding) if arguments.each else [Row(0, 0, {})]
-    keyed = [_check(loaded, program, {**given, **row.params}, row, arguments.each) for row in rows]
+    batch = Batch(loaded, program, given, arguments, output) if arguments.each else None
+    compiler = PlanCompiler(program, given, Guards(), places=loaded.places)
+    has_keys = batch.has_keys if batch else bool(keyed_steps(compiler.course(plan)))
     if arguments.until is not None:
-        program.condition(Source(arguments.until, "--until")).check(with_defaults(plan, given))
+        program.condition(Source(arguments.until, "--until")).check(plan.with_defaults(given))
     once_file = arguments.once_file or (
         None if world else loaded.path and loaded.path.with_suffix(".once.db")
     )
-    if any(keyed) and not arguments.dry_run:
+    if has_keys and not arguments.dry_run:
         OnceKeys(once_file).check()
     _resolve(OnceKeys(once_file), arguments.resolve)
     arbiter = Arbiter.load(arguments.arbiter) if arguments.arbiter else None
 
     masks = Masks(arguments.mask, program.size)
     record = arguments.record and RecordingRequest(
-        arguments.record, round(arguments.quota * MEBIBYTE), environment_of(loaded)
+        arguments.record, round(arguments.quota * MEBIBYTE), environment_of(loaded, given)
     )
 
-    printer = EventPrinter(Output(arguments.json))
+    if batch:
+        batch.begin()
+    printer = EventPrinter(output)
     ports = world[0] if world else open_desktop_for(loaded, given, launch=not arguments.dry_run)
     settings = Settings(dry_run=arguments.dry_run, seed=plan.world.seed if plan.world else 0)
     settings = replace(settings, recovery=seat.seated(Recovery())) if seat else settings
@@ -86,30 +89,23 @@ def main(arguments: Namespace) -> int:
                 masks=masks,
             )
         )
-        if arguments.each:
-            handed_off = _run_rows(
-                runtime, loaded, given, list(zip(rows, keyed, strict=True)), OnceKeys(once_file), printer
-            )
+        run = partial(_run, runtime, printer)
+        if batch:
+            handed_off = batch.run(run, runtime.settle, OnceKeys(once_file), printer)
         else:
-            result = _run(runtime, loaded, given, printer) if plan.steps else Done()
+            result = run(loaded, given) if plan.steps else Done()
             if seat and arguments.goal is not None and isinstance(result, Done):
-                scene = without_set_up(loaded).plan
-                result = run_goal(runtime, arguments, seat, scene, given, printer.output)
-            handed_off = {} if isinstance(result, Done) else {None: result}
+                result = run_goal(runtime, arguments, seat, without_set_up(loaded).plan, given, output)
+            handed_off = [] if isinstance(result, Done) else [(None, result)]
     if seat:
-        tell_spending(seat, printer.output)
-    return _end(printer.output, runtime, handed_off)
+        tell_spending(seat, output)
+    return _end(output, runtime, handed_off)
 
 
-def _check(loaded: PlanFile, program: Program, params: Params, row: Row, table: Path | None) -> list[Step]:
-    """Raises if the plan cannot run with these parameters. Returns its steps that have a `once` key."""
-    try:
-        course = PlanCompiler(program, params, Guards(), places=loaded.places).course(loaded.plan)
-    except TercetError as error:
-        if table is None or ("$" not in str(error).split("\n")[0] and row.number == 1):
-            raise
-        raise TercetError(f"{table}:{row.line}: with this row, {error}") from None
-    return [step for top in course.steps for step in top.walk() if step.once_key is not None]
+def _check_flags(arguments: Namespace) -> None:
+    for flag in () if arguments.each else ("sheet", "from_row", "keep_going", "results"):
+        if getattr(arguments, flag):
+            raise TercetError(f"--{flag.replace('_', '-')} goes with --each ROWS")
 
 
 def _resolve(keys: OnceKeys, words: list[tuple[str, str]]) -> None:
@@ -122,11 +118,15 @@ def _resolve(keys: OnceKeys, words: list[tuple[str, str]]) -> None:
         keys.resolve(key, done=word == "done")
 
 
-def environment_of(loaded: PlanFile) -> dict[str, Any]:
+def environment_of(loaded: PlanFile, params: Params) -> dict[str, Any]:
     """Where the run takes place, so that a test exported from its recording can go there again."""
     plan = loaded.plan
     world = None if plan.world is None else plan.world.model_dump(mode="json")
-    return {"window": plan.window, "world": world, "plan": loaded.path and str(loaded.path.absolute())}
+    return {
+        "window": loaded.window(params),
+        "world": world,
+        "plan": loaded.path and str(loaded.path.absolute()),
+    }
 
 
 def without_set_up(loaded: PlanFile) -> PlanFile:
@@ -135,51 +135,17 @@ def without_set_up(loaded: PlanFile) -> PlanFile:
     return replace(loaded, plan=loaded.plan.model_copy(update=unset))
 
 
-def _run(runtime: Runtime, loaded: PlanFile, params: Params, printer: EventPrinter) -> Result:
+def _run(runtime: Runtime, printer: EventPrinter, loaded: PlanFile, params: Params) -> Result:
     printer.result = None
     try:
         return runtime.run(without_set_up(loaded), params)
     except KeyboardInterrupt:
-        if printer.result is None:
+        if not isinstance(printer.result, HandedOff):  # Even if it had just ended, nothing more is to run.
             raise
-        return printer.result
+        return replace(printer.result, safe=False)
 
 
-def _run_rows(
-    runtime: Runtime,
-    loaded: PlanFile,
-    given: Params,
-    rows: list[tuple[Row, list[Step]]],
-    keys: OnceKeys,
-    printer: EventPrinter,
-) -> dict[int | None, HandedOff]:
-    """A row whose key is unresolved sends nothing, so the next can follow it. Any other hand-off stops."""
-    output, stopped = printer.output, False
-    handed_off: dict[int | None, HandedOff] = {}
-    for row, keyed in output.progress(rows, len(rows), "rows"):
-        printer.row, result = row.number, None
-        states = [keys.state(step.once_name, step.once_key or "") for step in keyed]
-        if stopped:
-            status = "not_run"
-        elif states and set(states) == {"done"}:
-            status = "skipped"
-        elif "sent" in states:
-            failure = unresolved(keyed[states.index("sent")])
-            status, result = "handed_off", HandedOff(step=failure.step, why=failure.why, unknown=True)
-        else:
-            ran = _run(runtime, loaded, {**given, **row.params}, printer)
-            status, result = ran.status, ran if isinstance(ran, HandedOff) else None
-            stopped = result is not None
-        if result is not None:
-            handed_off[row.number] = result
-        why = {} if result is None else {"step": result.step, "why": result.why}
-        output.record({"event": "row", "row": row.number, "line": row.line, "status": status, **why})
-        if status != "not_run":
-            output.say((f"row {row.number} of {len(rows)}: {status.replace('_', ' ')}", "bold"))
-    return handed_off
-
-
-def _end(output: Output, runtime: Runtime, handed_off: dict[int | None, HandedOff]) -> int:
+def _end(output: Output, runtime: Runtime, handed_off: list[HandOff]) -> int:
     histogram = runtime.blame()
     if any(histogram.outcomes.values()):
         output.say("\n", ("Blame: ", "bold"), str(histogram))
@@ -197,12 +163,16 @@ def _end(output: Output, runtime: Runtime, handed_off: dict[int | None, HandedOf
         output.say(("Done.", "bold green"))
         output.record(end)
         return Status.CONFIRMED
-    for row, result in handed_off.items():
+    for row, result in handed_off:
         output.say(
             (f"Handed off at {result.step!r}{f' in row {row}' if row else ''}: ", "bold red"),
             f"{result.why}.",
         )
-    row, result = next(iter(handed_off.items()))
-    more = {"why": result.why, "account": result.account, **({"rows": list(handed_off)} if row else {})}
+    row, result = handed_off[0]
+    more = {
+        "why": result.why,
+        "account": result.account,
+        **({"rows": [row for row, _ in handed_off if row]} if row else {}),
+    }
     output.record({**end, "status": "handed_off", "step": result.step, "row": row, **more})
-    return Status.UNDETERMINED if any(each.unknown for each in handed_off.values()) else Status.REFUTED
+    return Status.UNDETERMINED if any(each.unknown for _, each in handed_off) else Status.REFUTED

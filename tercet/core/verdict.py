@@ -151,6 +151,7 @@ class HandedOff(Pursued):
     why: str
     unknown: bool  # the last action may or may not have had its effect
     account: tuple[str, ...] = ()  # what was tried, in order
+    safe: bool = False  # the plan's safe state was run to its end
 
     @property
     def stalled(self) -> bool:

@@ -101,7 +101,7 @@ class Secrets:
             return {self._expression(name): self._reading(value) for name, value in data.items()}
         if isinstance(data, dict):
             return {
-                name: self.scrub(item, "text" if key == "params" else name.lower())
+                name: self.scrub(item, "text" if key == "params" or name.lower() == "join" else name.lower())
                 for name, item in data.items()
             }
         if isinstance(data, list):
@@ -157,9 +157,19 @@ def _typed_secretly(data: Any) -> Iterator[str]:
     if isinstance(data, dict):
         folded = {key.strip().lower(): item for key, item in data.items()}
         if "text" in folded and str(folded.get("secret")).lower() not in _NOT_SECRET:
-            yield str(folded["text"])
+            yield from _parts_joined(folded["text"])
     for item in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
         yield from _typed_secretly(item)
+
+
+def _parts_joined(text: Any) -> Iterator[str]:
+    """A plan's text, or each part of its `{join: [...]}`."""
+    if isinstance(text, dict):
+        text = [item for key, item in text.items() if key.strip().lower() != "secret"]
+    if isinstance(text, list):
+        yield from (each for part in text for each in _parts_joined(part))
+    else:
+        yield str(text)
 
 
 def revealed(data: Any, secrets: Mapping[str, str]) -> Any:

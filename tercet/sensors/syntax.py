@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -49,7 +50,8 @@ PARAM: /\$[^\W\d]\w*/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?/
 TEXT: /"(\\.|[^"\\])*"/ | /'(\\.|[^'\\])*'/ | /[“”„][^“”]*[“”]/ | /‘[^‘’]*’/
 %ignore /[\s\u200b\ufeff]+/
-%ignore /#[^\n]*/
+COMMENT: /#[^\n]*/
+%ignore COMMENT
 """
 
 _HINTS = {
@@ -119,6 +121,14 @@ def parse_definition(source: Source) -> tuple[Node, Node] | None:
     """The name and the expression on one line of a sensor file; None for a blank line or a comment."""
     parts = _parse(source, "definition")
     return (parts[0], parts[1]) if parts else None
+
+
+def comments(text: str) -> list[str]:
+    """The `#` comments of expressions or of a sensor file, as far as the text consists of known tokens."""
+    found: list[str] = []
+    with suppress(UnexpectedCharacters):
+        found.extend(token for token in _parser().lex(text, dont_ignore=True) if token.type == "COMMENT")
+    return found
 
 
 def _parse(source: Source, start: str) -> list[Node]:
@@ -206,7 +216,8 @@ class _ToNodes(Transformer[Token, Any]):
         return _node("call", str(parts[0]), parts[0], parts[-1], parts[2:-1])
 
     def group(self, parts: Any) -> Node:
-        return replace(parts[1], outer=(parts[0].start_pos, parts[2].end_pos))
+        inner: Node = parts[1]
+        return replace(inner, outer=(parts[0].start_pos, parts[2].end_pos))
 
     def keyword(self, parts: Any) -> Node:
         return _node("keyword", parts[0].lower(), parts[0], parts[2], parts[2:])

@@ -103,10 +103,10 @@ class Runtimes:
             program,
             Settings(seed=written.world.seed if written.world else 0),
             once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
-            record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded)),
+            record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded, params)),
         )
         with runtime:
-            shorter = replace(loaded, plan=written.model_copy(update={"steps": written.steps[: last + 1]}))
+            shorter = replace(loaded, plan=written.only(written.all_steps[: last + 1]))
             result = runtime.run(without_set_up(shorter), params)
         verdicts = [each for each in result.verdicts if step in (each.step, each.expect)]
         if not verdicts:

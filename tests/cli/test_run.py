@@ -12,17 +12,6 @@ ADD = "steps:\n  - name: add\n    do: {press: ctrl+up}\n    expect: count == @co
 PLAN = "world: desk\n" + ADD
 
 
-@pytest.fixture
-def run(tmp_path, capsys, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(plan, *arguments, name="plan.yaml"):
-        Path(name).write_bytes(plan if isinstance(plan, bytes) else plan.encode())
-        return in_process(capsys, "run", name, *arguments)
-
-    return run
-
-
 def test_the_demo_needs_no_display_and_shows_three_outcomes_and_a_histogram(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     ran = tercet("demo")

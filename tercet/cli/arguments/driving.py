@@ -15,6 +15,12 @@ def _rectangle(text: str) -> list[int]:
     return [int(side) for side in sides]
 
 
+def _row_number(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a row's number, from 1")
+    return int(text)
+
+
 def _demo(commands: Any) -> None:
     command = add_command(
         commands, "demo", "show the three outcomes and a blame histogram on an embedded world"
@@ -47,13 +53,29 @@ def _run(commands: Any) -> None:
         help="paint this rectangle black before anything senses or records it",
     )
     command.add_argument(
-        "--each", type=Path, metavar="ROWS.csv", help="run once for each row, with its columns as parameters"
+        "--each",
+        type=Path,
+        metavar="ROWS",
+        help="run once for each row of a CSV file or a workbook, with its columns as parameters",
+    )
+    command.add_argument("--sheet", metavar="NAME", help="the workbook's sheet, if several fit the plan")
+    command.add_argument(
+        "--from-row",
+        type=_row_number,
+        metavar="N",
+        help="begin with this row; the first under the header is 1",
+    )
+    command.add_argument(
+        "--keep-going", action="store_true", help="after a row has failed, go on from the plan's safe state"
+    )
+    command.add_argument(
+        "--results", type=Path, metavar="FILE.csv", help="write each row's status and cause there, as it ends"
     )
     command.add_argument(
         "--encoding",
         default="cp1252",
         metavar="NAME",
-        help="of ROWS.csv, if it is not Unicode (default cp1252)",
+        help="of a CSV file, if it is not Unicode (default cp1252)",
     )
     command.add_argument(
         "--resolve",

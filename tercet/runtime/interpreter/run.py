@@ -31,12 +31,13 @@ class PlanRun:
 
     def run(self) -> Task[Result]:
         context, recovery = self.context, self.context.settings.recovery
+        safe = False
         try:
             failure = yield from self._within_the_limit(
                 context.now + (self.plan.guards.run_seconds or math.inf)
             )
             if failure is not None and not failure.unknown and self.plan.safe_state and recovery.safe_state:
-                yield from self._go_safe(failure)
+                safe = yield from self._go_safe(failure)
         except Interrupted as interruption:
             unknown = not self.log.verdicts or self.log.verdicts[-1].outcome == "undetermined"
             failure = Failure(self._interpreter.at or self.plan.steps[0].name, str(interruption), unknown)
@@ -49,6 +50,7 @@ class PlanRun:
             why=context.hide_secrets(failure.why),
             unknown=failure.unknown,
             account=tuple(self.log.account),
+            safe=safe,
         )
         if not self.reflex:
             context.tell(Release())
@@ -82,7 +84,7 @@ class PlanRun:
             yield
         return failure
 
-    def _go_safe(self, failure: Failure) -> Task[None]:
+    def _go_safe(self, failure: Failure) -> Task[bool]:
         context = self.context
         self.log.climbed(failure.step, Rung.SAFE_STATE, "go to the safe state")
         yield from context.command(Release())
@@ -91,8 +93,9 @@ class PlanRun:
             if not isinstance(item, Step):
                 yield from send_unjudged(context, (item,), urgent=False)
             elif (yield from self._interpreter.run_advice((item,), deadline)) is not None:
-                return self.log.note("the safe state was not reached")
-        return None
+                self.log.note("the safe state was not reached")
+                return False
+        return True
 
 
 def _without_answer(callback: Callable[[HandedOff], Any], result: HandedOff) -> None:

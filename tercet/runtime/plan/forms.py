@@ -1,19 +1,24 @@
 """Actions as a plan writes them: `{click: {text: OK}}`. A value that is just `$name` is a parameter."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetJsonSchemaHandler, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    PlainValidator,
+    model_validator,
+)
 
 from tercet.core import verbs
 from tercet.core.actions import Action, Target
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.geometry import Rect
 from tercet.grounding.overlays import cell_rect
-from tercet.sensors.values import Params
-
-_PARAM = re.compile(r"\$([^\W\d]\w*)")
+from tercet.runtime.plan.texts import ONLY_TYPED, SecretText, folded, is_join
 
 
 class Form(BaseModel):
@@ -27,14 +32,14 @@ class Form(BaseModel):
         if not isinstance(data, Mapping):
             return data
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        folded = {str(key).strip().lower(): value for key, value in data.items()}
+        keys = folded(data)
         for key in data:
             if str(key).strip().lower() not in known:
                 hint = did_you_mean(str(key), known) or f"; the keys here are {', '.join(known)}"
                 raise KeyFaultError(str(key), f"unknown key {key!r}{hint}")
-        if len(folded) < len(data):
+        if len(keys) < len(data):
             raise ValueError("a key is given twice, in different letter case")
-        return folded
+        return keys
 
 
 class KeyFaultError(ValueError):
@@ -50,18 +55,50 @@ class _OrParam:
         return {"anyOf": [handler(schema), {"type": "string", "pattern": r"^\$"}]}
 
 
+class Part(Form):
+    """A part of a joined text that may be secret."""
+
+    text: str | float
+    secret: bool
+
+
+class Join(Form):
+    """Texts and parameters as one text, with nothing put between them."""
+
+    join: Annotated[list["str | float | Part | Join"], Field(min_length=1)]
+
+
+def _not_secret(text: Any) -> Any:
+    if isinstance(text, SecretText):
+        raise ValueError(ONLY_TYPED)
+    return text
+
+
+def _text_or_join(data: Any) -> Any:
+    if is_join(data) or data is None:
+        return data
+    if isinstance(data, bool) or not isinstance(data, str | int | float):
+        raise ValueError(f"this {SHOULD_BE_TEXT}")
+    return str(data)
+
+
+SHOULD_BE_TEXT = "should be a text; if it holds `: ` or begins with [ or {, put it in quotes"
+
 Number = Annotated[float, _OrParam()]
 Whole = Annotated[int, _OrParam()]
 Text = Annotated[str, BeforeValidator(lambda text: text, json_schema_input_type=str | float)]
+# Actions are checked with their joins made. A step's own texts are checked while they are still as written.
+JoinedText = Annotated[str, BeforeValidator(_not_secret, json_schema_input_type=str | float | Join)]
+TextOrJoin = Annotated[str | Mapping[str, Any], PlainValidator(_text_or_join, str | float | Join)]
 Pair = Annotated[tuple[Number, Number], _OrParam()]
 
 
 class TargetForm(Form):
     at: Pair | None = None
-    text: Text | None = None
-    image: str | None = None
+    text: JoinedText | None = None
+    image: JoinedText | None = None
     mark: Whole | None = None
-    cell: str | None = None
+    cell: JoinedText | None = None
     within: Annotated[tuple[Number, Number, Number, Number], _OrParam()] | None = None
     nth: Whole | None = None
     offset: Pair | None = None
@@ -76,7 +113,14 @@ class TargetForm(Form):
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         point = {"type": "array", "minItems": 2, "maxItems": 2}
-        return {"anyOf": [handler(schema), point, {"type": ["string", "number"]}]}
+        return {
+            "anyOf": [
+                handler(schema),
+                point,
+                {"type": ["string", "number"]},
+                handler(Join.__pydantic_core_schema__),
+            ]
+        }
 
     def target(self) -> Target:
         if self.cell is not None:
@@ -104,8 +148,14 @@ class PointerForm(TargetForm):
 
 
 class TypeForm(Form):
-    text: Text
+    text: JoinedText
     secret: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _secret_with_a_secret_part(cls, data: Any) -> Any:
+        text = folded(data).get("text")
+        return {**folded(data), "text": text.text, "secret": True} if isinstance(text, SecretText) else data
 
 
 class FillForm(TypeForm):
@@ -113,7 +163,7 @@ class FillForm(TypeForm):
 
 
 class HoldForm(Form):
-    key: Text
+    key: JoinedText
     seconds: Number
 
 
@@ -143,14 +193,14 @@ class ActionForm(Form):
     scroll: ScrollForm | None = None
     pointer_down: PointerForm | None = None
     pointer_up: PointerForm | None = None
-    press: Text | list[Text] | None = None
-    key_down: Text | None = None
-    key_up: Text | None = None
+    press: JoinedText | list[JoinedText] | None = None
+    key_down: JoinedText | None = None
+    key_up: JoinedText | None = None
     hold: HoldForm | None = None
     type: Annotated[
         TypeForm | None,
         BeforeValidator(
-            lambda data: data if isinstance(data, Mapping) else {"text": data}, TypeForm | str | float
+            lambda data: data if isinstance(data, Mapping) else {"text": data}, TypeForm | str | float | Join
         ),
     ] = None
     fill: FillForm | None = None
@@ -193,19 +243,3 @@ def is_action(item: Any) -> bool:
     if not isinstance(item, Mapping):
         return isinstance(item, Action)
     return len(item) == 1 and str(*item).lower() in ActionForm.model_fields
-
-
-def with_params(data: Any, params: Params) -> Any:
-    """`data` with each value that is just `$name` replaced by that parameter. `$$` begins a plain `$`."""
-    if isinstance(data, Mapping):
-        return {key: with_params(value, params) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [with_params(value, params) for value in data]
-    if not isinstance(data, str):
-        return data
-    if not _PARAM.fullmatch(data):
-        return data[1:] if data.startswith("$") and _PARAM.fullmatch(data[1:]) else data
-    if data[1:] not in params:
-        hint = did_you_mean(data[1:], params) or f"; give it one, or write ${data} for the text itself"
-        raise TercetError(f"the parameter {data} has no value{hint}")
-    return params[data[1:]]

@@ -1,32 +1,27 @@
-"""Reads a plan from YAML or JSON, and remembers where in the file each value stands."""
+"""Loads a plan from a file or a mapping, and warns of texts that will not do what they seem to."""
 
 import os
 import re
+import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path as FilePath
 from typing import Any
 
-from ruamel.yaml import YAML, MappingNode, Node, ScalarNode
-from ruamel.yaml.error import YAMLError
-
 from tercet.core.errors import TercetError
 from tercet.core.files import read_text
-from tercet.runtime.plan.subgoal import Path, Plan, validated
+from tercet.runtime.plan.subgoal import EXPRESSION_KEYS, Path, Plan, validated
+from tercet.runtime.plan.texts import PARAMETER, folded, is_join, shown_text
+from tercet.runtime.plan.yamlfile import Warn, read_yaml
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.program import is_sensor_text, sensor_source
-from tercet.sensors.syntax import Source
+from tercet.sensors.syntax import Source, parse_expression
+from tercet.sensors.values import Params
 
-MAX_VALUES = 100_000  # with aliases written out, which is how a small file could fill the memory
-MAX_NESTING = 60
-
-_HINTS = {
-    "'@'": "an expression that begins with @ must be in quotes",
-    "'\\t'": "indent with spaces, not tabs",
-    "mapping values are not allowed": "check the indentation, and put a text that holds `: ` in quotes",
-    "expected <block end>": "check the indentation; a text that begins with a quote needs other quotes",
-}
+# As a shell or a template would have it: `$name` or `${name}`, but not `$$name`.
+_EMBEDDED = re.compile(r"(?<!\$)\$(?:([^\W\d]\w*)|\{([^\W\d]\w*)\})")
+_NO_TEXTS = ("$schema", "params", "world", "sensors", "atlas", "name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +43,13 @@ class Places:
             yield
         except TercetError as error:
             raise TercetError(f"{self(path)}: {error}") from None
+
+    def renamed(self, old: str, new: str) -> "Places":
+        """The places of a plan whose top-level key `old` has taken the place of `new`."""
+        moved = {(new, *path[1:]): mark for path, mark in self.marks.items() if path[:1] == (old,)}
+        return Places(
+            self.name, {**{path: at for path, at in self.marks.items() if path[:1] != (new,)}, **moved}
+        )
 
     def source(self, text: str, path: Path) -> Source:
         return Source(text, self.name, *self._mark(path)) if self.marks else Source(text, self(path))
@@ -80,104 +82,61 @@ class PlanFile:
         inline = written is not None and is_sensor_text(written)
         return (self.places.source(source.text, ("sensors",)) if inline else source), atlas
 
+    def window(self, params: Params) -> str | None:
+        """The window that the plan is for."""
+        written = self.plan.window
+        with self.places.at("window"):
+            return (
+                shown_text(written, self.plan.with_defaults(params))
+                if isinstance(written, Mapping)
+                else written
+            )
+
 
 def load_plan(
-    plan: str | os.PathLike[str] | Mapping[str, Any] | PlanFile, *, needs_steps: bool = True
+    plan: str | os.PathLike[str] | Mapping[str, Any] | PlanFile,
+    *,
+    needs_steps: bool = True,
+    warn: Warn = warnings.warn,
 ) -> PlanFile:
     """A plan that only sets the scene for a goal need have no steps."""
-
-    def checked(data: Mapping[str, Any], places: Places) -> Any:
-        if needs_steps or any(str(key).strip().lower() == "steps" for key in data):
-            return validated(Plan, data, places)
-        return validated(Plan, {**data, "steps": [{"expect": True}]}, places).model_copy(update={"steps": []})
-
     if isinstance(plan, PlanFile):
         return plan
-    if isinstance(plan, Mapping):
-        return PlanFile(checked(plan, Places()), Places())
-    path = FilePath(plan)
-    text = read_text(path)
-    reader = _Reader(str(path), text)
-    data = reader.value(_compose(text, str(path)), ())
-    places = Places(str(path), reader.marks)
-    if not isinstance(data, dict):
+    path = None if isinstance(plan, Mapping) else FilePath(plan)
+    data, marks = (plan, {}) if path is None else read_yaml(read_text(path), str(path), warn)
+    places = Places(str(path or "plan"), marks)
+    if not isinstance(data, Mapping):
         raise TercetError(f"{places(())}: a plan is a mapping with the key `steps`")
-    return PlanFile(checked(data, places), places, path)
-
-
-def _compose(text: str, name: str) -> Node:
-    # Spaces that word processors put in, and the tabs that JSON allows and YAML does not.
-    blanks = r"^[ \xa0\t]+" if re.match(r"\s*\{", text) else r"^[ \xa0]+"
-    text = re.sub(blanks, lambda found: " " * len(found[0]), text, flags=re.MULTILINE)
-    try:
-        node: Node | None = YAML(typ="safe", pure=True).compose(text)
-    except RecursionError:
-        raise TercetError(f"{name}: nested deeper than the limit of {MAX_NESTING} levels") from None
-    except YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
-        hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in problem), "")
-        hint = hint or "; check for curly quotes" * bool(re.search("[“”]", text))
-        begun = getattr(error, "context_mark", None)
-        context = (
-            f" ({getattr(error, 'context', '')} from line {begun.line + 1})"
-            if begun and mark and begun.line != mark.line
-            else ""
+    if needs_steps or "steps" in folded(data):
+        checked = validated(Plan, data, places)
+    else:
+        checked = validated(Plan, {**data, "steps": [{"expect": True}]}, places).model_copy(
+            update={"steps": []}
         )
-        place = f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
-        raise TercetError(
-            f"{place}: not valid YAML or JSON: {problem.splitlines()[0]}{context}{hint}"
-        ) from None
-    if node is None:
-        raise TercetError(f"{name}: the file is empty; a plan needs `steps`")
-    return node
+    for place, warning in _unjoined(data, (), checked.params):
+        warn(f"{places(place)}: {warning}")
+    return PlanFile(checked, places, path)
 
 
-class _Reader:
-    """Keeps every scalar as it was written, so `type: 007` types 007. The forms convert what is no text."""
-
-    def __init__(self, name: str, text: str) -> None:
-        self.marks: dict[Path, tuple[int, int]] = {}
-        self._name, self._lines, self._values = name, text.split("\n"), 0
-
-    def value(self, node: Node, path: Path) -> Any:
-        self._values += 1
-        if self._values > MAX_VALUES or len(path) > MAX_NESTING:
-            raise self._error(node, f"over the limit of {MAX_VALUES:,} values and {MAX_NESTING} levels")
-        self.marks.setdefault(path, self._start(node))
-        if isinstance(node, ScalarNode):
-            return self._scalar(node)
-        if not isinstance(node, MappingNode):
-            return [self.value(item, (*path, index)) for index, item in enumerate(node.value)]
-        merged: dict[str, Any] = {}
-        mapping: dict[str, Any] = {}
-        for key_node, item in node.value:
-            key = self._scalar(key_node) if isinstance(key_node, ScalarNode) else None
-            if key is None or key in mapping:
-                raise self._error(
-                    key_node, f"the key {key!r} is given twice" if key else "a key must be a word"
-                )
-            if key != "<<":
-                mapping[key] = self.value(item, (*path, key.lower()))
-            elif isinstance(item, MappingNode):
-                merged = self.value(item, (*path, key))
-            else:
-                raise self._error(item, "`<<` merges one mapping")
-        return merged | mapping
-
-    def _scalar(self, node: ScalarNode) -> str | None:
-        text: str = node.value
-        if node.style:
-            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON's "\ud83d\ude00"
-        if re.fullmatch(r"[“„][^“”]*[“”]|‘[^‘’]*’", text):
-            return text[1:-1]
-        return None if text in ("", "~", "null") else text
-
-    def _start(self, node: Node) -> tuple[int, int]:
-        line, column, style = node.start_mark.line, node.start_mark.column, getattr(node, "style", None)
-        if style not in ("|", ">"):
-            return line + 1, column + 1 + bool(style)
-        first = next((text for text in self._lines[line + 1 :] if text.strip()), "")
-        return line + 2, len(first) - len(first.lstrip()) + 1
-
-    def _error(self, node: Node, message: str) -> TercetError:
-        return TercetError(f"{self._name}:{node.start_mark.line + 1}:{node.start_mark.column + 1}: {message}")
+def _unjoined(data: Any, path: Path, declared: Params) -> Iterator[tuple[Path, str]]:
+    """Warnings of a `$name` inside a longer text. They do not quote it, since it may be secret."""
+    for key, item in () if is_join(data) else folded(data).items():
+        if key not in _NO_TEXTS:
+            yield from _unjoined(item, (*path, key), declared)
+    for index, item in enumerate(data) if isinstance(data, list | tuple) else ():
+        yield from _unjoined(item, (*path, index), declared)
+    if not isinstance(data, str) or not (found := _EMBEDDED.search(data)):
+        return
+    if path[-1] in EXPRESSION_KEYS:
+        with suppress(TercetError):  # The compiler reports it.
+            if any(
+                node.is_text and _EMBEDDED.search(node.value)
+                for node in parse_expression(Source(data)).walk()
+            ):
+                yield path, 'a $name in quotes is no parameter; to join texts, write join("Hi ", $name)'
+    # A program's arguments may well hold a shell's variable.
+    elif not PARAMETER.fullmatch(data) and (path[0] != "launch" or (found[1] or found[2]) in declared):
+        yield (
+            path,
+            'a $name inside a longer text is no parameter; to join texts, write {join: ["Hi ", $name]}',
+        )

@@ -1,5 +1,6 @@
 """A subgoal made ready to run: parameters filled in, actions built, expressions compiled and checked."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,9 +9,10 @@ from tercet.core.actions import Action, describe, targets_of
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
 from tercet.core.times import DefaultTimes, Times
-from tercet.runtime.plan.forms import ActionForm, is_action, with_params
+from tercet.runtime.plan.forms import ActionForm, is_action
 from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.subgoal import MAX_ROUNDS, Path, Plan, Subgoal, validated
+from tercet.runtime.plan.texts import shown_text, with_params
 from tercet.sensors.program import Expression, Program
 from tercet.sensors.values import Params
 from tercet.verification.postcondition import Postcondition
@@ -45,7 +47,8 @@ class Step:
     def once_name(self) -> str:
         """What its key is stored under. A made-up name would change with the parameters."""
         written = self.written
-        return written.name or written.expect or written.ensure or self.children[-1].once_name
+        name = json.dumps(written.name) if isinstance(written.name, Mapping) else written.name
+        return name or written.expect or written.ensure or self.children[-1].once_name
 
     def walk(self) -> Iterator["Step"]:
         yield self
@@ -82,15 +85,18 @@ class PlanCompiler:
     defaults: DefaultTimes = field(default_factory=DefaultTimes)
 
     def course(self, plan: Plan) -> CompiledPlan:
-        defaults = {name: value for name, value in plan.params.items() if value is not None}
         inner = replace(
             self,
-            params={**defaults, **self.params},
+            params=plan.with_defaults(self.params),
             guards=plan.guards.guards(self.guards),
             times=plan.times.over(self.times),
         )
         return CompiledPlan(
-            inner.steps(plan.steps, ("steps",)),
+            tuple(
+                step
+                for key in ("before", "steps", "after")
+                for step in inner.steps(getattr(plan, key), (key,))
+            ),
             inner.guards,
             tuple(
                 inner._safe_step(item, ("safe_state", index)) for index, item in enumerate(plan.safe_state)
@@ -112,12 +118,14 @@ class PlanCompiler:
 
         def text(key: str) -> str | None:
             written = getattr(subgoal, key)
-            if not isinstance(written, str):
+            if not isinstance(written, str | Mapping):
                 return None
             with self.places.at(*path, key):
-                value = str(with_params(written, self.params)).strip()
+                value = shown_text(written, self.params).strip()
                 if not value:
-                    raise TercetError(f"{key} is empty" + f", since {written} is" * bool(written.strip()))
+                    raise TercetError(
+                        f"{key} is empty" + f", since {written} is" * bool(str(written).strip())
+                    )
             return value
 
         times = subgoal.times.over(self.times)
@@ -128,7 +136,8 @@ class PlanCompiler:
         kind = "choose" if subgoal.choose else "steps"
         children = replace(self, times=times).steps(subgoal.choose or subgoal.steps, (*path, kind))
         expect = condition("ensure", subgoal.ensure) or condition("expect", subgoal.expect)
-        name = subgoal.name or (f"{children[0].name}..." if children else describe(options[0]))
+        name = text("name") if isinstance(subgoal.name, Mapping) else subgoal.name
+        name = name or (f"{children[0].name}..." if children else describe(options[0]))
         name += f" for {expect.text}" if expect and not (subgoal.name or children or options[0]) else ""
         fails_if = condition("fails_if", subgoal.fails_if)
         postcondition = None

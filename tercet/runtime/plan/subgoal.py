@@ -18,10 +18,13 @@ from tercet.core.actions import Action
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
 from tercet.core.times import LONGEST, Times
-from tercet.runtime.plan.forms import ActionForm, Form, KeyFaultError, Text, Whole
+from tercet.runtime.plan.forms import SHOULD_BE_TEXT, ActionForm, Form, KeyFaultError, Text, TextOrJoin, Whole
+from tercet.runtime.plan.texts import PARAMETER, secret_texts, with_secrets_marked
+from tercet.sensors.values import Params
 
 FORMAT_VERSION = 1
 MAX_ROUNDS = 1_000_000
+EXPRESSION_KEYS = ("expect", "ensure", "fails_if", "when", "requires", "until", "progress")
 
 Path = tuple[str | int, ...]  # keys and indices, from the top of a plan down to one value
 Place = Callable[[Path], str]
@@ -96,7 +99,7 @@ class Subgoal(Timed):
     Subgoal(do=tercet.click(text="7"), expect="display == 7", otherwise=[tercet.press("7")])
     """
 
-    name: Text | None = None
+    name: TextOrJoin | None = None
     when: Condition | None = None
     requires: Condition | None = None
     do: Deeds = ()
@@ -119,12 +122,12 @@ class Subgoal(Timed):
             lambda data: {"count": data} if isinstance(data, int | str) else data, Repeat | Whole
         ),
     ] = None
-    window: Text | None = None
-    once: Annotated[bool | Text, BeforeValidator(_truth_or_text)] = False
+    window: TextOrJoin | None = None
+    once: Annotated[bool | TextOrJoin, BeforeValidator(_truth_or_text)] = False
     repeatable: bool = False
-    about: Text | None = None
+    about: TextOrJoin | None = None
     progress: Condition | None = None
-    scene: Text | None = None
+    scene: TextOrJoin | None = None
 
     def __init__(self, **keys: Any) -> None:
         try:
@@ -201,8 +204,8 @@ class Plan(Timed):
     editor_schema: str | None = Field(default=None, alias="$schema")
     version: Annotated[int, PlainValidator(_version, Literal[1])] = FORMAT_VERSION
     name: Text | None = None
-    window: Text | None = None
-    launch: Sequence[Text] = ()
+    window: TextOrJoin | None = None
+    launch: Sequence[TextOrJoin] = ()
     world: Annotated[
         World | None,
         BeforeValidator(lambda data: {"name": data} if isinstance(data, str) else data, World | str),
@@ -212,11 +215,31 @@ class Plan(Timed):
     size: tuple[int, int] | None = None
     params: Annotated[Mapping[str, Any], BeforeValidator(_params, Mapping[str, Any] | list[str])] = {}
     guards: Annotated[GuardsForm, AfterValidator(_checked(_sound_guards))] = GuardsForm()
+    before: Sequence[Subgoal] = ()
     steps: Annotated[Sequence[Subgoal], Field(min_length=1)]
+    after: Sequence[Subgoal] = ()
     safe_state: Annotated[
         Any, PlainValidator(as_tuple, Subgoal | ActionForm | list[Subgoal | ActionForm])
     ] = ()
     reflexes: Sequence[Subgoal] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _secrets_in_joins(cls, data: Any) -> Any:
+        secrets = set(filter(PARAMETER.fullmatch, secret_texts(data)))
+        return with_secrets_marked(data, secrets) if secrets else data
+
+    @property
+    def all_steps(self) -> list[Subgoal]:
+        return [*self.before, *self.steps, *self.after]
+
+    def only(self, steps: Sequence[Subgoal]) -> "Plan":
+        """This plan with these steps, and none before or after them."""
+        keys = {key: getattr(self, key) for key in self.model_fields_set - {"before", "after"}}
+        return Plan.model_construct(**{**keys, "steps": steps})
+
+    def with_defaults(self, params: Params) -> dict[str, Any]:
+        return {**{name: value for name, value in self.params.items() if value is not None}, **params}
 
 
 def validated(kind: Any, data: Any, place: Place, at: Path = ()) -> Any:
@@ -248,6 +271,6 @@ _IN_WORDS = {
     "missing": "has too few items",
     "sequence_str": "should be a list, as in [first, second]",
     "is_instance_of": "should be a list",
-    "string_type": "should be a text; if it holds `: ` or begins with [ or {, put it in quotes",
+    "string_type": SHOULD_BE_TEXT,
     "too_short": "should not be empty",
 }
