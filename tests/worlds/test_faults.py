@@ -261,3 +261,16 @@ def test_faults_at_the_ports_strike_a_real_program(galculator):
     finally:
         ports.close()
     assert [firing.kind for firing in log] == ["dropped_click", "offset"]
+
+
+def test_a_missing_attribute_is_looked_up_once_however_many_faults_there_are():
+    class Device:
+        lookups = 0
+
+        def __getattr__(self, name):
+            self.lookups += 1
+            raise AttributeError(name)
+
+    device = Device()
+    ports = with_faults(Ports(device, device, device), [Fault("dropped_key", after=99)] * 12)
+    assert (hasattr(ports.hands, "pulse"), device.lookups) == (False, 1)

@@ -12,6 +12,7 @@ from tercet.core.ports import Hands, Layout, Ports, Unchanged, Window, Windows
 
 Picture = Image | Literal[Unchanged.UNCHANGED] | None
 Send = Callable[[bool], None]  # sends the down (True) or the up of one key or button
+_MISSING = object()
 
 
 class Wrapper:
@@ -25,6 +26,10 @@ class Wrapper:
         # `ports` offers only the ports that `inner` has, so a missing one is never called.
         self._hands = cast(Hands, inner.hands)
         self._windows = cast(Windows, inner.windows)
+        # An inner wrapper is all three ports. Asking it three times would triple the cost with each fault.
+        self._distinct = list(
+            {id(port): port for port in (inner.screen, inner.hands, inner.windows)}.values()
+        )
 
     def ports(self) -> Ports:
         inner = self._inner
@@ -34,9 +39,9 @@ class Wrapper:
     def __getattr__(self, name: str) -> Any:
         """The optional attributes, which exist here exactly when they do on the inner ports."""
         if not name.startswith("_"):
-            for port in (self._inner.screen, self._inner.hands, self._inner.windows):
-                if hasattr(port, name):
-                    return getattr(port, name)
+            for port in self._distinct:
+                if (value := getattr(port, name, _MISSING)) is not _MISSING:
+                    return value
         raise AttributeError(name)
 
     def press(self, name: str, down: bool, send: Send) -> None:
