@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -15,6 +16,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CONNECT_SECONDS = 10
+WINDOWS_PROCESSES = 61  # the most that ProcessPoolExecutor takes there
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
@@ -29,6 +31,8 @@ def parallel_map(
         raise TercetError(f"jobs is a number of processes from 1 up, not {jobs}")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     processes = min(jobs or cores, len(items))
+    if sys.platform == "win32":
+        processes = min(processes, WINDOWS_PROCESSES)
     if scheduler is not None:
         yield from _on_cluster(work, items, scheduler)
     elif processes > 1:

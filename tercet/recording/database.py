@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from tercet.core.errors import TercetError, did_you_mean
 
@@ -121,8 +121,14 @@ def open_to_read(path: Path, stack: ExitStack) -> sqlite3.Connection:
         raise unreadable(path, error) from None
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share goes into the URI's path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file:", "file://", 1)
+
+
 def _checked(path: Path, name: Path, mode: str, stack: ExitStack) -> sqlite3.Connection:
-    address = f"{path.absolute().as_uri()}?mode={mode}"
+    address = f"{uri_of(path.absolute())}?mode={mode}"
     database = sqlite3.connect(address, PATIENCE, uri=True, check_same_thread=False)
     stack.callback(database.close)
     identity, version, page = (

@@ -1,8 +1,11 @@
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 import cv2
 import pytest
@@ -10,7 +13,8 @@ import pytest
 import tercet
 from tercet.blame.tally import Tally
 from tercet.core import events
-from tests.commands import in_process
+from tercet.recording.database import uri_of
+from tests.commands import FIXTURES, in_process
 from tests.panel import SENSORS, Panel, lights
 from tests.recording.agent import BRISK, Noisy, toggle
 from tests.recording.stories import change, fingerprint
@@ -172,3 +176,13 @@ def test_files_are_private_and_never_replace_another(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(tercet.TercetError, match="no recordings"):
         tercet.find_recordings(tmp_path / "empty")
+
+
+def test_a_recording_on_a_windows_share_has_an_address_that_sqlite_takes(tmp_path):
+    """On Linux, //tmp/x is /tmp/x, so the share's address can really be opened."""
+    path = shutil.copy(FIXTURES / "recordings" / "version-1.tercet", tmp_path / "50% #1?é.tercet")
+    share = PureWindowsPath(f"/{path}")
+    assert share.as_uri().startswith(f"file://{tmp_path.parts[1]}/")
+    for place in (share, path):
+        with closing(sqlite3.connect(f"{uri_of(place)}?mode=ro", uri=True)) as database:
+            assert database.execute("SELECT count(*) FROM frames").fetchone()[0] > 0
