@@ -94,7 +94,11 @@ class EvidenceCollector:
     def evidence(self, watch: Watch, known: Evidence) -> Evidence:
         """`known`, with what the receipts and the frames show."""
         # Of several actions, the one whose receipt shows a fault speaks for them; else the last.
-        flawed = [each for each in self.deliveries if each.receipt.refused or each.receipt.lost]
+        flawed = [
+            each
+            for each in self.deliveries
+            if each.receipt.refused or each.receipt.lost or each.receipt.overheld
+        ]
         for action, spot, receipt in (flawed or self.deliveries[-1:])[:1]:
             known = replace(known, action=action, spot=spot, receipt=receipt)
         return known if watch.verdict is None else self._judged(known, watch, watch.verdict)

@@ -23,6 +23,7 @@ class Receipt:
     under: Window | None = None  # under the pointer
     grabbed: bool = False
     refused: str | None = None  # why it was not sent, or not to its end
+    overheld: float | None = None  # seconds by which a stall delayed the release of a key or button
 
     @property
     def lost(self) -> int:

@@ -20,6 +20,7 @@ _SECONDS = frozenset(
         "began",
         "ended",
         "pressed",
+        "overheld",
         "sent_at",
         "decided_after",
         "hold",

@@ -9,10 +9,14 @@ from tercet.core.actions import Action, Look, Scroll, without_secrets
 from tercet.core.errors import PortError
 from tercet.core.geometry import IDENTITY, Point
 from tercet.core.guards import Guards
+from tercet.core.keys import MODIFIERS
 from tercet.core.ports import Hands, Windows
 from tercet.core.receipt import Receipt
 from tercet.reflex.monitor import POINTER_SLACK, InputMonitor
 from tercet.reflex.strokes import Stroke, strokes_of
+
+# Seconds. Keys begin to repeat, and a click becomes a long press, after about half a second.
+LATE_RELEASE = 0.4
 
 
 @dataclass(slots=True, eq=False)
@@ -182,6 +186,18 @@ class Executor:
             case verb:
                 getattr(hands, verb)(stroke.what, False)
                 self.held.pop((verb, stroke.what), None)
+                self._note_late_release(delivery, stroke)
+
+    def _note_late_release(self, delivery: _Delivery, stroke: Stroke) -> None:
+        """If the display or this process stalls while a key is down, the key repeats. Modifiers do not."""
+        if (
+            delivery.due is None
+            or (stroke.verb, stroke.what) not in delivery.holds
+            or stroke.what in MODIFIERS
+        ):
+            return
+        if (late := self._now() - delivery.due) > max(LATE_RELEASE, delivery.receipt.overheld or 0):
+            delivery.receipt = replace(delivery.receipt, overheld=round(late, 3))
 
     def _count(self, delivery: _Delivery) -> None:
         receipt = delivery.receipt
@@ -193,6 +209,9 @@ class Executor:
 
     def _finish(self, delivery: _Delivery, refusal: str | None) -> None:
         self._deliveries.remove(delivery)
+        for waiting in self._deliveries:
+            if waiting.due is not None:  # it made way for a reflex, which is no stall
+                waiting.due = max(waiting.due, self._now())
         receipt = delivery.receipt
         if refusal:
             self._release(delivery.holds)

@@ -3,7 +3,7 @@
 import pytest
 
 import tercet
-from tests.panel import Panel, lights
+from tests.panel import Panel, lights, raises
 
 
 def sent(action, **settings):
@@ -156,3 +156,20 @@ def test_the_loop_keeps_its_rate_and_counts_overruns(rate):
 def test_a_bad_action_is_refused_when_it_is_made(make, cause):
     with pytest.raises(tercet.TercetError, match=cause):
         make()
+
+
+@pytest.mark.parametrize(
+    ("key", "stall", "cause"), [("x", 1, "execution"), ("x", 0.2, "action"), ("ctrl", 1, "action")]
+)
+def test_a_press_that_a_stall_made_long_is_blamed_on_execution(key, stall, cause, tmp_path):
+    class Stalling(Panel):
+        def key(self, name, down):
+            if name == key and not down:
+                self.clock.sleep_until(self.clock.now() + stall)
+            super().key(name, down)
+
+    with Stalling(x=raises(30)).attach(record=tmp_path) as runtime:
+        verdict = runtime.act([tercet.press("ctrl+x"), tercet.press("y")], "level == 10")
+    assert verdict.cause == cause
+    assert verdict.receipts[0].overheld == (1 if cause == "execution" else None)
+    assert tercet.replay(runtime.recording).first_difference is None

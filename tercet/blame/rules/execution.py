@@ -18,6 +18,14 @@ def no_echo(e: Evidence) -> str | None:
     return None
 
 
+@rule("held_too_long", "execution", "evidence", Tier.UNDELIVERED + 55)
+def held_too_long(e: Evidence) -> str | None:
+    """A press that changed nothing would have changed nothing if it had been shorter."""
+    if e.receipt is not None and e.receipt.overheld and (e.changed or e.reactions):
+        return f"a stall kept the press down {e.receipt.overheld:.1f} s too long, so it may have repeated"
+    return None
+
+
 @rule("went_elsewhere", "execution", "evidence", Tier.UNDELIVERED + 60)
 def went_elsewhere(e: Evidence) -> str | None:
     """For input that no guard checked: other code sent it, or the focus guard is off."""

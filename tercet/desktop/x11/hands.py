@@ -56,13 +56,16 @@ class XTestHands:
     def key(self, key: str, down: bool) -> None:
         if down:
             self._press(key)
+            self._x.sync()
+            self.meant.clear()
         else:
             self._release(key)
 
     def type(self, character: str) -> None:
         key = key_name(character) if character in "\n\t" else character
         self._press(key)
-        self._release(key)
+        self._release(key)  # in the same write, so that a stall of either side cannot make the key repeat
+        self.meant.clear()
 
     def pulse(self) -> bool:
         """Tells the guardian that the runtime is alive. True if it had given up and let go of something."""
@@ -74,6 +77,7 @@ class XTestHands:
             self._spares.restore()
 
     def _press(self, key: str) -> None:
+        """Queues the events. They go out with the next round trip."""
         stroke, now = self._find(key)
         self._held[key] = stroke
         if stroke.locks != now:
@@ -85,8 +89,6 @@ class XTestHands:
             self._fake(KEY_PRESS, code)
         self._spares.note_use(stroke.code)
         self.meant[stroke.code] = key_name(key)
-        self._x.sync()
-        self.meant.clear()
 
     def _release(self, key: str) -> None:
         if (stroke := self._held.pop(key, None)) is None:
