@@ -26,7 +26,7 @@ def work(client: anthropic.Anthropic, model: str, runtime: tercet.Runtime, task:
         results = computer.answer(message)
         for verdict in computer.verdicts:
             print(verdict)
-        if not results:
+        if message.stop_reason == "refusal" or not results:
             return "".join(block.text for block in message.content if block.type == "text")
         messages += [{"role": "assistant", "content": message.content}, {"role": "user", "content": results}]
     return f"Not finished after {TURNS} turns."

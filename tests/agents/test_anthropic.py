@@ -225,3 +225,21 @@ def test_a_bad_call_is_an_error_that_can_be_mended_and_nothing_is_sent(slate, ba
 def test_an_unknown_version(slate):
     with pytest.raises(tercet.TercetError, match="computer_20250124"):
         AnthropicComputer(slate.runtime, "computer_2023")
+
+
+@pytest.mark.parametrize("stop", get_args(beta.BetaStopReason))
+def test_calls_are_executed_only_when_the_turn_stopped_for_them(slate, stop):
+    with Wire(message(call("key", text="a")) | {"stop_reason": stop}) as wire:
+        client = anthropic.Anthropic(api_key="k", base_url=wire.url)
+        reply = client.messages.create(model="m", max_tokens=9, messages=[])
+    (result,) = AnthropicComputer(slate.runtime).answer(reply)
+    if stop == "tool_use":
+        assert slate.events == ["+a", "-a"]
+    else:
+        assert (slate.events, result["is_error"], stop in words(result)) == ([], True, True)
+
+
+def test_calls_of_a_model_that_a_fallback_replaced_are_not_executed(slate):
+    reply = message(call("key", text="a"), {"type": "fallback"}, call("key", text="b"))
+    assert len(AnthropicComputer(slate.runtime).answer(reply | {"incomplete_content": []})) == 1
+    assert slate.events == ["+b", "-b"]

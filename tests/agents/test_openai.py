@@ -168,3 +168,9 @@ def test_the_preview_and_its_safety_checks(slate):
     assert slate.events == []
     output, _ = OpenAIComputer(slate.runtime, approve=lambda asked: asked == check).answer(answer)
     assert (output["acknowledged_safety_checks"], slate.strokes) == ([check], [AT, *LEFT])
+
+
+@pytest.mark.parametrize("status", ["incomplete", "failed", "cancelled"])
+def test_the_calls_of_an_unfinished_response_are_not_executed(slate, status):
+    items = OpenAIComputer(slate.runtime).answer(response(call(keys("a"))) | {"status": status})
+    assert (slate.events, f"Not executed: the response is {status}" in report(items)) == ([], True)

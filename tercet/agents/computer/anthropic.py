@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from tercet.agents.computer.keys import chord_of, chords_of
-from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, holding, items_of, parsed
+from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, field_of, holding, items_of, parsed
 from tercet.agents.pictures import LARGEST, png
 from tercet.agents.session import MAX_ACTIONS, MAX_WAIT
 from tercet.api import Runtime
@@ -87,14 +87,20 @@ class AnthropicComputer(Adapter):
         return [computer, {"name": EXPECT, "description": description, "input_schema": EXPECT_SCHEMA}]
 
     def answer(self, message: Any) -> list[Json]:
-        """A `tool_result` for each call of these tools, in order. Calls of your own tools are left to you."""
+        """A `tool_result` for each call of these tools, in order. Calls of your own tools are left to you.
+
+        As in the SDK's tool runner, the calls are executed only if the message stopped for `tool_use`.
+        """
+        stop = field_of(message, "stop_reason")
         self.verdicts, results, through = [], [], True
         unpictured: Json | None = None  # the last result of an action that no screenshot has followed
-        for block in filter(_is_ours, items_of(message, "content")):
+        for block in filter(_is_ours, _standing_blocks(message)):
             result = {"type": "tool_result", "tool_use_id": block["id"]}
             result |= {"toolset_name": "computer"} if block.get("toolset_name") else {}
             results.append(result)
             try:
+                if stop not in (None, "tool_use"):
+                    raise TercetError(f"Not executed: the turn ended in {stop}, not in tool_use.")
                 if not through:
                     raise TercetError(NOT_EXECUTED)
                 name, result["content"], through = self._call(block)
@@ -181,6 +187,17 @@ _QUESTIONS: dict[str, Callable[[AnthropicComputer, Input], list[Json]]] = {
 }
 _CHANGES = frozenset([*_INPUTS, "wait"])
 ACTIONS = _CHANGES.union(_QUESTIONS)
+
+
+def _standing_blocks(message: Any) -> list[Mapping[str, Any]]:
+    """As in the SDK's runner, with the resumption beta the calls before a `fallback` block get no result."""
+    blocks = items_of(message, "content")
+    fallbacks = [index for index, block in enumerate(blocks) if block.get("type") == "fallback"]
+    return (
+        blocks[fallbacks[-1] :]
+        if fallbacks and field_of(message, "incomplete_content") is not None
+        else blocks
+    )
 
 
 def _is_ours(block: Mapping[str, Any]) -> bool:

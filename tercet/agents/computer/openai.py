@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from tercet.agents.computer.keys import chord_of
-from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, holding, items_of, parsed
+from tercet.agents.computer.turn import EXPECT, EXPECT_SCHEMA, Adapter, field_of, holding, items_of, parsed
 from tercet.agents.pictures import LARGEST, png
 from tercet.agents.session import MAX_ACTIONS
 from tercet.api import Runtime
@@ -96,8 +96,13 @@ class OpenAIComputer(Adapter):
                 what = check.get("message") or check.get("code") or check.get("id")
                 raise TercetError(f"nothing was sent, since a safety check was not approved: {what}")
         self.verdicts, outputs, reports, through = [], [], [], True
+        status = field_of(response, "status") or "completed"
         for item in ours:
             try:
+                if (item.get("status") or "completed") != "completed":
+                    raise TercetError("the call was cut off before its end")
+                if status != "completed":
+                    raise TercetError(f"the response is {status}, so its calls may not be what was meant")
                 if not through:
                     raise TercetError("an earlier call of this response failed")
                 words, through = self._call(item)
@@ -123,8 +128,6 @@ class OpenAIComputer(Adapter):
                 return [self._expect(json.loads(item.get("arguments") or ""))], True
             except (ValueError, RecursionError):
                 raise TercetError("the arguments are not valid JSON") from None
-        if item.get("status", "completed") != "completed":
-            raise TercetError("the call was cut off before its end")
         written = item.get("actions") or [item.get("action")]
         if not isinstance(written, list) or len(written) > MAX_ACTIONS:
             raise TercetError(f"a call is a list of at most {MAX_ACTIONS} actions")

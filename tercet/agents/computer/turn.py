@@ -136,6 +136,11 @@ def as_json(thing: Any) -> Any:
     )
 
 
+def field_of(answer: Any, key: str) -> Any:
+    """A field of a model's whole answer, or None if only its blocks were given."""
+    return answer.get(key) if isinstance(answer, Mapping) else getattr(answer, key, None)
+
+
 def items_of(answer: Any, key: str) -> list[Mapping[str, Any]]:
     """The blocks of a model's answer, which may be given whole, as its list, or as one of them."""
     data = as_json(answer)
