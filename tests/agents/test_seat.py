@@ -1,6 +1,7 @@
 """A model in the seat: its clients, its budget, its three roles, and goals."""
 
 import json
+import os
 import threading
 
 import numpy as np
@@ -11,7 +12,7 @@ from pydantic import TypeAdapter
 
 import tercet
 from tercet.agents import AnthropicMessages, ModelError, OpenAICompatible, Seat, reach
-from tercet.agents.seat import budget
+from tercet.agents.seat import budget, clients
 from tercet.agents.seat import seat as seat_module
 from tercet.core.geometry import Rect
 from tercet.sensors.text import Line
@@ -272,3 +273,97 @@ def test_a_server_that_fails_on_a_schema_is_asked_for_an_object_with_one():
     with Wire(unknown, completion('{"label": "1"}')) as wire:
         assert choose(wire)[0] == "1"
     assert wire.requests[1]["response_format"]["schema"]["required"] == ["label"]
+
+
+def ending(answer, **choice):
+    reply = completion(answer)
+    reply["choices"][0] |= choice
+    return reply
+
+
+DRAFT = 'Perhaps {"label": "2"}. No, on a second look'
+CLAUDES_DRAFT = message({"type": "text", "text": DRAFT})
+
+
+@pytest.mark.parametrize(
+    ("client", "cut_off"),
+    [
+        (OpenAICompatible, ending(DRAFT, finish_reason="length")),
+        (OpenAICompatible, completion(f"<think>{DRAFT}")),
+        (AnthropicMessages, CLAUDES_DRAFT | {"stop_reason": "max_tokens"}),
+        (AnthropicMessages, CLAUDES_DRAFT | {"stop_reason": "model_context_window_exceeded"}),
+    ],
+)
+def test_a_draft_in_a_reply_that_was_cut_off_is_not_the_answer(client, cut_off):
+    whole = '{"label": "1"}'
+    repaired = completion(whole) if client is OpenAICompatible else message({"type": "text", "text": whole})
+    with Wire(cut_off, repaired, cut_off, cut_off) as wire:
+        assert choose(wire, client)[0] == "1"
+        with pytest.raises(ModelError, match=r"cut off|inside <think>"):
+            choose(wire, client)
+
+
+@pytest.mark.parametrize(
+    ("client", "reply", "told"),
+    [
+        (OpenAICompatible, ending("", message={"content": None, "refusal": "I cannot."}), "I cannot"),
+        (OpenAICompatible, ending(DRAFT, finish_reason="content_filter"), "content_filter"),
+        (AnthropicMessages, CLAUDES_DRAFT | {"stop_reason": "refusal"}, "refusal"),
+    ],
+)
+def test_a_model_that_declines_is_not_asked_again(client, reply, told):
+    with Wire(reply) as wire, pytest.raises(ModelError, match=f"declined to answer: {told}"):
+        choose(wire, client)
+    assert len(wire.requests) == 1
+
+
+def had_pictures(wire):
+    return [isinstance(request["messages"][1]["content"], list) for request in wire.requests]
+
+
+@pytest.mark.parametrize(
+    ("trouble", "pictures"),
+    [
+        (Refusal(429, "Rate limit reached for vision models; contact support"), [True] * 3),
+        (Refusal(503, "the image encoder is loading"), [True] * 3),
+        (Refusal(500, "llama3.2-vision:11b crashed; contact support"), [True] * 3),
+        (Refusal(429, "too many requests with a response_format or a temperature"), [True] * 3),
+        (Refusal(400, "this image is too large"), [True, False, True]),
+        (Refusal(400, "this model does not support image input"), [True, False, False]),
+        (Refusal(404, "No endpoints found that support image input"), [True, False, False]),
+    ],
+    ids=lambda each: getattr(each, "body", ""),
+)
+def test_pictures_are_switched_off_only_for_a_model_that_takes_none(desk, unread, trouble, pictures):
+    runtime, _ = desk()
+    with Wire(trouble, *[completion({"give_up": "no"})] * 2) as wire:
+        seat = Seat(OpenAICompatible(wire.url, "scripted"))
+        assert all("gave up" in reach(runtime, "count", seat).why for _ in range(2))
+    assert had_pictures(wire) == pictures
+    assert all({"response_format", "temperature"} <= request.keys() for request in wire.requests)
+
+
+def test_a_missing_vision_model_does_not_switch_pictures_off():
+    with Wire(Refusal(404, "model 'llama3.2-vision' not found")) as wire:
+        seat = Seat(OpenAICompatible(wire.url, "scripted"))
+        with pytest.raises(ModelError, match="not found"):
+            seat.choose(PICTURE, "OK", ["1"])
+    assert seat.pictures
+
+
+def test_only_the_schemes_own_proxy_is_used_and_never_for_loopback(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    answer = completion({"label": "1"})
+    with Wire(answer) as proxy, Wire(answer) as server:
+        monkeypatch.setenv("http_proxy", proxy.url.removeprefix("http://"))
+        monkeypatch.setenv("all_proxy", proxy.url.replace("http", "socks5"))
+        assert choose(server)[0] == "1"
+        monkeypatch.setattr(clients, "_is_local", lambda host: False)
+        assert choose(server)[0] == "1"
+    assert (len(server.paths), proxy.paths) == (1, [f"{server.url}/v1/chat/completions"])
+
+
+def test_an_answer_over_the_limit_is_refused():
+    with Wire(completion(" " * (5 << 20))) as wire, pytest.raises(ModelError, match="at most 4 MiB"):
+        choose(wire)

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from tercet.agents.seat.clients import Model, ModelError, Question
+from tercet.agents.seat.clients import REJECTING, CutOffError, Model, ModelError, Question, StatusError
 from tercet.core.errors import TercetError
 from tercet.reflex import callbacks
 
@@ -22,7 +22,11 @@ MAX_ANSWER = 50_000  # characters that are searched for JSON
 ECHOED = 2000  # characters of an invalid answer that are shown to the model again
 WAKE = 0.1  # seconds; on Windows a waiting thread sees Ctrl-C only when it wakes
 
-_BLIND = re.compile(r"\b(images?|image_url|vision|multi-?modal|mmproj)\b", re.IGNORECASE)
+# These are whole words, and not parts of a model's name such as llama3.2-vision:11b.
+_PICTURES = re.compile(
+    r"(?<![\w./:-])(images?|image_url|vision|multi-?modal|mmproj)(?![\w/-]|[.:]\w)", re.IGNORECASE
+)
+_UNSUPPORTED = re.compile(r"support|not an? (vision|multi-?modal)", re.IGNORECASE)
 
 log = logging.getLogger("tercet")
 
@@ -35,8 +39,12 @@ class Spent:
     unanswered: int = 0  # questions
 
 
-class BlindError(ModelError):
-    """The model takes no pictures."""
+class PictureError(ModelError):
+    """The server rejected the request's picture. If `always`, it said that the model takes none."""
+
+    def __init__(self, message: str, always: bool) -> None:
+        super().__init__(message)
+        self.always = always
 
 
 class Budget:
@@ -52,33 +60,38 @@ class Budget:
         began = time.monotonic()
         deadline = began + min(self._timeout, self._seconds - self.spent.seconds)
         try:
-            answer = self._patiently(question, deadline)
-            try:
-                return check(json_in(answer))
-            except TercetError as error:
-                fault = f"That answer cannot be used: {error}\nAnswer again, with one JSON object."
-            self.spent.repairs += 1
-            turns = (*question.turns, answer[-ECHOED:].strip() or "(nothing)", fault)
-            answer = self._patiently(replace(question, turns=turns), deadline)
-            try:
-                return check(json_in(answer))
-            except TercetError as error:
-                raise ModelError(f"its answer was invalid twice: {error}") from None
+            answer = ""
+            for repair in (False, True):
+                try:
+                    answer = self._with_retries(question, deadline)
+                except CutOffError as error:
+                    fault, advice = str(error), "Answer again, briefly, with one JSON object."
+                else:
+                    try:
+                        return check(json_in(answer))
+                    except TercetError as error:
+                        fault, advice = str(error), "Answer again, with one JSON object."
+                self.spent.repairs += not repair
+                told = f"That answer cannot be used: {fault}\n{advice}"
+                question = replace(
+                    question, turns=(*question.turns, answer[-ECHOED:].strip() or "(nothing)", told)
+                )
+            raise ModelError(f"its answer was invalid twice: {fault}")
         except ModelError as error:
-            self.spent.unanswered += not isinstance(error, BlindError)
+            self.spent.unanswered += not isinstance(error, PictureError)
             raise
         finally:
             with self._lock:
                 self.spent.seconds += time.monotonic() - began
 
-    def _patiently(self, question: Question, deadline: float) -> str:
+    def _with_retries(self, question: Question, deadline: float) -> str:
         retry = 0
         while True:
             try:
                 return self._request(question, deadline)
             except ModelError as error:
-                if question.picture is not None and _BLIND.search(str(error)):
-                    raise BlindError(str(error)) from None
+                if question.picture is not None and _rejects_picture(error):
+                    raise PictureError(str(error), bool(_UNSUPPORTED.search(str(error)))) from None
                 pause = max(error.retry_after or 0, BACK_OFF * 2**retry)
                 if error.retry_after is None or retry == RETRIES or time.monotonic() + pause >= deadline:
                     raise
@@ -116,9 +129,23 @@ class Budget:
         raise ModelError("it did not answer in time")
 
 
+def _rejects_picture(error: ModelError) -> bool:
+    """A server that is busy or down says nothing about pictures, whatever its message mentions."""
+    if not isinstance(error, StatusError):  # a user's own client
+        rejects = error.retry_after is None
+    elif error.retry_after is not None:
+        rejects = error.status in REJECTING and bool(_UNSUPPORTED.search(str(error)))
+    else:
+        rejects = error.status in REJECTING
+    return rejects and bool(_PICTURES.search(str(error)))
+
+
 def json_in(answer: str) -> dict[str, Any]:
     """The last whole object, since models put fences, thoughts and examples before it."""
-    text, found, end = answer.rpartition("</think>")[2][-MAX_ANSWER:], None, 0
+    after_thoughts = answer.rpartition("</think>")[2]
+    if after_thoughts.lstrip().startswith("<think>"):
+        raise TercetError("it ends inside <think>, before the answer")
+    text, found, end = after_thoughts[-MAX_ANSWER:], None, 0
     fault = "it holds no JSON object"
     while (start := text.find("{", end)) >= 0:
         try:

@@ -1,15 +1,16 @@
 """The protocol of a model, and clients for the two common wire formats. They talk to one given address."""
 
-import http.client
 import ipaddress
 import json
 import math
-import urllib.error
+import ssl
 import urllib.request
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
+
+import httpx2
 
 from tercet.agents.pictures import png
 from tercet.core.errors import TercetError
@@ -18,7 +19,9 @@ from tercet.core.images import Image
 MAX_REPLY = 4 << 20  # bytes
 MAX_TOKENS = 2048  # an answer needs a tenth of it, but some models think first
 QUOTED = 300  # characters of a server's complaint
-PASSING = frozenset([408, 409, 425, 429, 500, 502, 503, 504, 529])  # statuses that may not come again
+TRANSIENT = frozenset([408, 409, 425, 429, 500, 502, 503, 504, 529])  # statuses that may not come again
+# Statuses with which servers reject what a request holds. llama.cpp uses 500 for that too.
+REJECTING = frozenset([400, 404, 413, 415, 422, 500])
 
 Json = dict[str, Any]
 
@@ -44,11 +47,16 @@ class ModelError(TercetError):
         self.retry_after = retry_after
 
 
-class _NoRedirect(urllib.request.HTTPRedirectHandler):
-    """A redirect would take the key and the picture to an address that nobody configured."""
+class StatusError(ModelError):
+    """The server answered with an HTTP error."""
 
-    def redirect_request(self, *unused: Any, **also_unused: Any) -> None:
-        return None
+    def __init__(self, place: str, status: int, complaint: str, retry_after: float | None) -> None:
+        super().__init__(f"{place} answered {status}: {complaint[:QUOTED]}", retry_after)
+        self.status, self.complaint = status, complaint
+
+
+class CutOffError(ModelError):
+    """The model reached its limit of tokens, so what it wrote may be a draft."""
 
 
 class _Endpoint:
@@ -68,31 +76,47 @@ class _Endpoint:
         base = parts.path.rstrip("/").removesuffix(path) or "/v1"
         self.model, self.url = model, parts._replace(path=base + path).geturl()
         self._key, self._max_tokens, self._place = key, max_tokens, parts.netloc
-        direct = [urllib.request.ProxyHandler({})] if _is_local(parts.hostname or "") else []
-        self._opener = urllib.request.build_opener(_NoRedirect(), *direct)
+        self._proxy, self._tls = _proxy_for(parts), ssl.create_default_context()
 
     def _post(self, body: Json, headers: Mapping[str, str], timeout: float) -> Any:
-        request = urllib.request.Request(
-            self.url, json.dumps(body).encode(), {"Content-Type": "application/json", **headers}
-        )
         try:
-            try:
-                with self._opener.open(request, timeout=timeout) as reply:
-                    return json.loads(reply.read(MAX_REPLY))
-            except urllib.error.HTTPError as refusal:
-                with refusal:
-                    complaint = " ".join(refusal.read(MAX_REPLY).decode(errors="replace").split())
-                complaint = complaint.replace(self._key, "•••") if self._key else complaint
-                wait = _seconds(refusal.headers.get("Retry-After")) if refusal.code in PASSING else None
-                raise ModelError(
-                    f"{self._place} answered {refusal.code}: {complaint[:QUOTED]}", wait
-                ) from None
-        except (OSError, http.client.HTTPException) as error:
-            raise ModelError(f"{self._place} did not answer: {getattr(error, 'reason', error)}", 0) from None
+            # A redirect would take the key and the picture to an address that nobody configured.
+            with httpx2.stream(
+                "POST",
+                self.url,
+                content=json.dumps(body),
+                headers={"Content-Type": "application/json", **headers},
+                timeout=timeout,
+                follow_redirects=False,
+                proxy=self._proxy,
+                verify=self._tls,
+                trust_env=False,
+            ) as reply:
+                data = next(reply.iter_bytes(MAX_REPLY), b"")
+        except httpx2.HTTPError as error:
+            raise ModelError(f"{self._place} did not answer: {error}", 0) from None
+        except (httpx2.InvalidURL, ImportError, ValueError):  # the message would quote the proxy's password
+            raise ModelError(f"{self._place} cannot be reached; its proxy must be an HTTP address") from None
+        if not reply.is_success:
+            complaint = self._without_key(data.decode(errors="replace"))
+            wait = _seconds(reply.headers.get("Retry-After")) if reply.status_code in TRANSIENT else None
+            raise StatusError(self._place, reply.status_code, complaint, wait)
+        try:
+            return json.loads(data)
         except (ValueError, RecursionError):
             raise ModelError(
                 f"{self._place} did not answer in JSON of at most {MAX_REPLY >> 20} MiB"
             ) from None
+
+    def _without_key(self, text: str) -> str:
+        line = " ".join(text.split())
+        return line.replace(self._key, "•••") if self._key else line
+
+    def _cut_off(self, reason: str) -> ModelError:
+        return CutOffError(f"it was cut off ({reason}; max_tokens is {self._max_tokens})")
+
+    def _declined(self, reason: str) -> ModelError:
+        return ModelError(f"the model declined to answer: {self._without_key(reason)[:QUOTED]}")
 
     def _unlike(self, api: str) -> ModelError:
         return ModelError(f"{self._place} did not answer as {api} does")
@@ -124,21 +148,35 @@ class OpenAICompatible(_Endpoint):
             reply = self._post(
                 body | wishes, {"Authorization": f"Bearer {self._key}"} if self._key else {}, timeout
             )
-        except ModelError as error:
-            # Servers differ in which of these they take, and name the one that they do not.
-            said = str(error).replace("json_schema", "response_format")
-            # Some call that a fault of their own; but a limit on tokens may be named in a 429 too.
-            final = error.retry_after is None
-            refused = [name for name in wishes if name in said and (final or name == "response_format")]
-            if "response_format" in refused and "json_object" in said and "json_schema" not in self._refused:
-                refused = ["json_schema"]
-            self._refused.update(refused)
-            raise ModelError(str(error), 0 if refused else error.retry_after) from None
+        except StatusError as error:
+            if not self._drop_rejected(error, list(wishes)):
+                raise
+            raise ModelError(str(error), 0) from None
         try:
-            content = reply["choices"][0]["message"].get("content") or ""
+            choice = reply["choices"][0]
+            reason, message = choice.get("finish_reason"), choice["message"]
+            if message.get("refusal") or reason == "content_filter":
+                raise self._declined(str(message.get("refusal") or reason))
+            if reason in ("length", "model_length", "abort", "error"):  # the last three are not OpenAI's own
+                raise self._cut_off(reason)
+            content = message.get("content") or ""
             return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
         except (KeyError, IndexError, TypeError, AttributeError):
             raise self._unlike("a chat completions API") from None
+
+    def _drop_rejected(self, error: StatusError, sent: list[str]) -> bool:
+        """Servers differ in which optional parameters they take, and name one that they do not."""
+        if error.status not in REJECTING:
+            return False
+        said = error.complaint[:QUOTED].replace("json_schema", "response_format")
+        # A 500 may have any cause, but it is how llama-cpp-python rejects a response_format.
+        rejected = [
+            name for name in sent if name in said and (error.status != 500 or name == "response_format")
+        ]
+        if "response_format" in rejected and "json_object" in said and "json_schema" not in self._refused:
+            rejected = ["json_schema"]
+        self._refused.update(rejected)
+        return bool(rejected)
 
 
 class AnthropicMessages(_Endpoint):
@@ -164,8 +202,13 @@ class AnthropicMessages(_Endpoint):
         headers = {"anthropic-version": "2023-06-01", **({"x-api-key": self._key} if self._key else {})}
         reply = self._post(body, headers, timeout)
         try:
+            reason = reply.get("stop_reason")
+            if reason == "refusal":
+                raise self._declined(reason)
+            if reason not in (None, "end_turn", "stop_sequence"):
+                raise self._cut_off(reason)
             return "".join(block["text"] for block in reply["content"] if block["type"] == "text")
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, AttributeError):
             raise self._unlike("the Messages API") from None
 
 
@@ -179,6 +222,14 @@ def _seconds(header: str | None) -> float:
     except ValueError:  # a date
         return 0.0
     return seconds if 0 <= seconds < math.inf else 0.0
+
+
+def _proxy_for(url: SplitResult) -> str | None:
+    """The system's proxy for this scheme. httpx2's own choice would add ALL_PROXY, and proxy loopback too."""
+    proxy = urllib.request.getproxies().get(url.scheme)
+    if not proxy or _is_local(url.hostname or "") or urllib.request.proxy_bypass(url.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _is_local(host: str) -> bool:

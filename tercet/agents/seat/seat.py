@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tercet.agents.pictures import Labels, Viewport
 from tercet.agents.seat import answers, questions
 from tercet.agents.seat.answers import Checker, GaveUp, Reached
-from tercet.agents.seat.budget import BlindError, Budget, Spent, log
+from tercet.agents.seat.budget import Budget, PictureError, Spent, log
 from tercet.agents.seat.clients import Model, ModelError, Question
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.images import Image
@@ -23,6 +23,7 @@ from tercet.sensors.text import Line
 T = TypeVar("T")
 
 ROLES = ("advise", "choose", "attribute")
+MAX_REJECTED = 3  # pictures in a row; more than one, since a picture may have been too large
 READING = 30.0  # seconds beyond `timeout` that the runtime waits, for the screen's text to be read
 
 
@@ -59,6 +60,7 @@ class Seat:
         self.pictures, self._timeout = pictures, timeout
         self._budget = Budget(model, calls, seconds, timeout)
         self._labels, self._reading = Labels(), threading.Lock()
+        self._rejected = 0  # pictures in a row
         self._warned: set[str] = set()
 
     @property
@@ -147,18 +149,26 @@ class Seat:
     def _ask(
         self, question: Question, check: Callable[[dict[str, Any]], T], needs_picture: bool = False
     ) -> T:
+        question = question if self.pictures else replace(question, picture=None)
         try:
-            return self._budget.ask(question if self.pictures else replace(question, picture=None), check)
-        except BlindError as error:
-            self.pictures = False
-            self._warn(f"the model takes no pictures, so it gets only the screen's text ({error})")
+            answer = self._budget.ask(question, check)
+        except PictureError as error:
+            self._rejected += 1
+            if error.always or self._rejected >= MAX_REJECTED:
+                self.pictures = False
+                self._warn(f"the model takes no pictures, so it gets only the screen's text ({error})")
+            else:
+                self._warn(f"the server rejected a picture ({error})")
             if needs_picture:
                 raise
-            return self._ask(question, check)
+            return self._ask(replace(question, picture=None), check)
         except ModelError as error:
             if question.system is not questions.PROPOSE:  # the run goes on, and nothing else would tell of it
                 self._warn(f"no answer from the model: {error}")
             raise
+        if question.picture is not None:
+            self._rejected = 0
+        return answer
 
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:
