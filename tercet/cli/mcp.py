@@ -67,7 +67,7 @@ def main(arguments: Namespace) -> int:
                 signal.signal(getattr(signal, name), leave)
         if sys.stdin.isatty():
             print("tercet: waiting for an MCP client on standard input; see docs/mcp.md", file=sys.stderr)
-        asyncio.run(serve(attachment))
+        asyncio.run(serve(attachment, structured=not arguments.no_structured_content))
     finally:
         attachment.close()
     return Status.CONFIRMED

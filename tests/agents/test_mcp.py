@@ -10,9 +10,13 @@ import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
+from mcp.types import Implementation
 
 import tercet
+from tercet.agents.mcp import tools
+from tercet.agents.mcp.contract import CONTRACTS
 from tercet.agents.mcp.server import build_server
+from tercet.runtime.plan.forms import ActionForm, ClickForm
 from tests.agents.wire import picture
 from tests.commands import TERCET, in_process
 from tests.programs import cover, until
@@ -224,3 +228,38 @@ def test_without_the_sdk_it_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     monkeypatch.delitem(sys.modules, "tercet.agents.mcp.server")
     assert 'pip install ".[mcp]"' in in_process(capsys, "mcp").err
+
+
+@pytest.mark.parametrize(("name", "structured"), [("codex-mcp-client", True), ("another", False)])
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_a_client_that_would_drop_the_picture_gets_no_structured_content(slate, name, structured, mode):
+    async def run():
+        server = build_server(lambda: slate.runtime, structured)
+        async with Client(server, client_info=Implementation(name=name, version="1"), mode=mode) as client:
+            return (await client.list_tools()).tools, await client.call_tool("look")
+
+    listed, result = asyncio.run(run())
+    text, image = result.content
+    assert ({tool.output_schema for tool in listed}, result.structured_content) == ({None}, None)
+    assert json.loads(text.text)["size"] == list(picture(image.data).shape[1::-1])
+
+
+def test_a_model_that_obeys_the_schema_can_use_within_and_holding(desk):
+    runtime, world = desk()
+    click = {"text": "More", "within": [100, 130, 120, 50], "holding": "shift"}
+
+    async def story(call, client):
+        return await call("act", do=[{"click": click}], expect="count == 11", picture=False)
+
+    assert (session(served(runtime), story)["outcome"], world.facts()["count"]) == ("confirmed", 11)
+
+
+def test_the_schemas_have_the_keys_that_the_tools_take():
+    for name, (form, _) in tools._TOOLS.items():
+        assert CONTRACTS[name].arguments["properties"].keys() == form.model_fields.keys()
+    schema = CONTRACTS["act"].arguments
+    jsonschema.Draft202012Validator.check_schema(schema)
+    actions = [each["properties"] for each in schema["properties"]["do"]["items"]["anyOf"]]
+    assert [key for each in actions for key in each] == list(ActionForm.model_fields)
+    assert actions[0]["click"]["properties"].keys() == ClickForm.model_fields.keys()
+    assert "$" not in json.dumps(schema)

@@ -104,6 +104,11 @@ def _mcp(commands: Any) -> None:
     add_environment(command)
     add_atlas(command)
     command.add_argument("--display", metavar="NAME", help="the X server, since few clients pass DISPLAY on")
+    command.add_argument(
+        "--no-structured-content",
+        action="store_true",
+        help="give results only as text and pictures, for a client whose model sees no pictures otherwise",
+    )
     record = command.add_mutually_exclusive_group()
     record.add_argument("--record", type=Path, metavar="DIR", help="where to record (default ~/.tercet/runs)")
     record.add_argument("--no-record", action="store_true", help="leave no recording")
