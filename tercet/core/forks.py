@@ -22,7 +22,7 @@ def inherited(thing: object) -> bool:
     return id(thing) in _inherited
 
 
-class OwnedStack(ExitStack[None]):
+class OwnedStack(ExitStack):
     """An `ExitStack` that does nothing when a forked child unwinds it. It suppresses no exception."""
 
     def __init__(self) -> None:

@@ -2,7 +2,6 @@
 Everything is imported on first use, since the guardian must start quickly and X libraries may be absent."""
 
 import importlib
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -31,17 +30,11 @@ def open_desktop(
     """
     from tercet.core.forks import OwnedStack
     from tercet.core.ports import Ports
+    from tercet.desktop.backends import backend_for
     from tercet.desktop.view import View
 
-    if sys.platform == "win32":
-        from tercet.desktop.win32.system import open_devices
-    elif sys.platform == "darwin":
-        from tercet.desktop.macos.system import open_devices
-    else:
-        from tercet.desktop.x11.system import open_devices
-
     with OwnedStack() as stack:
-        system, capture, hands = open_devices(stack, display, guardian)
+        system, capture, hands = backend_for(display).system().open_devices(stack, display, guardian)
         view = View(system, capture)
         view.attach(window, wait, launch)
         return Ports(view, hands, view, close=stack.pop_all().close)

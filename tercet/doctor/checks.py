@@ -1,6 +1,5 @@
 """The checks in their order. One that cannot be made says so, and the others go on."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
@@ -10,17 +9,11 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.ports import OFF_SCREEN, Ports
 from tercet.desktop import open_desktop
+from tercet.desktop.backends import backend_for
+from tercet.desktop.check_results import Result, problem
 from tercet.doctor.reading import second_reader, text_reader
-from tercet.doctor.results import Result, problem
 from tercet.doctor.ticking import device, tick
 from tercet.sensors.changes import ChangeMap
-
-if sys.platform == "win32":
-    from tercet.doctor import win32 as system
-elif sys.platform == "darwin":
-    from tercet.doctor import macos as system
-else:
-    from tercet.doctor import x11 as system
 
 CAPTURE_FIX = "unlock the session; an X server needs a colour depth of 24, as with Xvfb -screen 0 1280x800x24"
 NO_DISPLAY = Result("skipped", "it needs the display")
@@ -36,6 +29,7 @@ def examine(window: str | None) -> Iterator[tuple[str, Result]]:
             yield from ((name, NO_DISPLAY) for name in ("capture", "input", "scale", "keyboard"))
         else:
             stack.callback(ports.close)
+            system = backend_for(None).checks()
             yield "display", _tried(lambda: Result("ok", system.system()))
             captured, rect = _capture(ports)
             yield "capture", captured

@@ -10,7 +10,7 @@ from PIL import ImageDraw, ImageFont
 from tercet.core.errors import TercetError, missing_extra
 from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra
-from tercet.doctor.results import Result, problem
+from tercet.desktop.check_results import Result, problem
 from tercet.sensors.reader import Sensors
 from tercet.sensors.text import Readers
 

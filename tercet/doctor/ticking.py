@@ -8,7 +8,7 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.desktop.capture import Capture
-from tercet.doctor.results import Result, problem
+from tercet.desktop.check_results import Result, problem
 from tercet.sensors import devices
 
 RATE = 30  # ticks a second; the runtime's default

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from tercet.desktop.check_results import Result
 from tercet.desktop.x11.connection import Connection, Op
 from tercet.doctor import checks, ticking
-from tercet.doctor.results import Result
 from tercet.sensors import devices
 from tests.commands import in_process
 from tests.programs import Witness, until, xdotool

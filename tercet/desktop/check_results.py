@@ -1,4 +1,4 @@
-"""What a check gives."""
+"""What a check of `tercet doctor` gives."""
 
 from dataclasses import dataclass
 from typing import Literal

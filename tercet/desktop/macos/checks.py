@@ -5,7 +5,7 @@ import platform
 import AppKit
 
 from tercet.core.ports import Ports
-from tercet.doctor.results import Result
+from tercet.desktop.check_results import Result
 
 
 def system() -> str:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from tercet.core.ports import Ports
+from tercet.desktop.check_results import Result, scale_of
 from tercet.desktop.x11.connection import Connection, Op
 from tercet.desktop.x11.keymap import Keymap
-from tercet.doctor.results import Result, scale_of
 
 UNGRAB_POINTER, UNGRAB_KEYBOARD = 27, 32  # requests of the core protocol
 KEY_PRESS, BUTTON_PRESS = 2, 4  # its events

@@ -4,8 +4,8 @@ import locale
 import platform
 
 from tercet.core.ports import Ports
+from tercet.desktop.check_results import Result, scale_of
 from tercet.desktop.win32.api import WinDLL, keyboard_layout, use_physical_pixels
-from tercet.doctor.results import Result, scale_of
 
 PRIMARY_MONITOR = 0
 
