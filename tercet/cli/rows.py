@@ -17,7 +17,7 @@ from tercet.core.files import read_bytes, read_text
 
 MAX_BYTES = 32 << 20
 MAX_ROWS = 100_000
-DELIMITERS = "\t;|,"  # The comma is last, since it is the likeliest to stand inside a column's name.
+DELIMITERS = ",;\t|"
 TITLE_LINES = 10  # that may stand above the header
 SHORTEST_MISSPELT = 4  # letters; shorter names, such as `x1` and `y1`, are one edit apart by chance
 MOST_WARNINGS = 10  # about rows; the rest are counted
@@ -98,10 +98,10 @@ def _delimiter(text: str, names: Collection[str]) -> str:
         key=lambda parts: _likeness(parts[::2], names),
         default=[],
     )
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(DELIMITERS)
     named = [at for at, part in enumerate(parts) if _plain(part) in names] or range(0, len(parts), 2)
     beside = "".join("".join(parts[max(0, at - 1) : at + 2]) for at in named)
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(DELIMITERS, key=beside.count, reverse=True)
     # The closing comma gives a header of one column a delimiter.
     return sniffer.sniff(beside.replace('"', "").replace("'", "").strip("\n") + ",", DELIMITERS).delimiter
 
@@ -132,8 +132,8 @@ def _top_lines(sheet: Sheet) -> list[int]:
 
 def _likeness(cells: Sequence[str], names: Collection[str]) -> tuple[int, int]:
     """How much a line looks like the header: by the plan's names in it, and then by its width."""
-    exact = {_plain(cell) for cell in cells} & set(names)
-    decorated = {name for name in names for cell in cells if _letters(cell) == _letters(name)}
+    exact = set(map(_plain, set(cells))) & set(names)
+    decorated = set(map(_letters, set(cells))) & set(map(_letters, names))
     score = len(exact) + len(decorated)
     return score, sum(bool(cell.strip()) for cell in cells) if score else 0
 

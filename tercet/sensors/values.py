@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
@@ -13,6 +14,8 @@ Value = bool | int | float | str | tuple[float, ...]
 Params = Mapping[str, Any]
 
 LARGEST = 1e300  # past this a float is about to overflow, and an integer to take for ever
+# Thousands as a spreadsheet shows them. "1,234" is not among these, since its comma may be a decimal one.
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,})")
 
 
 class Type(Enum):
@@ -45,6 +48,8 @@ def convert(value: Any, wanted: Type) -> Value | None:
         return None
     if wanted is Type.TEXT:
         return str(value)
+    if isinstance(value, str) and _GROUPED.fullmatch(value):
+        value = value.replace(",", "")
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):

@@ -60,9 +60,7 @@ class Watch:
         self.verdict: Seen | None = None
         self.amendment: Seen | None = None  # a late success, or a late revert
         self.late = LateSuccess()
-        self.coincidence = (
-            False  # it came true later, and that cannot be tied to the action
-        )
+        self.coincidence = False  # it came true later, and that cannot be tied to the action
         self.warnings: list[str] = []
         self.values_before: dict[str, Any] = {}
         self.latest: tuple[View, Moment] | None = None  # the last frame that has been read

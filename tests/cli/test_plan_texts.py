@@ -96,6 +96,7 @@ def test_a_plans_window_may_be_joined():
         ("expect: >\n      saved  # the toast\n      and count == 11", "a # comment hides the later ones"),
         ("expect: 'saved  # the toast\n      and count == 11'", "a # comment hides the later ones"),
         ("{<<: {expect: saved}, <<: {name: x}}", "given twice"),
+        ("expect: saved\n```", "remove the lines with ```"),
         ("{do: {type: *stars}, expect: saved}", "begins with * in quotes"),
     ],
 )
@@ -119,6 +120,7 @@ def rehearsed(run, lines):
         ("type: ${name}", "${name}", "{join:"),
         ('type: x\n    requires: name != "Hi $name"', "x", 'join("Hi ", $name)'),
         ("type: Order #123", "Order", "takes the # after this for a comment"),
+        ("type: x\n    fails_if:", "x", "`fails_if` has no value"),
         ("type: &File menu", "menu", "begins with &"),
         ('type: "C:\\temp"', "C:\temp", "single quotes"),
         ("type: >\n        one\n        line", "one line\n", "write `>-`"),
@@ -138,6 +140,7 @@ def test_what_may_be_a_slip_stays_as_it_was_with_a_warning(run, lines, text, war
         "type: $$name  # a comment",
         "type: 'costs $5 #1 ! &'",
         "type: !!str 007",
+        "type: x\n    repeat: 2.0\nparams:\n  window:",
         'type: {join: ["echo $HOME"]}',
         "type: &word hello\n    name: *word",
         "type: |\n        two\n        lines",

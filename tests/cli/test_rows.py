@@ -72,6 +72,11 @@ def test_a_column_that_nearly_names_a_parameter_is_refused(tmp_path, column):
         read_rows(tmp_path / "rows.csv", {"city"})
 
 
+def test_a_plan_without_parameters_still_gets_its_rows(tmp_path):
+    (tmp_path / "rows.csv").write_text("a,Notes; internal\n1,2\n")
+    assert [row.params for row in read_rows(tmp_path / "rows.csv", set())] == [{}]
+
+
 def test_other_unused_columns_are_allowed(tmp_path):
     (tmp_path / "rows.csv").write_text("city,City*,rate,address2,country,x1\na,b,c,d,e,f\n")
     (row,) = read_rows(tmp_path / "rows.csv", {"city", "date", "address1", "count", "y1"})

@@ -1,6 +1,7 @@
 """A subgoal made ready to run: parameters filled in, actions built, expressions compiled and checked."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -192,7 +193,7 @@ class PlanCompiler:
         if subgoal.repeat is None or subgoal.repeat.count is None:
             return None
         with self.places.at(*path):
-            count = str(with_params(subgoal.repeat.count, self.params)).strip()
+            count = re.sub(r"\.0+$", "", str(with_params(subgoal.repeat.count, self.params)).strip())
             if not count.isdecimal() or len(count) > 9 or int(count) > MAX_ROUNDS:
                 raise TercetError(f"repeat is a count up to {MAX_ROUNDS:,}, or {{until: EXPRESSION}}")
         return int(count)

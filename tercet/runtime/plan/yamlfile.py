@@ -32,6 +32,14 @@ _HINTS = {
     "mapping values are not allowed": "check the indentation, and put a text that holds `: ` in quotes",
     "expected <block end>": "check the indentation; a text that begins with a quote needs other quotes",
 }
+_PASTED = {
+    r"(?m)^```": "remove the lines with ```",
+    r"(?m)^\s*//": "a comment begins with #, not //",
+    r":\xa0": "there is a no-break space after a colon",
+    "[“”]": "check for curly quotes",
+}
+# Without a value these are left out, and a plan without its `world` or `window` drives the whole desktop.
+_NEEDS_A_VALUE = (*EXPRESSION_KEYS, "world", "window")
 
 
 def read_yaml(text: str, name: str, warn: Warn) -> tuple[Any, Marks]:
@@ -56,7 +64,8 @@ def _compose(text: str, name: str) -> Node:
         hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in problem), "")
         if mark and "tag" in f"{problem} {getattr(error, 'context', '')}".split():
             hint = f"; {_TAG_ADVICE}"
-        hint = hint or "; check for curly quotes" * bool(re.search("[“”]", text))
+        pasted = (f"; {advice}" for pattern, advice in _PASTED.items() if re.search(pattern, text))
+        hint += next(pasted, "")
         begun = getattr(error, "context_mark", None)
         context = (
             f" ({getattr(error, 'context', '')} from line {begun.line + 1})"
@@ -89,7 +98,8 @@ class _Reader:
         if _TAG.match(self._text, node.start_mark.index):
             raise self._error(node, _TAG_ADVICE)
         if isinstance(node, ScalarNode):
-            self._check_scalar(node, next((key for key in reversed(path) if isinstance(key, str)), ""))
+            keys = [key for key in path if isinstance(key, str)]
+            self._check_scalar(node, keys[-1] if keys and "params" not in keys else "")
             return self._scalar(node)
         if not isinstance(node, MappingNode):
             return [self.value(item, (*path, index)) for index, item in enumerate(node.value)]
@@ -114,6 +124,8 @@ class _Reader:
         """No message quotes the value, which may be a secret."""
         start, end = node.start_mark.index, node.end_mark.index
         written = self._text[start:end]
+        if not written and key in _NEEDS_A_VALUE:
+            self._warn(node, f"`{key}` has no value, so it is ignored")
         anchor = _ANCHOR.match(written)
         if anchor and anchor[1] not in self._aliases:
             self._warn(node, "YAML drops a first word that begins with &; put the value in quotes to keep it")
