@@ -9,6 +9,8 @@ import weakref
 from contextlib import ExitStack
 from typing import Any
 
+from tercet.core.errors import TercetError
+
 _owned: weakref.WeakSet[Any] = weakref.WeakSet()
 _inherited: set[int] = set()  # by id, which stays valid because these objects are never freed
 
@@ -20,6 +22,11 @@ def own(thing: object) -> None:
 
 def inherited(thing: object) -> bool:
     return id(thing) in _inherited
+
+
+def require_own(thing: object) -> None:
+    if inherited(thing):
+        raise TercetError("this runtime belongs to the parent process; attach another after the fork")
 
 
 class OwnedStack(ExitStack):

@@ -4,13 +4,16 @@ import math
 import threading
 from collections import deque
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
+from tercet.core import forks
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
 from tercet.playback.calldata import name_of
 from tercet.playback.player import Player
+from tercet.reflex import callbacks
 from tercet.reflex.loop import Decider, Pace
 from tercet.runtime import calls
 from tercet.runtime.context import RunContext
@@ -30,6 +33,7 @@ class PlaybackTicker:
                 if time >= player.shot.time
             )
         player.loop = self
+        forks.own(self)
         self._turn = threading.RLock()
         self._inbox: dict[int, tuple[Any, float]] = {}  # each call with the recorded time that it waits for
         self._futures: dict[int, Future[Any]] = {}
@@ -37,7 +41,7 @@ class PlaybackTicker:
         self._ended: TercetError | None = None
 
     def submit(self, call: Any) -> tuple[int, Future[Any]]:
-        with self._turn:
+        with self._my_turn():
             if self._ended is not None:
                 raise self._ended
             self._submitted += 1
@@ -45,7 +49,7 @@ class PlaybackTicker:
             return self._submitted, self._futures.setdefault(self._submitted, Future())
 
     def wait(self, future: Future[Any]) -> Any:
-        with self._turn:
+        with self._my_turn():
             while not future.done():
                 if self._ended is not None:  # a callback has closed the runtime
                     raise self._ended
@@ -60,6 +64,11 @@ class PlaybackTicker:
     def close(self) -> None:
         self._ended = TercetError("this runtime is closed")
         self._player.stop()
+
+    def _my_turn(self) -> AbstractContextManager[object]:
+        """A callback has the turn already, also on a thread that works for it."""
+        forks.require_own(self)
+        return nullcontext() if callbacks.role(self) else self._turn
 
     def _moment_for(self, call: calls.Call) -> float:
         """A call is taken when the recorded agent made it, so that the time between calls passes too."""

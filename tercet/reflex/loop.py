@@ -76,7 +76,7 @@ class Loop:
             self._thread.start()
 
     def submit(self, call: Any) -> tuple[int, Future[Any]]:
-        self._refuse_forked_child()
+        forks.require_own(self)
         if (role := callbacks.role(self)) == "port":
             raise TercetError("a port or a journal may not call the runtime from inside the tick")
         pending = self.calls.submit(call, from_callback=role is not None)
@@ -86,7 +86,7 @@ class Loop:
         call = cast("PendingCall", future)
         ticks = self._thread is None and not (self.thread_bound and call.from_callback)
         while not call.done():
-            self._refuse_forked_child()
+            forks.require_own(self)
             if not ticks or not self._take_turn(call):
                 futures.wait([call], HAND_OVER if ticks else WAKE)
         return call.result()
@@ -113,10 +113,6 @@ class Loop:
             self._thread.join()
         with self._turn, callbacks.running(self, "port"):
             self._shut_down()
-
-    def _refuse_forked_child(self) -> None:
-        if forks.inherited(self):
-            raise TercetError("this runtime belongs to the parent process; attach another after the fork")
 
     def _take_turn(self, call: PendingCall) -> bool:
         """Ticks on this thread until the call ends or a callback is due. False if it may not tick now."""
@@ -154,7 +150,7 @@ class Loop:
         with callbacks.running(self, "port"):
             try:
                 while self.calls.ended is None and not done():
-                    self._refuse_forked_child()
+                    forks.require_own(self)
                     self._next_tick()
             except BaseException as error:
                 if forks.inherited(self):

@@ -5,12 +5,15 @@ import signal
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
 import tercet
 from tercet.agents import Seat
 from tercet.agents.pictures import Labels
+from tercet.api.recorded import play
+from tercet.playback.variation import Variation
 from tercet.worlds import VirtualClock
 from tests.panel import SENSORS, Panel, lights
 
@@ -253,6 +256,32 @@ def test_a_listener_that_acts_on_every_verdict_does_not_hold_its_caller():
 
     with Panel().attach(on_event=again, rate=10) as runtime:
         assert runtime.act(tercet.press("x"), "a", respond=0).outcome == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("code", "raised"),
+    [
+        (raising(SystemExit), SystemExit),
+        (tercet.Runtime.close, tercet.TercetError),
+        (SENDING["act"], None),
+        (lambda runtime: asyncio.run(runtime.aio.read("a")), None),
+    ],
+)
+def test_a_callback_cannot_wedge_a_runtime_on_a_recording(code, raised, tmp_path):
+    with Host("virtual", "replan", lambda _: None, record=tmp_path).runtime as recorded:
+        recorded.pursue(FAILING)
+    called = []
+
+    def replan(_):
+        called.append(True)
+        code(runtime)
+
+    with (
+        play(recorded.recording, Variation(), tercet.Recovery(replan=replan)) as runtime,
+        pytest.raises(raised) if raised else nullcontext(),
+    ):
+        assert isinstance(runtime.pursue(FAILING), tercet.HandedOff)
+    assert called == [True]
 
 
 def test_a_callback_may_drive_another_runtime():
