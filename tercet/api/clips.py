@@ -100,7 +100,9 @@ def _cut(recording: Recording, entry: Entry, call: ApiCall, path: Path) -> Verdi
     shots = itertools.takewhile(lambda shot: shot.time <= end, recording.shots(start))
     settings = replace(Variation().settings(recording), recovery=Recovery(retry=False))
     request = RecordingRequest(path, venue=recording.header["venue"])
-    runtime, ticker = runtime_on(Player(recording, inputs, shots), program, settings, request, ExitStack())
+    runtime, ticker = runtime_on(
+        Player(recording, inputs, shots), program, settings, request, ExitStack(), (start, end)
+    )
     ticker.begin_at = min([entry.trial.began, *(each.time for each in inputs)])
     with runtime:
         if runtime.recording is None:

@@ -1,5 +1,6 @@
 """Builds a runtime whose screen is a recording."""
 
+import math
 import os
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,6 +9,7 @@ from tercet.api.runtime import Runtime
 from tercet.playback.inputs import expected_inputs
 from tercet.playback.player import Player
 from tercet.playback.recorder import Recorded, RecordingRequest, start_recording
+from tercet.playback.shown_secrets import recorded_secrets, shown_secrets
 from tercet.playback.state import first_arbiter
 from tercet.playback.ticker import PlaybackTicker
 from tercet.playback.variation import Variation
@@ -19,15 +21,22 @@ from tercet.sensors.program import Program
 
 
 def runtime_on(
-    player: Player, program: Program, settings: Settings, record: RecordingRequest | None, stack: ExitStack
+    player: Player,
+    program: Program,
+    settings: Settings,
+    record: RecordingRequest | None,
+    stack: ExitStack,
+    span: tuple[float, float] = (0, math.inf),
 ) -> tuple[Runtime, PlaybackTicker]:
-    """The runtime takes over what is on the `stack`, and closes it."""
-    engine = Engine(program, settings, player.ask, arbiter=first_arbiter(player.recording))
-    recorder = start_recording(record, program, settings, inline=True) if record else None
+    """The runtime takes over what is on the `stack`, and closes it. It plays the times of the `span`."""
+    shown = shown_secrets(player.recording, *span)
+    secrets = recorded_secrets(player.recording, shown, *span)
+    engine = Engine(program, settings, player.ask, arbiter=first_arbiter(player.recording), secrets=secrets)
+    recorder = start_recording(record, program, settings, secrets, inline=True) if record else None
     if recorder is not None:
         stack.callback(recorder.close)
     ticker = PlaybackTicker(
-        player, engine.context, engine if recorder is None else Recorded(engine, recorder)
+        player, engine.context, engine if recorder is None else Recorded(engine, recorder), shown
     )
     stack.callback(ticker.close)
     with player.recording.decoding():

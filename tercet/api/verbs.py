@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self, cast
 
@@ -25,6 +25,7 @@ from tercet.runtime.engine import Engine, takes_turns
 from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
 from tercet.runtime.plan.steps import PlanCompiler, check_action
 from tercet.runtime.plan.subgoal import Plan, Subgoal
+from tercet.runtime.plan.texts import secrets_of
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program, plain
 from tercet.sensors.syntax import Source
@@ -58,7 +59,7 @@ class Verbs:
         self._loop, self._engine, self._flushes, self._window = loop, engine, flushes, window
         self._own_loop = loop  # `_through` replaces only `_loop`
         self._around_call = nullcontext if dispatcher is None else dispatcher.around_call
-        self._settings = engine.context.settings
+        self._settings, self._secrets = engine.context.settings, engine.context.secrets
 
     def act(
         self,
@@ -78,8 +79,9 @@ class Verbs:
         actions = tuple(action) if isinstance(action, list | tuple) else (action,)
         if not actions or not all(isinstance(each, Action) for each in actions):
             raise TercetError('act takes an action such as tercet.press("enter"), or a list of them')
-        for each in actions:
-            check_action(each, self._program, self._settings.guards)
+        with self._hiding(actions):
+            for each in actions:
+                check_action(each, self._program, self._settings.guards)
         expectation = self._expectation(
             expect, params, Times(hold, quiet, respond, timeout), fails_if, name, scene
         )
@@ -100,7 +102,9 @@ class Verbs:
         timeout: float | None = None,
     ) -> Iterator[Check]:
         """Judges input that other code sends inside the block. `action` only describes it, for blame."""
-        expectation = self._expectation(expect, params, Times(hold, quiet, respond, timeout), fails_if, name)
+        with self._hiding(action):
+            times = Times(hold, quiet, respond, timeout)
+            expectation = self._expectation(expect, params, times, fails_if, name)
         check = Check()
         self._call(calls.Begin(action, expectation))
         try:
@@ -134,12 +138,14 @@ class Verbs:
     def read(self, expression: str | Sequence[str], params: Params | None = None) -> Any:
         """The value of an expression now; None if it is undefined. A list gives a tuple, from one frame."""
         if not isinstance(expression, str) and isinstance(expression, list | tuple) and expression:
-            for each in expression:
-                self._program.expression(each).check(params or {})
+            with self._hiding():
+                for each in expression:
+                    self._program.expression(each).check(params or {})
             call = calls.Read(expression[0], dict(params or {}), tuple(expression[1:]))
             return tuple(map(plain, self._call(call)))
         expression = cast("str", expression)  # anything else is refused here
-        self._program.expression(expression).check(params or {})
+        with self._hiding():
+            self._program.expression(expression).check(params or {})
         return plain(self._call(calls.Read(expression, dict(params or {}))))
 
     @property
@@ -156,7 +162,8 @@ class Verbs:
         """Puts the sensors of this text in place of the runtime's. The atlas and the size stay."""
         ours = self._program.instruments
         instruments = Instruments(ours.atlas, ours.workers, ours.readers)
-        program = Program(Source(sensors, "<sensors>"), instruments, self.size)
+        with self._hiding():
+            program = Program(Source(sensors, "<sensors>"), instruments, self.size)
         if program.size != self.size:
             raise TercetError("the size cannot be declared once a runtime is attached")
         self._call(calls.Define(program))
@@ -185,7 +192,8 @@ class Verbs:
     def distrusted(self) -> tuple[str, ...]:
         """The things that are distrusted now, for a planner of your own to go around."""
         context = self._engine.context
-        return context.memory.distrust.things(context.now) if self._settings.recovery.distrust else ()
+        things = context.memory.distrust.things(context.now) if self._settings.recovery.distrust else ()
+        return self._secrets.scrub(things)
 
     @property
     def pace(self) -> Pace:
@@ -196,7 +204,8 @@ class Verbs:
         """Brings a subgoal about, with the ladder: `Done`, or `HandedOff` with what was tried."""
         if not isinstance(subgoal, Subgoal):
             raise TercetError("pursue takes a tercet.Subgoal")
-        self._compiler(params, Places("Subgoal")).step(subgoal)
+        with self._hiding(subgoal, params):
+            self._compiler(params, Places("Subgoal")).step(subgoal)
         return self._call(calls.Run(Plan(steps=[subgoal]), dict(params or {})))  # type: ignore[no-any-return]
 
     def run(
@@ -212,19 +221,21 @@ class Verbs:
             {"steps": plan} if isinstance(plan, Sequence) and not isinstance(plan, str) else plan
         )
         written, ours, program = loaded.plan, self._program, None
-        if written.sensors is not None or written.atlas is not None or written.size is not None:
-            source, atlas = loaded.sensors(ours.source.text)
-            atlas = ours.instruments.atlas if written.sensors is None and written.atlas is None else atlas
-            instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
-            program = Program(source, instruments, written.size)
-        replace(self._compiler(params, loaded.places), program=program or ours).course(written)
+        with self._hiding(written, written.with_defaults(params or {})):
+            if written.sensors is not None or written.atlas is not None or written.size is not None:
+                source, atlas = loaded.sensors(ours.source.text)
+                atlas = ours.instruments.atlas if written.sensors is None and written.atlas is None else atlas
+                instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
+                program = Program(source, instruments, written.size)
+            replace(self._compiler(params, loaded.places), program=program or ours).course(written)
         window = loaded.window(params or {})
         window = None if window == self._window else window
         return self._call(calls.Run(written.only(written.all_steps), dict(params or {}), program, window))  # type: ignore[no-any-return]
 
     def reflex(self, subgoal: Subgoal, params: Params | None = None) -> None:
         """From now on, runs the subgoal whenever its `when` turns true, also while other calls wait."""
-        self._compiler(params, Places("Subgoal")).reflex(subgoal)
+        with self._hiding(subgoal, params):
+            self._compiler(params, Places("Subgoal")).reflex(subgoal)
         self._call(calls.AddReflex(subgoal, dict(params or {})))
 
     def resume(self) -> None:
@@ -234,6 +245,11 @@ class Verbs:
     @property
     def _program(self) -> Program:
         return self._engine.program
+
+    def _hiding(self, written: Any = None, params: Params | None = None) -> AbstractContextManager[None]:
+        """Registers the secrets that these actions or steps type, and scrubs any error in checking them."""
+        self._secrets.add(secrets_of(written, params or {}))
+        return self._secrets.hiding()
 
     def _compiler(self, params: Params | None, places: Places) -> PlanCompiler:
         return self._settings.compiler(self._program, params or {}, places)
@@ -247,8 +263,9 @@ class Verbs:
         name: str | None,
         scene: str | None = None,
     ) -> calls.Expectation:
-        for text in (expect,) if fails_if is None else (expect, fails_if):
-            self._program.condition(text).check(params or {})
+        with self._hiding():
+            for text in (expect,) if fails_if is None else (expect, fails_if):
+                self._program.condition(text).check(params or {})
         return calls.Expectation(expect, dict(params or {}), times, fails_if, name, scene)
 
     def _look(self, marks: bool = False) -> tuple[Frame, tuple[Rect, ...]]:
@@ -271,7 +288,7 @@ class Verbs:
                 "a recovery callback cannot send input or define sensors, since the step that called it "
                 "holds the turn until it returns; return the actions or subgoals instead"
             )
-        with self._around_call():
+        with self._around_call(), self._secrets.hiding():
             number, future = self._loop.submit(call)
             try:
                 return self._loop.wait(future)

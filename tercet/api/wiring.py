@@ -11,6 +11,7 @@ from tercet.core.errors import TercetError
 from tercet.core.events import Event
 from tercet.core.guards import Guards
 from tercet.core.ports import Clock, Hands, Ports, Screen, Windows, Workers
+from tercet.core.secrets import Secrets
 from tercet.core.times import Times, check_seconds
 from tercet.core.workers import InlineWorkers
 from tercet.grounding.arbiter import Arbiter
@@ -165,6 +166,7 @@ def assemble(
     on_event: Callable[[Event], None] | None = None,
     record: RecordingRequest | None = None,
     masks: Masks | None = None,
+    secrets: Secrets | None = None,
 ) -> Runtime:
     """Starts a runtime, which from then on owns the ports and closes them."""
     with ExitStack() as stack:
@@ -183,7 +185,12 @@ def assemble(
         program.instruments.workers = workers
         settings = replace(settings, max_gap=max(max_gap, 2 / rate))
         rects = masks.rects if masks else []
-        recorder = start_recording(record, program, settings, inline=virtual, masks=rects) if record else None
+        secrets = Secrets() if secrets is None else secrets
+        recorder = (
+            start_recording(record, program, settings, secrets, inline=virtual, masks=rects)
+            if record
+            else None
+        )
         flushes = [] if recorder is None else [recorder.flush]
         dispatcher = None if on_event is None else EventDispatcher(on_event, *flushes)
         if recorder is not None:
@@ -191,7 +198,7 @@ def assemble(
         if dispatcher is not None:
             stack.callback(dispatcher.close)
         # A world starts afresh each time, so what was sent to it before is of no account.
-        keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()))
+        keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()), secrets)
         stack.callback(keys.close)
         driver = IoDriver(ports, clock, workers, settings.guards, masks.apply if masks and rects else None)
         engine = Engine(
@@ -201,6 +208,7 @@ def assemble(
             journal=dispatcher,
             arbiter=arbiter,
             keys=keys,
+            secrets=secrets,
             fresh=getattr(ports.screen, "fresh", False),
         )
         loop = Loop(driver, engine if recorder is None else Recorded(engine, recorder), rate)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tercet.blame.evidence import Blame, Evidence, Precedent
 from tercet.blame.looks import Touch
-from tercet.core.actions import Action, Click, describe, without_secrets
+from tercet.core.actions import Action, Click, describe
 from tercet.core.receipt import Receipt
 from tercet.core.recent import Recent
 from tercet.grounding.routes import Spot
@@ -49,7 +49,8 @@ class EvidenceCollector:
         self.before = verifier.pipeline.snapshot(params)
         self.deliveries: list[Delivery] = []
         self._pipeline, self._history = verifier.pipeline, history
-        self._goal = f"{expect.text} {sorted(params.items()) if expect.compiled.needs else ''}"
+        given = sorted((name, str(value)) for name, value in params.items())  # quoted, for the scrubber
+        self._goal = f"{expect.text} {given if expect.compiled.needs else ''}"
         self._identity = f"{describe(actions)} {expect.text}"
         self._lively = bool(actions) and _moves_by_itself(verifier)
         self._touch: Touch | None = None
@@ -79,9 +80,7 @@ class EvidenceCollector:
     def remember_success(self) -> None:
         if self.deliveries:
             action, spot, _ = self.deliveries[-1]
-            precedent = Precedent(
-                without_secrets(action), spot.point if spot else None, self.felt, self._shade
-            )
+            precedent = Precedent(action, spot.point if spot else None, self.felt, self._shade)
             self._history.worked[self._identity] = self._history.worked[self._goal] = precedent
             self._history.failed.pop(self._identity, None)
 

@@ -8,16 +8,16 @@ from tercet.cli.event_printer import EventPrinter
 from tercet.cli.output import Output
 from tercet.cli.results import ResultsFile
 from tercet.cli.rows import Row, read_rows
-from tercet.core.actions import HIDDEN
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.guards import Guards
+from tercet.core.secrets import Secrets
 from tercet.core.verdict import HandedOff, Result
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.steps import unresolved
 from tercet.runtime.plan.planfile import PlanFile
 from tercet.runtime.plan.steps import CompiledPlan, PlanCompiler, Step
 from tercet.runtime.plan.subgoal import Plan
-from tercet.runtime.plan.texts import PARAMETER, secret_texts, with_params
+from tercet.runtime.plan.texts import PARAMETER, secret_texts, secrets_of
 from tercet.sensors.program import Program
 from tercet.sensors.values import Params
 
@@ -64,16 +64,17 @@ class Batch:
         self.rows = read_rows(flags.each, names, flags.encoding, sheet_name=flags.sheet, warn=output.warn)
         if self._first > len(self.rows):
             raise TercetError(f"--from-row {self._first}: the last row of {flags.each} is {len(self.rows)}")
+        self._secrets = [{"text": text, "secret": True} for text in dict.fromkeys(secret_texts(plan))]
+        for row in self.rows:  # Any row, and the steps before them all, may show another row's secret.
+            self._secrets_with(row)
         around = [step for key in ("before", "after") for step in self._checked_around(key)]
         self._keyed = {row.number: self._checked(row) for row in self.rows[self._first - 1 :]}
         self.has_keys = bool(around) or any(self._keyed.values())
-        self._secrets = set(secret_texts(plan))
-        self._listed = [name for name in self.rows[0].params if f"${name}" not in self._secrets]
+        self._listed = [name for name in self.rows[0].params if f"${name}" not in secret_texts(self._secrets)]
         wanted = flags.results and not flags.dry_run
         self._results = ResultsFile(flags.results, self._listed, self._first) if wanted else None
 
     def _part(self, key: str) -> Part:
-        """A recording hides only the secrets that a call types, so a part gets no other part's parameters."""
         plan = self._loaded.plan.only(getattr(self._loaded.plan, key)).model_copy(update={"params": {}})
         names = parameter_names(plan, self._program.source.text)
         params = {name: value for name, value in self._given.items() if name in names}
@@ -98,12 +99,18 @@ class Batch:
 
     def _checked(self, row: Row) -> list[Step]:
         """Raises if the plan cannot run with this row. Returns its steps that have a `once` key."""
+        self._secrets_with(row)
         try:
             return keyed_steps(self._compiled(self._each, self._params(row)))
         except TercetError as error:
             if "$" not in str(error).split("\n")[0] and row.number == self._first:
                 raise
             raise TercetError(f"{self._flags.each}:{row.line}: with this row, {error}") from None
+
+    def _secrets_with(self, row: Row) -> Secrets:
+        """Makes this row's secrets the most recent, whose short parts are hidden too."""
+        self._output.secrets.add(secrets_of(self._secrets, {**self._given, **self._params(row)}))
+        return self._output.secrets
 
     def _params(self, row: Row) -> Params:
         return {**({ROW_NUMBER: row.number} if self._numbered else {}), **self._each.params, **row.params}
@@ -158,6 +165,7 @@ class Batch:
     def _row(self, row: Row, run: Run, keys: OnceKeys) -> tuple[str, HandedOff | None, bool]:
         """The row's status, its hand-off if any, and whether the batch must stop."""
         keyed = self._keyed[row.number]
+        self._secrets_with(row)
         states = [keys.state(step.once_name, step.once_key or "") for step in keyed]
         if states and set(states) == {"done"}:
             return "skipped", None, False
@@ -184,12 +192,9 @@ class Batch:
 
     def _line(self, row: Row, status: str, result: HandedOff | None) -> list[str]:
         cause = ["", ""] if result is None else [each or "" for each in _cause(result).values()]
-        texts = ["", ""] if result is None else [result.step, result.why]
-        texts += [row.params[name] for name in self._listed]
-        params = {**self._given, **self._params(row)}
-        secrets = {str(with_params(secret, params)) for secret in self._secrets} - {""}
-        for secret in sorted(secrets | {repr(secret)[1:-1] for secret in secrets}, key=len, reverse=True):
-            texts = [text.replace(secret, HIDDEN) for text in texts]
+        scrub = self._secrets_with(row).scrub
+        texts = ["", ""] if result is None else [scrub(result.step), scrub(result.why, "why")]
+        texts += [scrub(row.params[name], "text") for name in self._listed]
         return [str(row.number), str(row.line), status, *cause, *texts]
 
 

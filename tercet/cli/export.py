@@ -9,6 +9,7 @@ from tercet.api.clips import cut_clip, span_of
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
 from tercet.cli.testfile import write_tests
+from tercet.core.actions import Action, Type
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.verdict import Verdict
 from tercet.recording import Entry, Recording, open_recording
@@ -27,6 +28,9 @@ def main(arguments: Namespace) -> int:
         name = words or f"verdict_{verdict.number}"
         path: Path = arguments.output or Path("." if arguments.pytest else name + SUFFIX)
         start, end = span_of(recording, entry)
+        secret = any(
+            _is_secret(each.verdict.actions) for each in recording.entries() if each.trial.began <= end
+        )
         more: dict[str, Any] = {}
         files, alone = [path], None
         if arguments.pytest:
@@ -44,10 +48,21 @@ def main(arguments: Namespace) -> int:
     if alone is not None:
         more["clip_outcome"] = alone.outcome
         _warn_if_unlike(output, entry, alone)
+    if secret:
+        more["may_show_secret"] = True
+        output.say(
+            ("note: ", "yellow"),
+            "this run typed a secret. No exported text holds it, but the pictures are as they were captured: "
+            "if the program showed it, so do they. Record with --mask over that field.",
+        )
     output.record(
         {"verdict": verdict.number, "outcome": verdict.outcome, "files": list(map(str, files)), **more}
     )
     return Status.CONFIRMED
+
+
+def _is_secret(actions: tuple[Action, ...]) -> bool:
+    return any(isinstance(action, Type) and action.secret for action in actions)
 
 
 def _write_folder(recording: Recording, start: float, end: float, path: Path) -> None:
@@ -74,5 +89,5 @@ def _warn_if_unlike(output: Output, entry: Entry, alone: Verdict) -> None:
         output.say(
             ("note: ", "yellow"),
             f"by itself the clip is {alone.outcome}. The run's verdict rested on more than this action's "
-            "frames: an earlier attempt, a `clear` action or a secret.",
+            "frames: an earlier attempt, a `clear` action or a secret that no sensor read whole.",
         )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from tercet.core.secrets import Secrets
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -18,6 +20,7 @@ OUTCOME_STYLES = {"confirmed": ("+", "green"), "refuted": ("x", "red"), "undeter
 class Output:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
+        self.secrets = Secrets()  # that every line is scrubbed of
 
     @cached_property
     def console(self) -> "Console":
@@ -28,7 +31,7 @@ class Output:
 
     def record(self, fields: Mapping[str, Any]) -> None:
         if self.as_json:
-            print(json.dumps(fields), flush=True)
+            print(json.dumps(self.secrets.scrub(fields)), flush=True)
 
     def say(self, *parts: str | tuple[str, str]) -> None:
         """A line for people, of texts or (text, style) pairs."""
@@ -36,12 +39,14 @@ class Output:
             from rich.text import Text
 
             pairs = [(part, "") if isinstance(part, str) else part for part in parts]
-            self.console.print(Text.assemble(*((printable(text), style) for text, style in pairs)))
+            self.console.print(
+                Text.assemble(*((printable(self.secrets.message(text)), style) for text, style in pairs))
+            )
 
     def warn(self, message: str) -> None:
         """On standard error, where a person sees it also when a program reads the rest."""
-        print(f"tercet: warning: {printable(message)}", file=sys.stderr, flush=True)
-        self.record({"event": "warning", "message": message})
+        print(f"tercet: warning: {printable(self.secrets.message(message))}", file=sys.stderr, flush=True)
+        self.record({"event": "warning", "message": self.secrets.message(message)})
 
     def progress(self, items: Iterable[T], count: int | None, label: str) -> Iterator[T]:
         """The items, with a progress bar while a person is watching."""

@@ -24,6 +24,7 @@ from tercet.recording.masks import Masks
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.plan.planfile import PlanFile
 from tercet.runtime.plan.steps import PlanCompiler
+from tercet.runtime.plan.texts import secrets_of
 from tercet.runtime.recovery import Recovery
 from tercet.runtime.settings import Settings
 from tercet.sensors.instruments import Instruments
@@ -37,7 +38,13 @@ MEBIBYTE = 1 << 20
 def main(arguments: Namespace) -> int:
     _check_flags(arguments)
     output = Output(arguments.json)
+    with output.secrets.hiding():
+        return _run_plan(arguments, output)
+
+
+def _run_plan(arguments: Namespace, output: Output) -> int:
     loaded, seat = plan_of(arguments, output), seat_of(arguments)
+    output.secrets.add(secrets_of(loaded.plan, loaded.plan.with_defaults(dict(arguments.set))))
     plan, world = loaded.plan, open_world_of(loaded)
     source, atlas = loaded.sensors(world and world[1])
     atlas.files.update(world[2] if world else {})
@@ -87,6 +94,7 @@ def main(arguments: Namespace) -> int:
                 on_event=printer,
                 record=record,
                 masks=masks,
+                secrets=output.secrets,
             )
         )
         run = partial(_run, runtime, printer)

@@ -1,7 +1,9 @@
 """Writes a recorded action as a test file: one test on its clip, and one that runs it live."""
 
 import os
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -9,6 +11,7 @@ from tercet.api.clips import ApiCall, call_of, cut_clip
 from tercet.core import actions
 from tercet.core.actions import Action, Target
 from tercet.core.errors import TercetError
+from tercet.core.stand_ins import STAND_IN, is_replaced
 from tercet.core.verdict import Undetermined, Verdict
 from tercet.core.writing import write_file
 from tercet.playback.inputs import expected_inputs
@@ -17,10 +20,12 @@ from tercet.recording.database import SUFFIX
 from tercet.recording.entries import Entry
 from tercet.recording.pictures import write_new
 from tercet.recording.reader import Recording
-from tercet.recording.secrets import STAND_IN
 
 MOST_BEFORE = 50  # earlier actions that a live test repeats; a longer way there is for its owner to write
 SECRET = 'os.environ["TERCET_SECRET"]'
+PARAMETER = "tercet_secret"
+
+_LITERAL = re.compile(r"""(["'])(?:(?!\1)[^\\]|\\.)*\1|""" + STAND_IN.pattern)
 
 
 def write_tests(recording: Recording, entry: Entry, test: Path, name: str) -> tuple[list[Path], Verdict]:
@@ -33,7 +38,11 @@ def write_tests(recording: Recording, entry: Entry, test: Path, name: str) -> tu
     sensors, files = _sensors(recording, entry, data)
     reason = f", {verdict.reason!r}" if isinstance(verdict, Undetermined) else ""
     fixture, live = _live(recording, entry, test)
-    exact = {key: value for key, value in verdict.after.items() if not isinstance(value, float)}
+    exact = {
+        key: value
+        for key, value in verdict.after.items()
+        if not isinstance(value, float) and not is_replaced((key, value))
+    }
     lines = [
         '"""Written by `tercet export --pytest`. Paths are relative to this file."""',
         "",
@@ -127,6 +136,7 @@ def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str
 
 
 def _call(call: ApiCall, *, live: bool) -> list[str]:
+    call = _with_secret_parameter(call) if live else call
     sources = [source_of(action, live=live) for action in call.actions]
     do = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
     options, expect = dict(call.options), f"expect={call.expect!r}"
@@ -146,6 +156,26 @@ def _call(call: ApiCall, *, live: bool) -> list[str]:
     return [f"with runtime.expecting({', '.join(rest)}) as check:", f"    {body}", "verdict = check.verdict"]
 
 
+def _with_secret_parameter(call: ApiCall) -> ApiCall:
+    """The secret goes into an expression as a parameter, since it may hold quotation marks."""
+
+    def literal(found: re.Match[str]) -> str:
+        if STAND_IN.fullmatch(found[0].strip('"')):
+            return f"${PARAMETER}"
+        joined = STAND_IN.sub(f'", ${PARAMETER}, "', found[0])
+        return joined if joined == found[0] else f"join({joined})"
+
+    written: dict[str, str] = {
+        key: call.options[key] for key in ("fails_if", "requires") if key in call.options
+    }
+    written["expect"] = call.expect
+    if not (stand_in := STAND_IN.search(" ".join(written.values()))):
+        return call
+    texts = {key: _LITERAL.sub(literal, text) for key, text in written.items()}
+    params = {**call.options.get("params", {}), PARAMETER: stand_in[0]}
+    return replace(call, expect=texts.pop("expect"), options={**call.options, **texts, "params": params})
+
+
 def _keywords(options: Mapping[str, Any], live: bool = False) -> list[str]:
     if not all(name.isidentifier() for name in options):
         raise TercetError("the recording is damaged: it names an option that does not exist")
@@ -155,7 +185,10 @@ def _keywords(options: Mapping[str, Any], live: bool = False) -> list[str]:
 def _value(value: Any, live: bool) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {_value(item, live)}" for key, item in value.items()) + "}"
-    return SECRET if live and STAND_IN.fullmatch(str(value)) else repr(value)
+    if not live or not STAND_IN.search(str(value)):
+        return repr(value)
+    around = STAND_IN.split(str(value))
+    return f"{SECRET}.join({around!r})" if any(around) else SECRET
 
 
 def _target(target: Target | None) -> list[str]:
@@ -192,7 +225,11 @@ def source_of(action: Action, *, live: bool) -> str:
             verb, given = "key_down" if down else "key_up", [repr("+".join(keys))]
         case actions.Type(text, _, secret):
             verb = "fill" if where else "type"
-            given = [*where, SECRET if secret and live else repr(text), *["secret=True"] * bool(secret)]
+            given = [
+                *where,
+                SECRET if (secret or text == actions.HIDDEN) and live else repr(text),
+                *["secret=True"] * bool(secret),
+            ]
         case actions.Look(dx, dy):
             verb, given = "look", [repr(dx), repr(dy)]
         case actions.Pause(seconds):

@@ -36,11 +36,15 @@ def main(arguments: Namespace) -> int:
         return _verify(arguments, output, program, open_footage(arguments.frames, arguments.fps), MAX_GAP)
     if arguments.fps is not None:
         raise TercetError(f"{arguments.frames}: a recording has its own times; leave --fps out")
-    from tercet.playback.variation import Variation  # it brings the whole runtime
+    from tercet.playback.shown_secrets import recorded_secrets, shown_secrets
+    from tercet.playback.variation import Variation  # these bring the whole runtime
 
     with open_recording(arguments.frames) as recording:
         running = [e.trial.program for e in recording.entries() if e.time >= arguments.at / 1000]
         program = Variation(arguments.sensors, arguments.atlas).program(recording, [*running, 0][0], None, {})
+        until = next((e.time for e in recording.entries() if e.time >= arguments.at / 1000), math.inf)
+        shown = shown_secrets(recording, arguments.at / 1000 - LEAD, until)
+        output.secrets = recorded_secrets(recording, shown)
         with recording.decoding():
             max_gap = float(recording.header["settings"]["max_gap_s"])
         return _verify(
@@ -79,18 +83,18 @@ def _verify(arguments: Namespace, output: Output, program: Program, footage: Foo
     if isinstance(watch.origin.fit, Undefined):
         raise TercetError(f"{arguments.frames}: {watch.origin.fit.why}")
 
-    seen, late = watch.end(), watch.amendment
+    seen, late, scrub = watch.end(), watch.amendment, output.secrets.scrub
     outcome, reason, decided = (
         seen.finding.outcome,
         seen.finding.reason,
         milliseconds(max(0, seen.finding.time - at)),
     )
     fields: dict[str, Any] = {"outcome": outcome, "reason": reason, "decided_ms": decided}
-    why = f"; {reason}: {seen.because or REASONS[reason]}" if reason else ""
+    why = f"; {reason}: {scrub(seen.because, 'because') or REASONS[reason]}" if reason else ""
     output.say(
         outcome_label(outcome),
         f" `{expect.text}` after {decided} ms",
-        changes_in_words(watch.values_before, seen.values),
+        changes_in_words(scrub(watch.values_before, "before"), scrub(seen.values, "after")),
         why,
     )
     for warning in watch.warnings:

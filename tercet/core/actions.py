@@ -1,6 +1,6 @@
 """Actions and their targets, as plain values."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from tercet.core.geometry import Point, Rect
@@ -166,11 +166,6 @@ def targets_of(action: Action) -> dict[str, Target]:
     """The action's targets, by the field that holds each."""
     values: dict[str, Any] = {each.name: getattr(action, each.name) for each in fields(action)}
     return {name: value for name, value in values.items() if isinstance(value, Target)}
-
-
-def without_secrets(action: Action) -> Action:
-    """The action as it may be shown and stored."""
-    return replace(action, text=HIDDEN) if isinstance(action, Type) and action.secret else action
 
 
 def describe(actions: tuple[Action, ...]) -> str:

@@ -36,7 +36,7 @@ class Cancel:
 @dataclass(frozen=True, slots=True)
 class Asked:
     number: int
-    command: Command  # with any secret text left out
+    command: Command
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from tercet.core.ports import Window
 class Receipt:
     """Times are the runtime's seconds, and points are in the frame. None is "nobody could tell"."""
 
-    action: Action  # with any secret text left out
+    action: Action
     began: float
     ended: float
     pressed: float | None = None  # when the hover ended and the first key or button went down

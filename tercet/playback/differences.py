@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from tercet.core.actions import HIDDEN
+from tercet.core.stand_ins import is_replaced
 from tercet.recording.codec import Json
 from tercet.recording.reader import Recording, Shot
-from tercet.recording.secrets import PART
 
 Step = tuple[str, Json]  # an event's kind and data, or "values" and the readings
 
@@ -61,8 +60,8 @@ def first_unlike(recorded: list[Step], replayed: list[Step]) -> tuple[str, Any, 
 def _unlike(name: str, was: Any, now: Any) -> tuple[str, Any, Any] | None:
     """Of an event it compares the recorded fields, so that a later version may add others."""
     if not (isinstance(was, dict) and isinstance(now, dict)):
-        return None if was in (now, PART) or HIDDEN in str(was) else (name, was, now)
-    if any(HIDDEN in key for key in was):  # a verdict hides a secret even in a sensor's name
+        return None if was == now or is_replaced(was) else (name, was, now)
+    if any(map(is_replaced, was)):  # a verdict hides a secret even in a sensor's name
         return None
     ours = name.partition(".")[0] != "values" and not name.endswith((".before", ".after"))
     keys = [key for key in was if key not in NOT_COMPARED] if ours else sorted(was.keys() | now.keys())

@@ -22,6 +22,7 @@ class TickRecord:
     told: list[events.Event] = field(default_factory=list)
     circumstances: dict[int, Circumstances] = field(default_factory=dict)  # by verdict number
     values: Json = field(default_factory=dict)
+    secrets: list[list[str]] = field(default_factory=list)  # that have been added since the last tick
     state: EngineState | None = None
     dropped: bool = False
 

@@ -9,16 +9,17 @@ from typing import Any, TypeVar
 from tercet.core.events import Tick
 from tercet.core.images import Image
 from tercet.core.ports import UNCHANGED, Job
+from tercet.core.stand_ins import revealed
 from tercet.core.workers import InlineWorkers, job_key
 from tercet.playback.calldata import decode_call
 from tercet.playback.differences import Difference, Step, first_unlike
 from tercet.playback.event_recorder import EventRecorder
+from tercet.playback.shown_secrets import recorded_secrets
 from tercet.playback.state import decode_state
 from tercet.playback.transcript import Transcript
 from tercet.playback.variation import Variation
 from tercet.recording.codec import Json, decode_answer, dumps
 from tercet.recording.reader import Gap, Recording, Shot
-from tercet.recording.secrets import revealed
 from tercet.runtime.engine import Engine
 
 T = TypeVar("T")
@@ -55,6 +56,7 @@ class ExactReplay:
         self.gaps: list[Gap] = []
         self._recording, self._variation, self._secrets = recording, variation, secrets
         self._workers = RecordedWorkers()
+        self._scrubber = recorded_secrets(recording, secrets).for_recording()
 
     @property
     def skipped(self) -> int:
@@ -78,7 +80,10 @@ class ExactReplay:
                 shot = replace(shot, new=True)
             last = shot.tick, shot.time
             recorded = [*readings.take(shot.tick), *rows.take(shot.tick)]
-            if found := first_unlike(recorded, self._step(shot, shot.tick in states)):
+            replayed = self._step(shot, shot.tick in states)
+            # A replay knows its secrets from the start, so it may hide more than the run did.
+            recorded = [(kind, self._scrubber.scrub(data, kind)) for kind, data in recorded]
+            if found := first_unlike(recorded, replayed):
                 return Difference.at(recording, shot, *found)
             if not shot.intact:
                 return Difference.of_pixels(recording, shot)
@@ -93,8 +98,10 @@ class ExactReplay:
         self._engine = Engine(
             program, self._variation.settings(self._recording), lambda number, command: None
         )
-        self._event_recorder, self._transcript = EventRecorder(self._engine), Transcript(program)
-        self._transcript.secrets.assume(self._secrets)
+        self._event_recorder, self._transcript = (
+            EventRecorder(self._engine),
+            Transcript(program, self._scrubber),
+        )
 
     def _step(self, shot: Shot, resumes: bool) -> list[Step]:
         engine, recording = self._engine, self._recording

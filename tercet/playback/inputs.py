@@ -1,12 +1,14 @@
 """The inputs of a recorded run, which an agent that is played on it must send again."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tercet.core.actions import Action
+from tercet.core.stand_ins import REPLACED
 from tercet.recording.codec import Json, decode, encode
 from tercet.recording.entries import Entry
 from tercet.recording.reader import Recording
@@ -89,6 +91,8 @@ def _same(sent: Any, recorded: Any, key: str = "") -> bool:
         return all(_same(sent.get(key), recorded.get(key), key) for key in keys)
     if key == "at" and sent and recorded:
         return math.dist(sent, recorded) <= SAME_POINT
+    if isinstance(sent, str) and isinstance(recorded, str) and sent != recorded:  # any text may be the secret
+        return bool(re.fullmatch(".*".join(map(re.escape, REPLACED.split(recorded))), sent, re.DOTALL))
     return bool(sent == recorded)
 
 

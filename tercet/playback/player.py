@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tercet.core import commands
-from tercet.core.actions import without_secrets
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
 from tercet.core.ports import UNCHANGED, Layout
@@ -140,9 +139,7 @@ class Player:
 
     def _answer(self, number: int, command: commands.Command) -> None:
         match command:
-            case commands.Send() | commands.Witness():
-                self._follow(number, replace(command, action=without_secrets(command.action)))
-            case commands.Select():
+            case commands.Send() | commands.Witness() | commands.Select():
                 self._follow(number, command)
             case commands.Consult(subject) if subject != "once" and not self._own_callbacks:
                 self._reply(number, subject, commands.Reply(error="its reply is not in the recording"))

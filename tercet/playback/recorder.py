@@ -17,6 +17,7 @@ from tercet.core.commands import Ask, Consult
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
+from tercet.core.secrets import Secrets
 from tercet.playback.calldata import encode_settings
 from tercet.playback.event_recorder import EventRecorder, TickRecord
 from tercet.playback.release import this_release
@@ -53,17 +54,23 @@ class RecordingRequest:
 
 
 def start_recording(
-    order: RecordingRequest, program: Program, settings: Settings, *, inline: bool, masks: Sequence[Rect] = ()
+    order: RecordingRequest,
+    program: Program,
+    settings: Settings,
+    secrets: Secrets,
+    *,
+    inline: bool,
+    masks: Sequence[Rect] = (),
 ) -> "Recorder | None":
     """None if the disk is full already, which must not stop the agent."""
-    transcript = Transcript(program)
+    transcript = Transcript(program, secrets.for_recording())
     header = {
         "tercet": this_release(),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": encode_settings(settings),
         "jobs": "inline" if inline else "threads",
         "masks": encode(masks),
-        "venue": encode(order.venue),
+        "venue": encode(order.venue) | transcript.secrets.scrub({"window": order.venue.get("window")}),
     }
     rows = [("header", (name, dumps(value))) for name, value in header.items()]
     try:
@@ -205,6 +212,7 @@ class Recorded:
                 self._busy = tick.time, self._recorder.writer.since_state
             return results
         finally:
+            record.secrets = engine.context.secrets.news()
             self._recorder.put(record)
             if self._listener is not None:
                 for event in record.told:

@@ -13,6 +13,7 @@ from tercet.core.actions import Action
 from tercet.core.commands import Send, Witness
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
+from tercet.core.stand_ins import is_replaced, revealed
 from tercet.core.verdict import Undetermined, Verdict
 from tercet.grounding.routes import Spot
 from tercet.playback.inputs import ExpectedInput, expected_inputs, inputs_of
@@ -21,7 +22,6 @@ from tercet.playback.variation import Variation
 from tercet.recording.codec import decode
 from tercet.recording.entries import Entry
 from tercet.recording.reader import Recording
-from tercet.recording.secrets import STAND_IN, revealed
 from tercet.runtime.action.judging import judge, judge_again, refute_unsent
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.context import RunContext
@@ -167,10 +167,10 @@ class _Rejudger:
         if trial.scaled:
             context.windows.home = context.windows.current
         context.verifier.use(program, scaled=trial.scaled)
-        params = revealed(dict(trial.params), self._secrets)
+        params = revealed(dict(trial.params), self._secrets, "params")
         try:
-            expect = program.condition(revealed(trial.expect or verdict.expect, self._secrets))
-            fails_if = program.condition(revealed(trial.fails_if, self._secrets)) if trial.fails_if else None
+            texts = revealed([trial.expect or verdict.expect, trial.fails_if], self._secrets, "expect")
+            expect, fails_if = program.condition(texts[0]), program.condition(texts[1]) if texts[1] else None
         except TercetError as error:
             raise TercetError(f"{self._recording.path}: verdict {verdict.number}: {error}") from None
         times = self._variation.times.over(trial.times)
@@ -220,4 +220,4 @@ def _needs_a_secret(verification: Verification) -> bool:
     postcondition = verification.postcondition
     expressions = [each for each in (postcondition.expect, postcondition.fails_if) if each is not None]
     used = [postcondition.params.get(name) for each in expressions for name, _ in each.compiled.needs]
-    return any(STAND_IN.search(str(part)) for part in (*used, *(each.text for each in expressions)))
+    return any(map(is_replaced, (*used, *(each.text for each in expressions))))

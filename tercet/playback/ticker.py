@@ -3,6 +3,7 @@
 import math
 import threading
 from collections import deque
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -11,7 +12,8 @@ from typing import Any
 from tercet.core import forks
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
-from tercet.playback.calldata import name_of
+from tercet.core.stand_ins import revealed
+from tercet.playback.calldata import decode_call, encode_call, name_of
 from tercet.playback.player import Player
 from tercet.reflex import callbacks
 from tercet.reflex.loop import Decider, Pace
@@ -20,7 +22,11 @@ from tercet.runtime.context import RunContext
 
 
 class PlaybackTicker:
-    def __init__(self, player: Player, context: RunContext, decider: Decider) -> None:
+    def __init__(
+        self, player: Player, context: RunContext, decider: Decider, secrets: Mapping[str, str]
+    ) -> None:
+        """A call may name one of the `secrets`, which the recorded screen shows, by its stand-in."""
+        self._secrets = secrets
         self.pace = Pace(0, 0, 0.0)
         self.begin_at: float | None = None  # the recorded time for the next call, in place of a guess
         self._player, self._context, self._decider = player, context, decider
@@ -45,7 +51,7 @@ class PlaybackTicker:
             if self._ended is not None:
                 raise self._ended
             self._submitted += 1
-            self._inbox[self._submitted] = call, self._moment_for(call)
+            self._inbox[self._submitted] = self._revealed(call), self._moment_for(call)
             return self._submitted, self._futures.setdefault(self._submitted, Future())
 
     def wait(self, future: Future[Any]) -> Any:
@@ -69,6 +75,12 @@ class PlaybackTicker:
         """A callback has the turn already, also on a thread that works for it."""
         forks.require_own(self)
         return nullcontext() if callbacks.role(self) else self._turn
+
+    def _revealed(self, call: calls.Call) -> Any:
+        program: Any = getattr(call, "program", None)
+        written = encode_call(call, None if program is None else 0) if self._secrets else {}
+        known = revealed(written, self._secrets)
+        return call if known == written else decode_call(known, lambda _: program)
 
     def _moment_for(self, call: calls.Call) -> float:
         """A call is taken when the recorded agent made it, so that the time between calls passes too."""

@@ -10,12 +10,12 @@ from tercet.core import events
 from tercet.core.errors import TercetError
 from tercet.core.geometry import IDENTITY
 from tercet.core.ports import Layout
+from tercet.core.secrets import Secrets
 from tercet.playback.calldata import encode_call
 from tercet.playback.event_recorder import TickRecord
 from tercet.playback.state import encode_state
 from tercet.recording.codec import Json, dumps, encode, encode_answer, encode_event
 from tercet.recording.entries import Circumstances
-from tercet.recording.secrets import Secrets
 from tercet.recording.writer import Line, Row
 from tercet.runtime.action.verification import Verification
 from tercet.sensors.measure import Undefined
@@ -24,8 +24,9 @@ from tercet.sensors.view import View
 
 
 class Transcript:
-    def __init__(self, program: Program) -> None:
-        self.secrets = Secrets()
+    def __init__(self, program: Program, secrets: Secrets) -> None:
+        """`secrets` is from `Secrets.for_recording`."""
+        self.secrets = secrets
         self._first = program  # kept after `define` too, since a replay resumes with its atlas
         self._numbers: WeakKeyDictionary[Program, int] = WeakKeyDictionary({program: 0})
         self._alike: dict[Hashable, int] = {}
@@ -34,6 +35,8 @@ class Transcript:
 
     def line(self, record: TickRecord) -> Line:
         tick, scrub = record.tick, self.secrets.scrub
+        for added in record.secrets:
+            self.secrets.add(added)
         inputs: Json = {}
         if tick.calls:
             inputs["calls"] = {
@@ -42,11 +45,13 @@ class Transcript:
             }
         if tick.answers:
             inputs["answers"] = {str(number): encode_answer(each) for number, each in tick.answers.items()}
-        news = [self.secrets.learn(each) for part in inputs.values() for each in part.values()]
-        rows = self.new_rows(again=any(news)) if inputs or record.told else []
+        again = bool(record.secrets)
+        rows = self.new_rows(again=again) if inputs or record.told or again else []
         inputs |= {"jobs": list(tick.finished)} if tick.finished else {}
         inputs |= {} if tick.alarm is None else {"alarm": tick.alarm}
-        if tick.layout != self._layout[0]:
+        inputs = scrub(inputs)
+        # A call may name a word of a title, which a replay must then find there.
+        if tick.layout != self._layout[0] or (self.secrets and (again or tick.calls)):
             self._layout = tick.layout, scrub(encode(tick.layout))
         state = encode_state(record.state, scrub) if record.state else None
         return Line(
@@ -54,7 +59,7 @@ class Transcript:
             tick.time,
             record.frame,
             self._layout[1],
-            scrub(inputs),
+            inputs,
             self.events(record),
             self.values(record),
             state,

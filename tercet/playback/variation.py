@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from tercet.core.stand_ins import revealed
 from tercet.core.times import Times
 from tercet.core.workers import InlineWorkers
 from tercet.playback.calldata import decode_settings
 from tercet.recording.reader import Recording, SensorFile
-from tercet.recording.secrets import revealed
 from tercet.runtime.settings import Settings
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.instruments import Instruments
@@ -31,7 +31,7 @@ class Variation:
     ) -> Program:
         """A template that the new atlas lacks is taken from the recording."""
         stored = recording.sensor_file(number)
-        stored = replace(stored, text=revealed(stored.text, secrets))
+        stored = replace(stored, text=revealed(stored.text, secrets, "sensors"))
         if self.sensors is None and self.atlas is None:
             return program_of(stored, beside)
         source, atlas = sensor_source(stored.text if self.sensors is None else self.sensors, self.atlas)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from tercet.core.actions import Action, Look, Scroll, without_secrets
+from tercet.core.actions import Action, Look, Scroll
 from tercet.core.errors import PortError
 from tercet.core.geometry import IDENTITY, Point
 from tercet.core.guards import Guards
@@ -47,9 +47,7 @@ class Executor:
 
     def submit(self, number: int, action: Action, urgent: bool = False) -> None:
         now = self._now()
-        self._deliveries.append(
-            _Delivery(number, Receipt(without_secrets(action), now, now), strokes_of(action), urgent)
-        )
+        self._deliveries.append(_Delivery(number, Receipt(action, now, now), strokes_of(action), urgent))
 
     def take_receipts(self) -> dict[int, Receipt]:
         receipts, self._receipts = self._receipts, {}
@@ -93,7 +91,7 @@ class Executor:
         """What can be seen now of input that other code sends."""
         now = self._now()
         aimed = getattr(getattr(action, "target", None), "at", None)
-        return self._surroundings(Receipt(without_secrets(action), now, now, aimed=aimed))
+        return self._surroundings(Receipt(action, now, now, aimed=aimed))
 
     def _front(self) -> _Delivery:
         first = self._deliveries[0]

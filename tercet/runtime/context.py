@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from tercet.core import commands, events
-from tercet.core.actions import HIDDEN, without_secrets
 from tercet.core.images import Image
+from tercet.core.secrets import Secrets
 from tercet.grounding.arbiter import Arbiter
 from tercet.runtime.memory import Memory
 from tercet.runtime.settings import Settings
@@ -32,13 +32,14 @@ class RunContext:
         ask: commands.Ask,
         write: Callable[[events.Event], None],
         arbiter: Arbiter | None = None,
+        secrets: Secrets | None = None,
     ) -> None:
         self.settings, self.write = settings, write
         self.guards = settings.guards  # a plan's own, while it runs
         self.verifier = Verifier(program, settings.max_gap)
         self.windows = WindowSelection(self.verifier, self.tell)
         self.memory = Memory(settings.seed, arbiter or Arbiter())
-        self.secrets: set[str] = set()
+        self.secrets = Secrets() if secrets is None else secrets
         self.commands = 0  # how many have been given
         self._ask = ask
         self._answers: dict[int, Any] = {}
@@ -65,10 +66,9 @@ class RunContext:
     def tell(self, command: commands.Command) -> int:
         """Gives a command without waiting for its answer."""
         self.commands += 1
-        shown = command
-        if isinstance(command, commands.Send | commands.Witness):
-            shown = replace(command, action=without_secrets(command.action))
-        self.write(events.Asked(self.commands, shown))
+        self.write(events.Asked(self.commands, command))
+        if isinstance(command, commands.Consult):  # A model's seat scrubs what it sends with these secrets.
+            command = replace(command, run=self.secrets.hiding()(command.run))
         self._ask(self.commands, command)
         return self.commands
 
@@ -119,12 +119,3 @@ class RunContext:
 
     def distrusts(self, thing: str) -> bool:
         return self.settings.recovery.distrust and self.memory.distrust.holds(thing, self.now)
-
-    def hide_secrets(self, value: T) -> T:
-        """A text read from the screen may show a secret that was typed."""
-        text: Any = value
-        for secret in (
-            sorted(self.secrets, key=lambda each: (-len(each), each)) if isinstance(value, str) else ()
-        ):
-            text = text.replace(secret, HIDDEN)
-        return text  # type: ignore[no-any-return]

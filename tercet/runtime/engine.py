@@ -10,8 +10,9 @@ from typing import Any
 from tercet.blame.tally import Tally
 from tercet.core import events
 from tercet.core.actions import Key, Pointer
-from tercet.core.commands import Ask, Guard, Release
+from tercet.core.commands import Ask, Guard, Release, Reply
 from tercet.core.errors import StoppedError, TercetError
+from tercet.core.secrets import Secrets
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
 from tercet.grounding.controls import find_controls
@@ -32,12 +33,14 @@ from tercet.runtime.interpreter.reflexes import Reflex
 from tercet.runtime.interpreter.run import PlanRun
 from tercet.runtime.memory import Memory
 from tercet.runtime.plan.steps import CompiledPlan
+from tercet.runtime.plan.texts import secrets_of
 from tercet.runtime.settings import Settings
-from tercet.runtime.state import EngineState, Secret, StandingReflex
+from tercet.runtime.state import EngineState, StandingReflex
 from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program
 from tercet.sensors.syntax import Source
+from tercet.sensors.values import Params
 from tercet.verification.postcondition import Postcondition
 
 
@@ -58,9 +61,10 @@ class Engine:
         journal: events.Journal | None = None,
         arbiter: Arbiter | None = None,
         keys: OnceKeys | None = None,
+        secrets: Secrets | None = None,
         fresh: bool = False,
     ) -> None:
-        self.context = RunContext(program, settings, ask, self._write, arbiter)
+        self.context = RunContext(program, settings, ask, self._write, arbiter, secrets)
         self.program = program  # the runtime's own sensors; the stage may have a plan's for a while
         self.tally = Tally()
         self.keys = keys or OnceKeys(None)
@@ -71,6 +75,7 @@ class Engine:
         self._reflexes: dict[Reflex, Task[None]] = {}
         self._plan_run: PlanRun | None = None
         self._witnessed: Verification | None = None
+        self._params: Params = {}  # of the last plan, for a callback's advice that types one as a secret
         self._defined = False  # the runtime's sensors are no longer the first
         self.stopped: str | None = None
 
@@ -80,6 +85,9 @@ class Engine:
         return self.decide(tick)
 
     def see(self, tick: events.Tick) -> None:
+        for answer in tick.answers.values():  # Even one that comes too late to be followed is recorded.
+            if isinstance(answer, Reply):
+                self.context.secrets.add(secrets_of(answer.value, self._params))
         self.context.see(tick, fresh=self._fresh)
 
     @property
@@ -96,7 +104,6 @@ class Engine:
             context.commands,
             self.stopped,
             self.program.source.text if self._defined else None,
-            tuple(map(Secret, sorted(context.secrets))),
             tuple(StandingReflex(call, reflex.armed) for reflex, call in self._standing.items()),
             context.memory.state(),
             context.verifier.state(),
@@ -109,7 +116,6 @@ class Engine:
         if state.sensors is not None and state.sensors != self.program.source.text:
             self._define(Program(Source(state.sensors), self.program.instruments, self.program.size))
         context.commands, self.stopped = state.commands, state.stopped
-        context.secrets = {secret.text for secret in state.secrets}
         context.memory = Memory.from_state(state.memory)
         context.memory.arbiter = arbiter if keep_arbiter else context.memory.arbiter
         self.program.instruments.restore(state.instruments)
@@ -140,6 +146,7 @@ class Engine:
         return results
 
     def _write(self, event: events.Event) -> None:
+        event = self.context.secrets.scrub(event)
         self.tally.write(event)
         if self._plan_run is not None:
             self._plan_run.log.write(event)
@@ -155,7 +162,9 @@ class Engine:
             results[number] = StoppedError(str(interruption))
         except TercetError as error:
             results[number] = error
-        del self._running[number]
+        asked_for = isinstance(self._running.pop(number).call, calls.Read | calls.Look)
+        if not asked_for or isinstance(results[number], TercetError):
+            results[number] = self.context.secrets.scrub(results[number])
         return None
 
     def _interrupt(self, numbers: list[int], why: str, results: dict[int, Any]) -> None:
@@ -285,6 +294,7 @@ class Engine:
 
     def _run(self, call: calls.Run) -> Task[Result]:
         context, ours = self.context, self.context.program
+        self._params = call.plan.with_defaults(call.params)
         try:
             context.windows.use(call.program or ours, call.window)
             if call.window is not None and not (yield from context.windows.select(call.window)):

@@ -1,6 +1,7 @@
 """All that an engine at rest has learned, as one declared value. A replay resumes from it after a gap.
 
 The live engine goes on from the saved value too, so whatever is not declared here is forgotten by both.
+The secrets are no part of it, since no decision depends on them.
 """
 
 from dataclasses import dataclass
@@ -9,11 +10,6 @@ from typing import Any
 from tercet.runtime.calls import AddReflex
 from tercet.runtime.memory import MemoryState
 from tercet.verification.verifier import VerifierState
-
-
-@dataclass(frozen=True, slots=True)
-class Secret:
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +23,6 @@ class EngineState:
     commands: int  # how many have been given
     stopped: str | None
     sensors: str | None  # if `define` has replaced the first ones
-    secrets: tuple[Secret, ...]
     reflexes: tuple[StandingReflex, ...]
     memory: MemoryState
     verifier: VerifierState

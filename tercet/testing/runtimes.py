@@ -14,6 +14,7 @@ from tercet.cli.environment import LAUNCH_PATIENCE, open_desktop_for, open_world
 from tercet.cli.run import environment_of, without_set_up
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
+from tercet.core.secrets import Secrets
 from tercet.core.times import Times
 from tercet.core.verdict import Verdict
 from tercet.core.workers import InlineWorkers
@@ -21,6 +22,7 @@ from tercet.playback.recorder import RecordingRequest
 from tercet.playback.variation import Variation
 from tercet.runtime.plan.planfile import load_plan
 from tercet.runtime.plan.steps import PlanCompiler
+from tercet.runtime.plan.texts import secrets_of
 from tercet.runtime.recovery import Recovery
 from tercet.runtime.settings import Settings
 from tercet.sensors.instruments import Instruments
@@ -84,13 +86,20 @@ class Runtimes:
         source, atlas = loaded.sensors(world[1] if world else None)
         atlas.files.update(world[2] if world else {})
         program = Program(source, Instruments(atlas, InlineWorkers()), written.size)
-        course = PlanCompiler(program, params, Guards(), places=loaded.places).course(written)
+        secrets = Secrets()
+        secrets.add(secrets_of(written, written.with_defaults(params)))
+        with secrets.hiding():
+            course = PlanCompiler(program, params, Guards(), places=loaded.places).course(written)
+        step = secrets.scrub(step)
         names = [
             [
                 name
                 for each in top.walk()
                 if each.postcondition
-                for name in (each.name, each.postcondition.expect.text)
+                for name in (
+                    secrets.scrub(each.name),
+                    secrets.scrub(each.postcondition.expect.text, "expect"),
+                )
             ]
             for top in (*course.steps, *course.reflexes)
         ]
@@ -104,6 +113,7 @@ class Runtimes:
             Settings(seed=written.world.seed if written.world else 0),
             once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
             record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded, params)),
+            secrets=secrets,
         )
         with runtime:
             shorter = replace(loaded, plan=written.only(written.all_steps[: last + 1]))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import tercet
-from tercet.recording.secrets import Secrets
+from tercet.core.secrets import Secrets
 from tests.commands import in_process
 from tests.panel import Panel, lights
 from tests.recording.stories import all_text
@@ -69,8 +69,8 @@ def test_a_secret_that_the_screen_shows_is_left_out_and_read_again(tmp_path, cap
 
 
 def test_only_the_literals_of_an_expression_are_replaced():
-    secrets = Secrets()
-    secrets.learn({"actions": [{"text": "name", "secret": True}, {"text": "1234", "secret": True}]})
+    secrets = Secrets().for_recording()
+    secrets.add(["name", "1234"])
     scrubbed = secrets.scrub({"expect": "name == 'my name' and pin == 1234 and f([1234, 1])"})["expect"]
     assert scrubbed == 'name == "my ‹secret 1›" and pin == 999000999002 and f([1234, 1])'
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -19,6 +19,7 @@ from tercet.runtime.plan.forms import Form
 from tercet.runtime.plan.subgoal import Subgoal, as_tuple, validated
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
+from tercet.sensors.text import Line
 
 MAX_LISTED = 400  # labels, marks or sensors in one result; more would crowd out the model's context
 MAX_ATTEMPTS = 10
@@ -85,7 +86,11 @@ class Tools:
     def call(self, runtime: Runtime, name: str, arguments: Mapping[str, Any]) -> Answer:
         form, run = _TOOLS[name]
         given = {key: value for key, value in arguments.items() if value not in (None, "")}  # as models omit
-        return run(self, runtime, validated(form, given, lambda path: ".".join([name, *map(str, path[:1])])))
+        with runtime._hiding(given):
+            answer = run(
+                self, runtime, validated(form, given, lambda path: ".".join([name, *map(str, path[:1])]))
+            )
+        return replace(answer, fields=runtime._secrets.scrub(answer.fields))
 
     def _look(self, runtime: Runtime, given: Look) -> Answer:
         if given.zoom and (given.cell or given.view != "plain"):
@@ -97,6 +102,7 @@ class Tools:
         picture, what = viewport.picture(frame), f"The screen, {viewport.shown}."
         fields: Json = {"size": list(viewport.shown), "sensors": [*runtime._program.sensors][:MAX_LISTED]}
         labels = self._session.labels.read(frame, viewport) if given.text or given.view == "marks" else []
+        labels = [Line(runtime._secrets.reading(label.text), label.rect) for label in labels]
         if given.zoom:
             region = Rect(*map(round, given.zoom))
             picture = viewport.zoom(frame, region)
@@ -147,7 +153,7 @@ class Tools:
         undefined = {
             text: viewport.words(value.why) for text, value in found.items() if isinstance(value, Undefined)
         }
-        values = {text: plain(value) for text, value in found.items()}
+        values = runtime._secrets.scrub({text: plain(value) for text, value in found.items()}, "values")
         summary = "; ".join(f"{text} is {shown(value)}" for text, value in values.items())
         return Answer(
             {"summary": summary or "There is nothing to read.", "values": values, "undefined": undefined}

@@ -36,9 +36,12 @@ def reach(
     The guards, times, reflexes and safe state of a `plan` hold for each subgoal.
     """
     check_goal(goal)
-    if until is not None:
-        runtime._program.condition(until).check(params or {})
-    return _GoalLoop(runtime, goal, seat, until, plan, params or {}, on_proposal).run()
+    with runtime._hiding(plan, params):
+        if until is not None:
+            runtime._program.condition(until).check(params or {})
+        return runtime._secrets.scrub(
+            _GoalLoop(runtime, goal, seat, until, plan, params or {}, on_proposal).run()
+        )
 
 
 def check_goal(goal: str) -> None:
@@ -117,7 +120,8 @@ class _GoalLoop:
         return isinstance(verdict, Confirmed)
 
     def _pursue(self, subgoal: Subgoal) -> bool:
-        self._on_proposal(subgoal)
+        with self._runtime._hiding(subgoal):
+            self._on_proposal(subgoal)
         plan = self._plan.model_copy(update={"steps": [subgoal]}) if self._plan else Plan(steps=[subgoal])
         result = self._runtime.run(PlanFile(plan, Places()), self._params)
         self._keep(list(result.verdicts))

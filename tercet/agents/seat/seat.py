@@ -13,6 +13,7 @@ from tercet.agents.seat.budget import Budget, PictureError, Spent, log
 from tercet.agents.seat.clients import Model, ModelError, Question
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.images import Image
+from tercet.core.secrets import secrets_in_force
 from tercet.core.times import check_seconds
 from tercet.core.verdict import Refuted
 from tercet.runtime.plan.steps import PlanCompiler
@@ -150,6 +151,7 @@ class Seat:
         self, question: Question, check: Callable[[dict[str, Any]], T], needs_picture: bool = False
     ) -> T:
         question = question if self.pictures else replace(question, picture=None)
+        question = replace(question, turns=tuple(map(secrets_in_force().message, question.turns)))
         try:
             answer = self._budget.ask(question, check)
         except PictureError as error:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tercet.blame.collector import Delivery
 from tercet.blame.evidence import Evidence
 from tercet.core import events
-from tercet.core.actions import Action, Click, Move, Target, Type, targets_of, without_secrets
+from tercet.core.actions import Action, Click, Move, Target, Type, targets_of
 from tercet.core.commands import Refocus, Send, Witness
 from tercet.core.receipt import Receipt
 from tercet.core.times import Times
@@ -50,7 +50,8 @@ def attempt(
     timeout = min(timing.timeout, max(0, budget - context.now))
     yield from _get_ready(context, postcondition, actions)
     allowed = requires is None or (yield from context.read(requires, postcondition.params, timeout, origin))
-    scene = postcondition.scene or context.memory.arbiter.scene_of(context.view.frame)
+    named = context.secrets.scrub(postcondition.scene)  # The arbiter's file has the scenes' names.
+    scene = named or context.memory.arbiter.scene_of(context.view.frame)
 
     def aim(action: Action) -> Task[Aimed | Miss | Undefined]:
         return aim_action(context, action, scene, steer, min(timing.respond, timeout), timeout)
@@ -113,7 +114,7 @@ def rehearse(context: RunContext, step: str, actions: tuple[Action, ...]) -> Tas
         point, note = (
             (aimed.spot.point if aimed.spot else None, "") if isinstance(aimed, Aimed) else (None, aimed.why)
         )
-        context.write(events.Rehearsed(step, without_secrets(action), point, note))
+        context.write(events.Rehearsed(step, action, point, note))
 
 
 def expect_foreign_input(
@@ -132,9 +133,6 @@ def _aim_once(context: RunContext, action: Action) -> Task[Aimed | Miss | Undefi
 
 
 def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple[Action, ...]) -> Task[None]:
-    context.secrets.update(
-        action.text for action in actions if isinstance(action, Type) and action.secret and action.text
-    )
     yield from context.windows.ready()
     if postcondition.urgent:
         return
@@ -159,7 +157,7 @@ def _end_without_target(
     context = verification.context
     if is_unseen(miss) and (hidden := context.windows.obstruction(HIDDEN_SHARE * steer.raised)):
         refused = f"the target could not be seen, since {hidden}"
-        receipt = Receipt(without_secrets(action), context.now, context.now, refused=refused)
+        receipt = Receipt(action, context.now, context.now, refused=refused)
         verification.deliveries.append(Delivery(action, None, receipt))
         yield from refute_unsent(verification)
     else:

@@ -90,7 +90,7 @@ def _with_opinion(context: RunContext, verdict: Refuted) -> Task[Refuted]:
         return verdict
 
     def ask() -> dict[str, str] | None:
-        answer = attributor(verdict)
+        answer = attributor(context.secrets.scrub(verdict))
         if answer is None or answer[0] not in CAUSES:
             return None
         return {"cause": answer[0], "because": str(answer[1])}
@@ -98,5 +98,5 @@ def _with_opinion(context: RunContext, verdict: Refuted) -> Task[Refuted]:
     reply = yield from context.command(Consult("attributor", ask), context.now + recovery.callback_seconds)
     if reply is None or reply.value is None:
         return verdict
-    because = context.hide_secrets(reply.value["because"])
+    because = reply.value["because"]
     return replace(verdict, cause=reply.value["cause"], basis="model", evidence="model", because=because)

@@ -29,7 +29,7 @@ HOVERING = 2.5  # seconds that the hover probe takes at most
 def find_cause(refuted: Verification) -> Task[Blame]:
     while not isinstance(found := attribute(refuted.evidence), Blame):
         refuted.evidence.probes[found] = yield from _PROBES[found](refuted)
-    return replace(found, because=refuted.context.hide_secrets(found.because))
+    return found
 
 
 def _case(refuted: Verification) -> Case | None:

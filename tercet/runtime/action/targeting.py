@@ -171,7 +171,7 @@ def _by_route(context: RunContext, route: str, target: Target, view: View) -> Ta
 def _choose(
     context: RunContext, route: str, target: Target, image: Image, marks: Sequence[Rect]
 ) -> Task[Target | None]:
-    recovery, text = context.settings.recovery, target.text or ""
+    recovery, text = context.settings.recovery, context.secrets.scrub(target.text or "")
     numbers = [str(number) for number in range(1, len(marks) + 1)]
 
     def choose() -> str | None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from tercet.core import events
-from tercet.core.actions import without_secrets
 from tercet.core.images import Image
 from tercet.core.verdict import Confirmed, Reason, Undetermined, Verdict
 from tercet.runtime.action.targeting import rate_route
@@ -17,15 +16,12 @@ def common_fields(verification: Verification) -> dict[str, Any]:
     context, watch, seen = verification.context, verification.watch, verification.decisive
     sent = context.now if watch.judge.sent is None else watch.judge.sent
 
-    def shown(values: dict[str, Any]) -> dict[str, Any]:
-        return {context.hide_secrets(name): context.hide_secrets(value) for name, value in values.items()}
-
     return {
-        "expect": context.hide_secrets(verification.postcondition.expect.text),
-        "actions": tuple(map(without_secrets, verification.actions)),
+        "expect": verification.postcondition.expect.text,
+        "actions": verification.actions,
         "step": verification.postcondition.step,
-        "before": shown(watch.values_before),
-        "after": shown(seen.values if seen else {}),
+        "before": dict(watch.values_before),
+        "after": dict(seen.values if seen else {}),
         "sent_at": sent,
         "decided_after": max(0.0, context.now - sent),
         "receipts": tuple(each.receipt for each in verification.deliveries),

@@ -47,7 +47,7 @@ class PlanRun:
         result = HandedOff(
             verdicts=tuple(self.log.verdicts),
             step=failure.step,
-            why=context.hide_secrets(failure.why),
+            why=failure.why,
             unknown=failure.unknown,
             account=tuple(self.log.account),
             safe=safe,
@@ -56,7 +56,9 @@ class PlanRun:
             context.tell(Release())
             context.write(events.Climbed(failure.step, int(Rung.HAND_OFF), "hand_off", result.why))
             if recovery.hand_off and recovery.on_hand_off is not None:
-                notify = Consult("notify", partial(_without_answer, recovery.on_hand_off, result))
+                notify = Consult(
+                    "notify", partial(_without_answer, recovery.on_hand_off, context.secrets.scrub(result))
+                )
                 yield from context.command(notify, context.now + recovery.callback_seconds)
         return result
 

@@ -37,7 +37,7 @@ class RunLog:
                     )
 
     def note(self, line: str) -> None:
-        self.account.append(self.context.hide_secrets(line))
+        self.account.append(line)
 
     def climbed(self, step: str, rung: Rung, what: str) -> None:
         self.note(f"{step}: rung {rung:d}, {rung.name.lower()}: {what}")

@@ -267,7 +267,7 @@ class RecoveryLoop:
         verdicts = tuple(each.verdict for each in self.attempts if each.verdict is not None)
         situation = Situation(step.written, verdicts, tuple(log.account), picture_of(context.view), compiler)
         until = min(context.now + self._recovery.callback_seconds, self._deadline)
-        consult = Consult(subject, lambda: advice_as_data(callback(situation)))
+        consult = Consult(subject, lambda: advice_as_data(callback(context.secrets.scrub(situation))))
         reply = yield from context.command(consult, until)
         if last.late_success:
             return False

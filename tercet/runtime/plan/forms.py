@@ -36,7 +36,9 @@ class Form(BaseModel):
         for key in data:
             if str(key).strip().lower() not in known:
                 hint = did_you_mean(str(key), known) or f"; the keys here are {', '.join(known)}"
-                raise KeyFaultError(str(key), f"unknown key {key!r}{hint}")
+                bare = "secret" in keys and data[key] is None  # It may be the rest of a secret with a comma.
+                named = "" if bare else f" {key!r}"
+                raise KeyFaultError(str(key), f"unknown key{named}{hint}")
         if len(keys) < len(data):
             raise ValueError("a key is given twice, in different letter case")
         return keys

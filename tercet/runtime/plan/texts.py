@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from tercet.core.actions import Type
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.sensors.values import Params
 
@@ -83,6 +84,11 @@ def _joined(parts: Any, params: Params) -> str | SecretText:
 
 def secret_texts(data: Any, *, secret: bool = False) -> Iterator[str]:
     """The texts and `$name`s of a plan that are marked as secret, each part of a join by itself."""
+    built = {"kind": data.kind, "text": data.text, "secret": data.secret} if isinstance(data, Type) else data
+    if is_secret(built) and folded(built).get("kind") == "type":  # In Python, `$name` is a plain text.
+        text = str(folded(built)["text"])
+        yield "$" * bool(PARAMETER.fullmatch(text)) + text
+        return
     if secret and isinstance(data, str | int | float):
         yield str(data)
     for key, item in folded(data).items():
@@ -90,6 +96,25 @@ def secret_texts(data: Any, *, secret: bool = False) -> Iterator[str]:
         yield from secret_texts(item, secret=within)
     for item in data if isinstance(data, list | tuple) else ():
         yield from secret_texts(item, secret=secret)
+
+
+def secrets_of(data: Any, params: Params) -> list[str]:
+    """What a plan, a subgoal or some actions would type as secrets, with these parameters."""
+    found = []
+    for text in secret_texts(data):
+        if PARAMETER.fullmatch(text):
+            found += _texts_in(params.get(text[1:]))
+        else:
+            found += [text, with_params(text, {})]
+    return found
+
+
+def _texts_in(value: Any) -> list[str]:
+    """A parameter of the wrong type is a secret all the same, and an error may quote it."""
+    if isinstance(value, Mapping | list | tuple):
+        items = value.values() if isinstance(value, Mapping) else value
+        return [text for item in items for text in _texts_in(item)]
+    return [] if value is None or isinstance(value, bool) else [str(value)]
 
 
 def with_secrets_marked(data: Any, secrets: Collection[str], *, is_part: bool = False) -> Any:

@@ -61,6 +61,7 @@ def _compose(text: str, name: str) -> Node:
         raise TercetError(f"{name}: nested deeper than the limit of {MAX_NESTING} levels") from None
     except YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
+        problem = re.sub(r"(?<=undefined alias) .*", "", problem)  # It may be a secret that begins with *.
         hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in problem), "")
         if mark and "tag" in f"{problem} {getattr(error, 'context', '')}".split():
             hint = f"; {_TAG_ADVICE}"
