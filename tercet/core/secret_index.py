@@ -27,7 +27,8 @@ _SHORT_SHOWN = re.compile(r"(?<!\S)\S{1,3}(?!\S)|\b\w{1,3}\b")
 class Match(NamedTuple):
     start: int
     end: int
-    secret: str | None  # None for a part
+    secret: str | None  # None for a part, or for several matches that overlap
+    holds_whole: bool = True
 
 
 @lru_cache(maxsize=4096)
@@ -97,15 +98,17 @@ class SecretIndex:
         parts = _slices(plain, SHORT_PART) if len(plain) >= SHORT_PART else [plain]
         return bool(plain) and all(self._is_recent(self._short_parts.get(part)) for part in parts)
 
-    def find(self, text: str, *, shown: bool) -> list[Match]:
+    def find(self, text: str, *, shown: bool, parts: bool = True) -> list[Match]:
         """The matches in order, with none overlapping. Short parts count only in a text that was `shown`."""
-        found = [*self._wholes(text, shown), *self._parts(text, shown)]
+        found = [*self._wholes(text, shown), *(self._parts(text, shown) if parts else ())]
         merged: list[Match] = []
         for match in sorted(found, key=lambda each: (each.start, -each.end, each.secret is None)):
             if not merged or match.start >= merged[-1].end:
                 merged.append(match)
-            elif match.end > merged[-1].end:
-                merged[-1] = Match(merged[-1].start, match.end, None)
+            else:
+                start, end, secret, whole = merged[-1]
+                secret = secret if match.end <= end else None
+                merged[-1] = Match(start, max(end, match.end), secret, whole or match.holds_whole)
         return merged
 
     def _is_recent(self, added: int | None) -> bool:
@@ -129,4 +132,4 @@ class SecretIndex:
             if self._is_recent(self._short_parts.get(part)):
                 starts.append((at, SHORT_PART))
         places = [at for at, each in enumerate(text) for _ in _folded_character(each)] if starts else []
-        return (Match(places[at], places[at + length - 1] + 1, None) for at, length in starts)
+        return (Match(places[at], places[at + length - 1] + 1, None, False) for at, length in starts)

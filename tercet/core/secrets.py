@@ -43,9 +43,7 @@ _SHOWN = frozenset({"title", "seen"})
 _MESSAGES = frozenset(
     {"because", "why", "what", "account", "note", "error", "refused", "warnings", "summary"}
 )
-_WHOLE_TEXTS = frozenset(
-    {"text", "type", "params", "join", "once"}
-)  # a secret of any length may be all of it
+_GIVEN = frozenset({"text", "type", "params", "join", "once"})  # by the user, and perhaps a short secret
 _OUR_WORDS = frozenset(
     {"kind", "errand", "call", "event", "outcome", "cause", "basis", "reason", "evidence", "route", "status"}
     | {"late", "was", "subject", "checked", "secret", "recording"}
@@ -160,7 +158,7 @@ class Secrets:
         if isinstance(value, str):
             return self._string(value, key)
         if value is None or isinstance(value, int | float):
-            whole = self._whole(value) if key in _WHOLE_TEXTS and not isinstance(value, bool | None) else None
+            whole = self._whole(value) if key in _GIVEN and not isinstance(value, bool | None) else None
             return value if whole is None else whole
         if isinstance(value, list | tuple):
             inner = "" if key in _BY_SENSOR else key  # a plan has `before` and `after` too
@@ -216,11 +214,18 @@ class Secrets:
             return self._message(text, key)
         if key in _SHOWN:
             return self._text(text, shown=True)
-        if key in _WHOLE_TEXTS and (whole := self._whole(text)):
+        if key in _GIVEN and (whole := self._whole(text)):
             return str(whole)
-        clean = self._text(text)
-        if key in ("text", "window"):
-            self._note_written(clean)
+        return self._given(text) if key in _GIVEN or key == "window" else self._text(text)
+
+    def _given(self, text: str) -> str:
+        """A text that the user gave in clear may share a part with a secret, as two addresses do.
+
+        Its words are then no part of that secret anywhere, as "Admin" is none of "admin123".
+        """
+        clean = self._text(text, parts=self._index.is_part(text))
+        for word in re.findall(r"\w+", clean):
+            self._written[word.casefold()] = None
         return clean
 
     def _message(self, text: str, key: str) -> str:
@@ -264,31 +269,27 @@ class Secrets:
             self.add([secret := value])  # what a field makes of a secret; a replay needs it by name
         if secret is not None or not is_text:
             return value if secret is None else self._name(secret)
-        clean = self._text(value)
-        self._note_written(clean)
-        return clean
+        return self._given(value)
 
-    def _text(self, text: str, *, shown: bool = False) -> str:
+    def _text(self, text: str, *, shown: bool = False, parts: bool = True) -> str:
         if found := list(REPLACED.finditer(text)):
-            between = [self._text(each, shown=shown) for each in REPLACED.split(text)]
+            between = [self._text(each, shown=shown, parts=parts) for each in REPLACED.split(text)]
             return "".join(each + mark[0] for each, mark in zip(between, found, strict=False)) + between[-1]
         pieces, done = [], 0
-        for match in self._index.find(text, shown=shown):
-            start, end = _with_its_words(text, match, done) if shown and not match.secret else match[:2]
-            if match.secret is None and shown and all(map(self._is_written, text[start:end].split())):
-                continue
+        for match in self._index.find(text, shown=shown, parts=parts):
+            start, end = match.start, match.end
+            if match.secret is None:
+                words = _with_its_words(text, match, done)
+                if not match.holds_whole and self._is_written(text[slice(*words)]):
+                    continue
+                start, end = words if shown else (start, end)
             if start >= done:
                 pieces += [text[done:start], self._name(match.secret)]
             done = max(done, end)
         return "".join([*pieces, text[done:]]) if pieces else text
 
-    def _note_written(self, text: str) -> None:
-        """A word that the user wrote in clear, such as "Admin", is none of the secret "admin123"."""
-        for word in re.findall(r"\w+", text):
-            self._written[word.casefold()] = None
-
-    def _is_written(self, word: str) -> bool:
-        words = re.findall(r"\w+", word)
+    def _is_written(self, text: str) -> bool:
+        words = re.findall(r"\w+", text)
         return bool(words) and all(each.casefold() in self._written for each in words)
 
     def _whole(self, value: str | float) -> str | int | None:

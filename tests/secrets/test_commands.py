@@ -57,12 +57,12 @@ def write_plan(folder, way, text, *, secret):
     (folder / "plan.json").write_text(json.dumps({"world": "desk", "steps": steps}))
     cell = text.replace('"', '""')
     (folder / "rows.csv").write_text(f'word,note\n"{cell}",first\n', encoding="utf-8")
-    return ["run", folder / "plan.json", "--each", folder / "rows.csv"]
+    return ["run", folder / "plan.json", "--each", folder / "rows.csv", "--rate", "10"]
 
 
 @pytest.mark.parametrize(("shape", "way"), CASES)
 def test_no_output_of_any_command_holds_a_part_of_the_secret(
-    shape, way, tmp_path, capsys, monkeypatch, tercet_recording
+    shape, way, tmp_path, capsys, monkeypatch, tercet_recording, tercet_step
 ):
     text, out, outputs = secret_of(shape, way), tmp_path / "out", {}
     out.mkdir()
@@ -94,6 +94,10 @@ def test_no_output_of_any_command_holds_a_part_of_the_secret(
     tests = runpy.run_path("test_first.py")
     (on_the_clip,) = (test for name, test in tests.items() if name.endswith("_on_the_clip"))
     on_the_clip(lambda clip, sensors: tercet_recording(out / clip, out / sensors))
+    if hidden.verdicts[0] == "confirmed":
+        monkeypatch.setenv("TERCET_SECRET", text.strip())
+        (live,) = (test for name, test in tests.items() if name.endswith("_live"))
+        live(lambda plan, *rest: tercet_step(out / plan, *rest))
 
 
 @pytest.mark.parametrize("text", ["Harbour", 'Harbour "North" Gate'])
@@ -110,3 +114,26 @@ def test_the_tests_exported_from_an_agent_pass(
     tests = runpy.run_path(str(tmp_path / "test_enter.py"))
     tests["test_enter_on_the_clip"](lambda *paths: tercet_recording(*(tmp_path / each for each in paths)))
     tests["test_enter_live"](lambda name, sensors: tercet_world(name, sensors=tmp_path / sensors))
+
+
+@pytest.mark.parametrize("secret_first", [True, False])
+@pytest.mark.parametrize(
+    ("secret", "other", "stays"),
+    [
+        ("anna@harbourgate", "bob@harbourgate", True),
+        ("Annabel Smith 2024", "Annabel Smith", False),
+        ("Anna2024", "Anna", False),
+    ],
+)
+def test_a_text_that_shares_a_part_with_a_secret_still_replays(secret, other, stays, secret_first, tmp_path):
+    city = {"fill": {"into": [454, 124], "text": "$other"}}
+    steps = [
+        {"do": fill("$word", secret=True), "expect": 'name != ""'},
+        {"do": city, "expect": f"city == $other and city == {literal(other)}"},
+    ]
+    with tercet.attach(world="desk", record=tmp_path, rate=10) as runtime:
+        result = runtime.run(steps if secret_first else steps[::-1], {"word": secret, "other": other})
+    assert result.status == "done"
+    assert any(verdict.after.get("city") == other for verdict in result.verdicts) == stays
+    assert secret not in "".join(files_in(tmp_path).values())
+    assert tercet.replay(runtime.recording).first_difference is None

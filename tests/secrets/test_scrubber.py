@@ -54,6 +54,14 @@ def test_what_only_resembles_a_secret_stays(secret):
     assert scrubber(secret).scrub(event) == event
 
 
+def test_words_given_in_clear_uncover_no_whole_secret():
+    secrets = scrubber("blue horse", "horse shoe")
+    given = {"params": {"a": "blue sky", "b": "horse race", "c": "shoe lace"}}
+    assert secrets.scrub(given) == given
+    assert secrets.reading("blue horse shoe") == "•••"
+    assert secrets.reading("horse race") == "horse race"
+
+
 def calls_in(work):
     count = 0
 
