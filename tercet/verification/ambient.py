@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tercet.core.geometry import Rect
 from tercet.core.recent import Recent
-from tercet.verification.classifier import MEMORY, PULSE_SLACK, SLOWEST_BEAT
+from tercet.verification.classifier import MEMORY, PULSE_SLACK, SLOWEST_BEAT, SMALLEST_SPRITE
 from tercet.verification.inputs import AMBIENT_LEAD, PLAYED_OUT
 from tercet.verification.motion import Motion, cells_of
 from tercet.verification.regions import Kind, Region
@@ -27,12 +27,14 @@ class Ambient:
         self._motion = motion
         self.cells: NDArray[np.uint8] | None = None
         # A film may come to a still scene as the action is sent, or just before.
-        playing = motion.ambient(now - PLAYING[0], now - motion.link) | motion.unprompted(PLAYING[0], now)
+        playing = motion.ambient(now - PLAYING[0], now - motion.link)
+        self._played = now if np.count_nonzero(playing) >= PLAYING[1] else None  # when a film last moved
+        playing |= motion.unprompted(PLAYING[0], now)
         self._paused = _filled(playing) if np.count_nonzero(playing) >= PLAYING[1] else None
         self._prompt = False  # something changed there right after the action
         recent = motion.recent(now - MEMORY)
         # Where sprites moved before the action, any that moves later is taken for one of them.
-        self._sprites = any(region.kind is Kind.SPRITE for region in recent)
+        self._sprites = any(map(_is_sprite, recent))
         self.carets = motion.carets(now - MEMORY)
         self.ignored: Recent[Rect, float] = Recent(16)  # carets, clocks and pulses, and until when
         self.ignored.update({region.rect: _overdue(region) for region in recent if region.idle})
@@ -43,7 +45,7 @@ class Ambient:
         since = began - AMBIENT_LEAD
         moving = [region for region in regions if not self._ignore(region, since)]
         if old := [region for region in moving if region.onset < since]:
-            self._sprites |= any(region.kind is Kind.SPRITE for region in old)
+            self._sprites |= any(map(_is_sprite, old))
             self._widen(_filled(self._motion.ambient(since, began - SLOWEST_BEAT)))
         if self._paused is not None and any(_lies_on(self._paused, region) for region in moving):
             # A prompt change there is the action's, unless it outlasts any transition.
@@ -52,12 +54,29 @@ class Ambient:
                 self._widen(self._paused)
                 self._paused = None
         new = tuple(region for region in moving if region.onset >= since and not self._belongs(region))
+        if self._played is not None and any(not each.idle and each not in new for each in regions):
+            self._played = now
         # What has stopped was no caret or clock, or a letter has been typed where the cursor was.
         for rect, until in list(self.ignored.items()):
             if now > until or any(rect.overlap(region.rect) for region in new):
                 del self.ignored[rect]
                 self.version += 1
         return new
+
+    def covers(self, rect: Rect) -> bool:
+        """Whether a film, a sprite or a pulse moves there, and would hide a change."""
+        pulses = (place for place, until in self.ignored.items() if math.isinf(until))
+        moving = self.cells is not None and bool(self.cells[cells_of(rect)].any())
+        return moving or any(map(rect.overlap, pulses))
+
+    @property
+    def share(self) -> float:
+        """How much of the screen it covers."""
+        return 0.0 if self.cells is None else int(np.count_nonzero(self.cells)) / self.cells.size
+
+    def stopped(self, by: float, now: float) -> bool:
+        """Whether a film that was playing at the action has stood still since that time."""
+        return self._played is not None and self._played <= by and now - self._played > SLOWEST_BEAT
 
     def _ignore(self, region: Region, since: float) -> bool:
         """Leaves out the place of a caret or a clock whenever it began, and that of a pulse if it is old."""
@@ -77,9 +96,15 @@ class Ambient:
         self.cells = cells | known if known is not None and known.shape == cells.shape else cells
 
     def _belongs(self, region: Region) -> bool:
-        if self._sprites and region.kind is Kind.SPRITE:
+        if self._sprites and _is_sprite(region):
             return True
         return self.cells is not None and _lies_on(self.cells, region)
+
+
+def _is_sprite(region: Region) -> bool:
+    """A small mover may be a part of a progress bar."""
+    large = min(region.rect.width, region.rect.height) >= SMALLEST_SPRITE
+    return large and region.kind in (Kind.SPRITE, Kind.MOVER)
 
 
 def _lies_on(cells: NDArray[np.uint8], region: Region) -> bool:

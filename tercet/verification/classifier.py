@@ -14,6 +14,7 @@ from tercet.verification.shapes import (
     is_cell,
     is_thin,
     is_upright_line,
+    same_size,
 )
 from tercet.verification.timers import Timers
 
@@ -30,6 +31,10 @@ NEAR = 32  # pixels between two dots of one row
 ROUND = 4  # frames of motion that make one round of bouncing dots
 SMALLEST_SPRITE = 20  # pixels a side; the dots of a spinner and the slider of a bar are smaller
 SAME_SPRITE = 2.5  # times the width or the height of one patch that the next may have
+TRAVEL = 0.7  # seconds for which a mover has kept going; a toast or a menu slides in sooner
+THINNEST = 5  # pixels a side of a mover; a caret and the slider of a bar are thinner
+SMALLEST_PIECE = 16  # pixels a side; anything smaller may be a dot or a digit, until it has gone far
+SHORTEST_STEP = 8  # pixels that a piece must have gone
 DWARFS = 6  # times the size of a patch, beyond which another one is a different thing
 SCATTERED = 2  # places that keep a beat in one frame; one alone may be a clock
 
@@ -47,9 +52,10 @@ class Classifier:
         for region in regions:
             near = [other for other in reversed(self.regions) if _is_near(other.rect, region.rect, NEAR)]
             self._track(region, near, link)
+            self._find_travel(region, near, link)
             if not region.idle:
                 self._find_rounds(region, near, link)
-            if region.faint and region.kind not in (Kind.CARET, Kind.PULSE):
+            if region.faint and region.kind not in (Kind.CARET, Kind.PULSE, Kind.MOVER):
                 self._find_glow(region, near)
         self._find_timers(regions, pace)
         self.regions.extend(regions)
@@ -104,9 +110,37 @@ class Classifier:
         unprompted = not inputs.precede(earlier.onset, PLAYED_OUT)
         return _swings(earlier, region) and unprompted and (pulsed or not inputs.precede(region.time))
 
+    def _find_travel(self, region: Region, near: list[Region], link: float) -> None:
+        """A mover has gone from place to place for a while, and stays one for as long as it gets further."""
+        if region.old is None or region.kind in (Kind.CARET, Kind.PULSE):
+            return
+        for earlier in near:
+            one_thing = _is_rigid(earlier, region) or _is_edge(earlier, region, link)
+            if not one_thing or not self._keeps_going(earlier, region.time, link):
+                continue
+            known = earlier.kind is Kind.MOVER
+            region.start = time, place = earlier.start or (earlier.time, earlier.rect)
+            if _has_left(place, region.rect) and (known or region.time - time >= TRAVEL):
+                region.start = region.time, region.rect
+            elif not known or region.time - time > MEMORY:
+                continue
+            region.kind, region.onset = Kind.MOVER, min(region.onset, earlier.onset if known else time)
+            return
+
+    def _keeps_going(self, earlier: Region, time: float, link: float) -> bool:
+        """Whether a change at that time continues the earlier one at its own pace, not at the inputs'."""
+        gap, known = time - earlier.time, earlier.kind is Kind.MOVER
+        if gap <= link:
+            return True
+        if not known and earlier.start and earlier.gap is not None and gap > 3 * earlier.gap:
+            return False
+        if self._inputs.between(earlier.time, time):
+            return not self._inputs.explain(earlier) and (known or gap <= SLOWEST_BEAT)
+        return True
+
     def _find_rounds(self, region: Region, near: list[Region], link: float) -> None:
         """Bouncing dots rest between their rounds. Once they have gone on after a rest, they may again."""
-        if region.kind is Kind.SPRITE or not fits(region.rect, SMALL):
+        if region.kind in (Kind.SPRITE, Kind.MOVER) or not fits(region.rect, SMALL):
             return
         since = self._inputs.latest - AMBIENT_LEAD
         last = next((other for other in near if other.steps and other.onset >= since), None)
@@ -127,14 +161,14 @@ class Classifier:
 
     def _find_timers(self, regions: list[Region], pace: float) -> None:
         beats = {
-            region: self.timers.add(region.time, region.rect, self._inputs.latest, pace)
+            region: self.timers.add(region.time, region.rect, _last_rest(region), self._inputs.ended, pace)
             for region in regions
             if region.kind is not Kind.PULSE and not is_thin(region.rect)
         }
         # A monitor's refresh changes other cells each time, in one frame with those that it always changes.
         scattered = sum(burst is not None for burst in beats.values()) >= SCATTERED
         for region, burst in beats.items():
-            if region.idle or region.kind is Kind.GLOW or not (burst or scattered):
+            if region.idle or region.kind in (Kind.GLOW, Kind.MOVER) or not (burst or scattered):
                 continue
             if region.kind is not Kind.SPINNER and region.time - region.onset > MEMORY:
                 continue  # a film or a sprite never pauses, so it only seems to keep a beat
@@ -146,6 +180,11 @@ class Classifier:
                     region.kind, region.period = Kind.CLOCK, burst.period
 
 
+def _last_rest(region: Region) -> float:
+    """A region with a class may keep its onset across its rests."""
+    return region.onset if region.kind is Kind.OTHER else region.time
+
+
 def _is_near(one: Rect, other: Rect, reach: int) -> bool:
     (x0, y0, w0, h0), (x1, y1, w1, h1) = one, other  # plain numbers: this runs for every pair, on the tick
     return -w1 - reach < x1 - x0 < w0 + reach and -h1 - reach < y1 - y0 < h0 + reach
@@ -153,12 +192,37 @@ def _is_near(one: Rect, other: Rect, reach: int) -> bool:
 
 def _may_continue(earlier: Region, region: Region) -> bool:
     """Whether one thing could have made both changes: they touch, and neither dwarfs the other."""
-    if not _is_near(earlier.rect, region.rect, STEP_SLACK):
+    if not _is_near(earlier.rect, region.rect, STEP_SLACK) or _dwarfs(earlier.rect, region.rect):
         return False
-    small, large = sorted(
-        max(rect.width, rect.height, 2 * STEP_SLACK) for rect in (earlier.rect, region.rect)
-    )
-    return large <= DWARFS * small and (earlier.kind is not Kind.PULSE or _swings(earlier, region))
+    return earlier.kind is not Kind.PULSE or _swings(earlier, region)
+
+
+def _dwarfs(one: Rect, other: Rect) -> bool:
+    small, large = sorted(max(rect.width, rect.height, 2 * STEP_SLACK) for rect in (one, other))
+    return large > DWARFS * small
+
+
+def _is_rigid(earlier: Region, region: Region) -> bool:
+    """A mover keeps its size. Once it is known for one, it may also turn, or show in several patches."""
+    if min(region.rect.width, region.rect.height) < THINNEST:
+        return False
+    if earlier.kind is Kind.MOVER:
+        return not _dwarfs(earlier.rect, region.rect)
+    return same_size(earlier.rect, region.rect) and _is_near(earlier.rect, region.rect, STEP_SLACK)
+
+
+def _is_edge(earlier: Region, region: Region, link: float) -> bool:
+    """A thing of one colour that falls smoothly changes only at its edges, so only its width stays."""
+    was, now = earlier.rect, region.rect
+    same_columns = (was.x, was.width) == (now.x, now.width) and now.width >= SMALLEST_PIECE
+    return same_columns and region.time - earlier.time <= link
+
+
+def _has_left(start: Rect, rect: Rect) -> bool:
+    """Whether two opposite edges have moved the same way. Dots and digits stay within a small area."""
+    least = SHORTEST_STEP if min(rect.width, rect.height) >= SMALLEST_PIECE else SMALL[0]
+    shifts = (rect.x - start.x, rect.right - start.right), (rect.y - start.y, rect.bottom - start.bottom)
+    return any(min(edges) >= least or max(edges) <= -least for edges in shifts)
 
 
 def _same_place(one: Rect, other: Rect, slack: int) -> bool:
@@ -219,4 +283,6 @@ def _is_sprite(earlier: Region, region: Region) -> bool:
         return False
     pairs = (was.width, now.width), (was.height, now.height)
     alike = all(max(sides) <= SAME_SPRITE * min(sides) for sides in pairs)
-    return earlier.kind is Kind.SPRITE or (alike and shared.area < 0.75 * min(was.area, now.area))
+    return earlier.kind in (Kind.SPRITE, Kind.MOVER) or (
+        alike and shared.area < 0.75 * min(was.area, now.area)
+    )

@@ -19,6 +19,11 @@ class InputLog:
         """When the last input began."""
         return max(self.spans, default=(LONG_AGO,))[0]
 
+    @property
+    def ended(self) -> float:
+        """When the last input ended, as far as is known."""
+        return max((ended for _, ended in self.spans), default=LONG_AGO)
+
     def between(self, start: float, end: float) -> bool:
         return any(start < began <= end for began, _ in self.spans)
 
@@ -32,4 +37,4 @@ class InputLog:
 
     def answered_by(self, began: float) -> float:
         """Until when a change is the prompt answer to an action that `began` then."""
-        return max([began, *(ended for _, ended in self.spans)]) + ANSWER
+        return max(began, self.ended) + ANSWER

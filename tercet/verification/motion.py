@@ -50,6 +50,7 @@ class Motion:
 
     def note_input(self, began: float, ended: float, pointer: Point | None = None) -> None:
         self.inputs.spans.append((began, ended))
+        self._classifier.timers.note_input(began, ended)
         self.pointer = Rect(*pointer, 1, 1) if pointer else self.pointer
 
     def update(self, frame: Frame | None, now: float) -> tuple[Region, ...]:
@@ -117,6 +118,15 @@ class Motion:
         return [
             each for each in regions if each.time >= since and (each.idle or not self.inputs.explain(each))
         ]
+
+    def stepping(self, since: float) -> list[Region]:
+        """The regions that have changed again after a rest since then, at a pace that is not the inputs'."""
+        regions = (each for each in self._classifier.regions if each.time >= since and not each.idle)
+        return [each for each in regions if max(each.gap or 0.0, each.period or 0.0) > self.link]
+
+    def self_changing(self) -> list[Rect]:
+        """The places that have changed when no input could have caused it."""
+        return [burst.place for burst in self._classifier.timers.bursts if burst.lag > PLAYED_OUT]
 
     def carets(self, since: float) -> list[Rect]:
         """Where a caret may have been seen since then, and since the last input, which may have moved it."""

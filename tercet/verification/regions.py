@@ -16,6 +16,7 @@ class Kind(StrEnum):
     GLOW = "glow"  # a pulse or a fade so gentle that it shows only now and then
     SPINNER = "spinner"  # a spinner, dots or a bar that move in steps or in rounds
     SPRITE = "sprite"  # a thing that goes from place to place
+    MOVER = "mover"  # a rigid thing that has kept travelling by itself, such as a falling piece or a ball
     TIMER = "timer"  # a change that keeps a slow beat, such as a dashboard's refresh
     OTHER = "other"  # a single change, a transition or a film
 
@@ -31,6 +32,7 @@ class Region:
     period: float | None = None  # seconds after which its next change is due, if it repeats
     gap: float | None = None  # seconds since its last change, if this one continues it
     steps: int = 0  # frames in which it, or a small region beside it, has changed since the last input
+    start: tuple[float, Rect] | None = None  # when and where it was a while ago, if it may be a mover
     faint: bool = False  # no pixel changed by as much as a person would see
     old: Image | None = field(default=None, repr=False)  # its pixels before, unless it is large
     new: Image | None = field(default=None, repr=False)  # and after

@@ -14,6 +14,7 @@ CARET_HEIGHTS = range(10, 97)  # pixels
 CARET_SOLIDITY = 0.8  # the share of its pixels that change; a glyph that it touches hides the others
 BLOCK_CARET = (24, 48)  # pixels: the largest cell of a terminal
 CELL_SHAPES = (1.5, 2.7)  # the height of a terminal's cell, in widths
+SIZE_SLACK = (3, 0.15)  # pixels, or the share of a side, by which the patches of one rigid thing differ
 CLOCK = (160, 72)  # pixels: the largest run of digits that turn over together
 
 
@@ -48,6 +49,11 @@ def outline_of(old: Image, new: Image, rect: Rect) -> Rect:
 
 def fits(rect: Rect, size: tuple[int, int]) -> bool:
     return rect.width <= size[0] and rect.height <= size[1]
+
+
+def same_size(one: Rect, other: Rect) -> bool:
+    pairs = (one.width, other.width), (one.height, other.height)
+    return all(abs(a - b) <= max(SIZE_SLACK[0], SIZE_SLACK[1] * max(a, b)) for a, b in pairs)
 
 
 def is_thin(rect: Rect) -> bool:

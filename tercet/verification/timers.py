@@ -26,8 +26,17 @@ class Timers:
     def __init__(self) -> None:
         self.bursts: deque[Burst] = deque(maxlen=96)
 
-    def add(self, time: float, rect: Rect, last_input: float, pace: float) -> Burst | None:
-        """Notes a change. Returns its burst if the change came on a beat and in the usual place."""
+    def note_input(self, began: float, ended: float) -> None:
+        """An input is known in full only when it has ended. What changed meanwhile came with it."""
+        for burst in self.bursts:
+            if burst.time >= began:
+                burst.lag = min(burst.lag, max(0.0, burst.time - ended))
+
+    def add(self, time: float, rect: Rect, rested: float, last_input: float, pace: float) -> Burst | None:
+        """Notes a change. Returns its burst if the change came on a beat and in the usual place.
+
+        `rested` is when the place last stood still. Motion that has had no rest since is no beat.
+        """
         around = rect.grown(REACH)
         near = [burst for burst in self.bursts if burst.place.overlap(around)]
         if near and time - near[-1].time < PERIODS[0]:
@@ -35,19 +44,19 @@ class Timers:
             burst.place = burst.place.union(rect)
         else:
             burst = Burst(time, rect, time - last_input)
-            _find_beat(burst, near, max(SLACK, pace))
+            _find_beat(burst, near, rested, max(SLACK, pace))
             self.bursts.append(burst)
         return burst if burst.home is not None and burst.home.grown(REACH).encloses(rect) else None
 
 
-def _find_beat(burst: Burst, near: list[Burst], slack: float) -> None:
+def _find_beat(burst: Burst, near: list[Burst], rested: float, slack: float) -> None:
     # An input may restart a timer, so that its next beat is late.
     if near and burst.lag > PROMPT and burst.time - near[-1].time <= PERIODS[1]:
         burst.home = near[-1].home
     for last in near:
         period = burst.time - last.time
         first = next((each for each in near if abs(last.time - each.time - period) <= slack), None)
-        if first is None or period > PERIODS[1]:
+        if first is None or period > PERIODS[1] or last.time >= rested:
             continue
         lags = sorted((first.lag, last.lag, burst.lag))
         # What began after the last input may be its work, and so may what always comes as long after one.

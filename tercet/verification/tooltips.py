@@ -1,12 +1,12 @@
 """Tooltips, which are hover too: a plain box of one line that comes late, right by the pointer."""
 
-import cv2
 import numpy as np
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
-from tercet.sensors.difference import FAINT, largest_channel
+from tercet.sensors.difference import FAINT
 from tercet.verification.regions import Region
+from tercet.verification.shapes import difference
 
 DELAYS = (0.35, 1.6)  # seconds for which toolkits let the pointer rest first; "Copied!" comes sooner
 HEIGHTS = range(16, 53)  # pixels, with an arrow or a shadow; a toast is taller
@@ -15,6 +15,7 @@ REACH = 28  # pixels from the pointer or from the control under it
 ACROSS = 0.8  # the share of a row that changes along the box's top and its bottom
 CHROMA = 40  # levels of 255: they are grey or pale yellow, and a message of success or failure is coloured
 SHADOW = 6  # pixels around it
+BORDER = 5  # pixels from a focus ring's edge within which its control has a border
 MOST_ANCHORS = 8
 
 
@@ -45,7 +46,12 @@ class Tooltips:
 
     def shown(self, before: Image, after: Image) -> list[Rect]:
         """Those of the places in which one picture has such a box and the other has not."""
-        return [rect for rect in self.places if _is_box(before[rect.slices], after[rect.slices])]
+        return [
+            rect
+            for rect in self.places
+            if _is_box(before[rect.slices], after[rect.slices])
+            and not (_has_border(before, rect) and _has_border(after, rect))  # a field that got a focus ring
+        ]
 
 
 def _is_control(region: Region) -> bool:
@@ -62,8 +68,17 @@ def _hangs_by(rect: Rect, anchor: Rect) -> bool:
 def _is_box(old: Image, new: Image) -> bool:
     if not old.size:
         return False
-    rows = np.flatnonzero((largest_channel(cv2.absdiff(old, new)) > FAINT).mean(axis=1) >= ACROSS)
+    rows = np.flatnonzero((difference(old, new) > FAINT).mean(axis=1) >= ACROSS)
     if len(rows) < 2 or rows[-1] - rows[0] < HEIGHTS.start - 2:
         return False
     fills = (np.median(picture[rows[0] : rows[-1], :, :3], axis=(0, 1)) for picture in (old, new))
     return all(np.ptp(fill) <= CHROMA for fill in fills)
+
+
+def _has_border(picture: Image, rect: Rect) -> bool:
+    """Whether a line runs along both the top and the bottom of `rect`."""
+    for y in (rect.y, rect.bottom):
+        strip = picture[max(0, y - BORDER) : y + BORDER, rect.x : rect.right]
+        if len(strip) < 2 or (difference(strip[1:], strip[:-1]) > FAINT).mean(axis=1).max() < ACROSS:
+            return False
+    return True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 
-from tercet.core.actions import Action, Key, Pause, Press, Type, targets_of
+from tercet.core.actions import Action, Key, Look, Pause, Press, Type, targets_of
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.recent import Recent
@@ -17,6 +17,7 @@ from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.clocks import DIGIT, tick_at
 from tercet.verification.inputs import LONG_AGO
 from tercet.verification.motion import Motion
+from tercet.verification.movers import Movers
 from tercet.verification.notices import SEARCH, Notices
 from tercet.verification.reaction import Change, Remains, changes_between, remains, with_moved_carets
 from tercet.verification.regions import Kind, Region
@@ -25,6 +26,7 @@ from tercet.verification.tooltips import DELAYS, SHADOW, Tooltips
 
 MISSED_BEAT = 1.5  # times its period that a slow spinner may rest before it has stopped
 MOST_DIGITS = 4  # patches that one tick of a clock may change
+VIEW = 0.4  # the share of the screen beyond which ambient motion is the program's view, and no film in it
 TEXT_HEIGHTS = range(7, 17)  # pixels; lower is an underline, and higher may be a control
 
 
@@ -37,6 +39,7 @@ class ChangeTracker:
         self._motion, self._instruments = motion, instruments
         self._tooltips = Tooltips(motion.recent(began - DELAYS[1]))
         self._ambient = Ambient(motion, began)
+        self._movers = Movers(motion, began)
         self._notices = Notices(instruments, motion)
         self._moved = self._beats_until = LONG_AGO
         self._drawn: Frame | None = None
@@ -51,9 +54,12 @@ class ChangeTracker:
         """Takes the highlight under the pointer for part of how the screen was."""
         self.before, self.hovered = frame, True
         self._changes.clear()
+        self._tooltips.places.clear()
+        self._motion.note_input(self.began, self.began)  # the pointer's approach
 
     def update(self, frame: Frame | None, now: float, regions: tuple[Region, ...]) -> "Moment":
         new = self._ambient.new_among(regions, self.began, now)
+        self._movers.update(regions, new, self._answered_by)
         self._tooltips.update(new, now - self.began, self._motion.pointer)
         if new or any(region.kind is Kind.CLOCK for region in regions):  # a word may pass for a clock
             self._drawn = frame
@@ -63,7 +69,7 @@ class ChangeTracker:
                 self._timed = True
             elif not is_thin(region.rect):
                 self._untimed = region.rect.union(self._untimed or region.rect)
-            self._late.setdefault(region.rect, now > self._motion.inputs.answered_by(self.began))
+            self._late.setdefault(region.rect, now > self._answered_by)
             if region.period is not None and region.period <= SLOWEST_BEAT:
                 self._beats_until = max(self._beats_until, now + MISSED_BEAT * region.period)
         advancing = frame is not None and self._bars.update(new, frame, now)
@@ -92,6 +98,17 @@ class ChangeTracker:
         keys = [action for action in self.actions if not isinstance(action, Pause)]
         return bool(keys) and all(isinstance(key, Press | Key | Type) and not targets_of(key) for key in keys)
 
+    @property
+    def _steers(self) -> bool:
+        """Whether an action has no target, so that its effect could lie anywhere."""
+        return any(
+            isinstance(each, Press | Key | Type | Look) and not targets_of(each) for each in self.actions
+        )
+
+    @property
+    def _answered_by(self) -> float:
+        return self._motion.inputs.answered_by(self.began)
+
     def _is_prompt(self, rect: Rect) -> bool:
         return any(not late and place.overlap(rect) for place, late in self._late.items())
 
@@ -107,26 +124,42 @@ class ChangeTracker:
     def reacted(self, frame: Frame, now: float) -> bool | Undefined:
         if self.before is None or self.before.blank:
             return Undefined("there was no picture before the action")
-        real = list(islice((each.rect for each in self.changes(frame) if not each.cosmetic), MOST_DIGITS + 1))
+        changes = (each.rect for each in self.changes(frame) if not each.cosmetic)
+        real = list(islice(changes, None if self._movers.suspected else MOST_DIGITS + 1))
         if real and self._timed and not (self._untimed and any(map(self._untimed.overlap, real))):
             return Undefined("the screen has changed only when and where it does so by itself")
-        if not 0 < len(real) <= MOST_DIGITS:
-            return bool(real)
+        changed = bool(real) and (len(real) > MOST_DIGITS or self._is_no_clock(self.before, frame, real, now))
+        if changed is False:
+            return self._may_be_hidden(now) and Undefined("its effect could lie in what moves by itself")
+        if changed is True and self._movers.suspected:
+            times = now, self._answered_by
+            if not any(
+                self._movers.cannot_explain(rect, frame.rect, *times, not self._steers) for rect in real
+            ):
+                return Undefined("what has changed may be the work of something that moves by itself")
+        return changed
+
+    def _may_be_hidden(self, now: float) -> bool:
+        """Whether the action may have had an effect inside the ambient motion, where none can be seen."""
+        ambient, movers, pointer = self._ambient, self._movers, self._motion.pointer
+        if movers.disturbed or ambient.stopped(self._answered_by, now):
+            return True
+        if self._steers:
+            return movers.known or ambient.share >= VIEW
+        return bool(self.actions and pointer and (ambient.covers(pointer) or movers.passed(pointer)))
+
+    def _is_no_clock(self, before: Frame, frame: Frame, real: list[Rect], now: float) -> bool | Undefined:
+        """A clock that has not been seen to tick twice is known by what it says."""
         rect = reduce(Rect.union, real)
         running = any(
             not is_thin(place) and place.grown(DIGIT).overlap(rect) for place in self._ambient.ignored
         )
-        tick = tick_at(self._instruments, self.before, frame, rect, running)
+        tick = tick_at(self._instruments, before, frame, rect, running)
         if isinstance(tick, Undefined) or tick is None:
             return True if tick is None else tick
         # A short time that steps right at the input is a field that the action set, unless it steps again.
         moved = self._motion.last_moved(rect)
-        if (
-            tick == "long"
-            or running
-            or not self._is_prompt(rect)
-            or moved > self._motion.inputs.answered_by(self.began)
-        ):
+        if tick == "long" or running or not self._is_prompt(rect) or moved > self._answered_by:
             return False
         return now - moved > SLOWEST_BEAT or Undefined("a time has gone on, as a clock's does")
 

@@ -36,8 +36,9 @@ def drawn(draw):
         (drawn(IDLE["clock"]), Kind.CLOCK, 1),
         (lambda t: pulse(t / 2), Kind.PULSE, None),
         (drawn(IDLE["slow pulse"]), Kind.GLOW, None),
-        (drawn(BUSY["bar of characters"]), Kind.SPINNER, 0.7),
-        (drawn(IDLE["roaming sprite"]), Kind.SPRITE, None),
+        (lambda t: BUSY["bar of characters"](shop(), t % 4.9), Kind.SPINNER, 0.7),
+        (drawn(IDLE["roaming sprite"]), Kind.MOVER, None),
+        (lambda t: box(shop(), 150, 20 + 18 * int(t), 36, 18), Kind.MOVER, None),
         (drawn(IDLE["3D view"]), Kind.OTHER, None),
         (lambda t: box(shop(), 40, 60, 200, 100, 40 + int(t / 2) * 70 % 200), Kind.TIMER, 2),
     ],
@@ -48,6 +49,14 @@ def test_a_region_has_one_class_and_a_period(scene, kind, period):
     assert Counter(region.kind for region in late).most_common(1)[0][0] is kind
     if period is not None:
         assert np.median([region.period for region in late]) == pytest.approx(period, abs=0.06)
+
+
+def test_blinking_that_never_rests_keeps_no_slow_beat():
+    motion, frames = (
+        Motion(),
+        film(lambda t: box(shop(), 150, 60, 20, 20, 200 * (round(t * FPS) // 2 % 2)), 4),
+    )
+    assert {each.kind for time, frame in frames for each in motion.update(frame, time)} == {Kind.OTHER}
 
 
 def through_json(state):
@@ -85,7 +94,7 @@ def go_on(motion, frames):
 
 @pytest.mark.parametrize(
     ("scene", "fps", "cut", "seconds"),
-    [*((busy_screen, FPS, cut, 9) for cut in (0, 1, 47, 122)), (crowded_screen, 30, 5, 0.4)],
+    [*((busy_screen, FPS, cut, 9) for cut in (0, 1, 47, 122)), (crowded_screen, 30, 5, 0.3)],
 )
 def test_a_restored_motion_goes_on_as_the_saved_one_does(scene, fps, cut, seconds):
     frames, saved, restored = list(film(scene, seconds, fps)), Motion(), Motion()

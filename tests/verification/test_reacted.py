@@ -166,6 +166,25 @@ def test_a_key_brings_no_hover_so_a_selection_or_a_focus_ring_is_its_answer(key,
         assert runtime.act(tercet.press(key), "reacted").outcome == expected
 
 
+def test_each_of_several_fields_that_are_filled_in_turn_reacts():
+    fills = [((450, 84), "Ada"), ((450, 124), "Paris"), ((450, 84), "Bob"), ((450, 124), "Rome")]
+    with tercet.attach(world="desk") as runtime:
+        assert [runtime.act(tercet.fill(*each), "reacted").outcome for each in fills] == ["confirmed"] * 4
+
+
+def test_a_focus_ring_on_the_field_below_the_pointer_is_no_tooltip():
+    class Form(Panel):
+        def grab(self):
+            picture = shop()
+            for y, ringed in ((60, False), (96, "tab" in self.presses)):
+                box(box(picture, 40, y, 200, 28, BLUE if ringed else 170), 41, y + 1, 198, 26, 255)
+            return write(picture, "Paris" * ("tab" in self.presses), 46, 100)
+
+    with Form().attach() as runtime:
+        runtime.act(tercet.click(140, 80), "false")
+        assert runtime.act(tercet.press("tab"), "reacted").outcome == "confirmed"
+
+
 def test_a_ring_on_the_control_that_was_just_clicked_is_no_answer_to_a_key():
     class Ringed(Panel):
         def grab(self):
