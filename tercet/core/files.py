@@ -25,18 +25,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES, legacy: str = "cp1252") -> str:
-    """A text file with "\\n" line ends: UTF-8, UTF-16 or UTF-32 by its mark, else the `legacy` code page."""
+    """A text file with "\\n" line ends."""
+    text, _ = decode(read_bytes(path, limit), path, legacy)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(data: bytes, path: Path, legacy: str = "cp1252") -> tuple[str, str]:
+    """The text and its encoding: UTF-8, UTF-16 or UTF-32 by its mark, or else the `legacy` code page."""
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "utf_32", codecs.lookup(legacy).name]
-    readings = from_bytes(
-        read_bytes(path, limit), cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
-    )
+    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     # The library ranks by how much a text looks like prose, which would garble a short UTF-8 file with a ½.
     best = max(readings, key=lambda each: ("\0" not in str(each), each.encoding == "utf_8"), default=None)
     if best is None or "\0" in str(best):
         raise TercetError(f"{path}: not a text file that can be decoded; save it as UTF-8")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    return str(best), best.encoding
 
 
 def find_ignoring_case(path: Path) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from tercet.core.errors import TercetError
-from tercet.core.files import MAX_TEXT_BYTES, read_bytes
+from tercet.core.files import MAX_TEXT_BYTES, decode, read_bytes
 from tercet.sensors.program import FORMAT_VERSION
 from tercet.sensors.syntax import Source, parse_definition
 
@@ -41,15 +41,9 @@ class SensorFile:
         if not path.exists():
             return cls(path, f"# tercet sensors {FORMAT_VERSION}\n")
         data = read_bytes(path, MAX_TEXT_BYTES)
-        marked = [encoding for mark, encoding in _MARKED if data.startswith(mark)]
-        for encoding in marked[:1] or ["utf-8", "cp1252"]:
-            try:
-                text = data.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-            if "\0" not in text:
-                return cls(path, text, encoding)
-        raise TercetError(f"{path}: not a text file that can be decoded; save it as UTF-8")
+        _, encoding = decode(data, path)
+        encoding = next((ordered for mark, ordered in _MARKED if data.startswith(mark)), encoding)
+        return cls(path, data.decode(encoding), encoding)
 
     @property
     def source(self) -> Source:
