@@ -61,6 +61,13 @@ def test_the_live_plan(galculator, tmp_path):
     assert (command("run", tmp_path / "plan.yaml").status, galculator.display()) == (0, "7")
 
 
+@pytest.mark.parametrize("page", ["architecture.md", "causes.md"])
+def test_the_source_files_that_a_page_names_exist(page):
+    names = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs" / page).read_text())
+    assert names
+    assert [name for name in names if not any(ROOT.glob(f"tercet/**/{name.removeprefix('tercet/')}"))] == []
+
+
 def test_every_command_line_parses():
     lines = [line for block in blocks("sh", *PAGES) for line in re.split(r"\n|&&", block)]
     model = "--model m --model-url http://127.0.0.1:8080/v1"

@@ -215,9 +215,12 @@ class Plan(Timed):
     size: tuple[int, int] | None = None
     params: Annotated[Mapping[str, Any], BeforeValidator(_params, Mapping[str, Any] | list[str])] = {}
     guards: Annotated[GuardsForm, AfterValidator(_checked(_sound_guards))] = GuardsForm()
-    before: Sequence[Subgoal] = ()
-    steps: Annotated[Sequence[Subgoal], Field(min_length=1)]
-    after: Sequence[Subgoal] = ()
+    before: Annotated[Sequence[Subgoal], Field(description="Steps that run once, before the first row.")] = ()
+    steps: Annotated[
+        Sequence[Subgoal],
+        Field(min_length=1, description="With --each they run for each row, whose number is $row_number."),
+    ]
+    after: Annotated[Sequence[Subgoal], Field(description="Steps that run once, after the last row.")] = ()
     safe_state: Annotated[
         Any, PlainValidator(as_tuple, Subgoal | ActionForm | list[Subgoal | ActionForm])
     ] = ()
