@@ -15,8 +15,10 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|##+)|Err:\d+")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_KEYS = {"\n": "a line break, which is typed as Enter", "\t": "a tab, which is typed as Tab"}
 _STARTS_AS_NUMBER = re.compile(r"\W*\d")
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]|`{3}")
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 
 
 def doubtful_rows(header: Sequence[str], lines: Lines, used: Collection[int]) -> Iterator[tuple[int, str]]:
@@ -42,6 +44,18 @@ def doubtful_rows(header: Sequence[str], lines: Lines, used: Collection[int]) ->
         for column in used:
             if _ERROR.fullmatch(cells[column]):
                 yield line, f"the column {names[column]!r} holds a spreadsheet's error, which will be entered"
+    for column in used:
+        yield from _keys_in(
+            names[column], {line: cells[column] for line, cells in zip(lines, table, strict=True)}
+        )
+
+
+def _keys_in(name: str, cells: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    """One warning for a column with a character that would leave a field or send a form."""
+    found = [(line, match[0]) for line, cell in cells.items() if (match := _CONTROL.search(cell))]
+    for line, character in found[:1]:
+        more = f"; {len(found) - 1:,} more of its cells are like that" if len(found) > 1 else ""
+        yield line, f"the column {name!r} holds {_KEYS.get(character, 'a control character')}{more}"
 
 
 def _adds_up(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
@@ -75,7 +89,7 @@ def _are_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _is_note(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
-    """It has one cell under rows of three or more, or it is the end of a block of code from a chat."""
+    """It has one cell under rows of three or more."""
     filled = [cell for cell in cells if cell]
     fuller = bool(above) and all(sum(map(bool, row)) > 2 for row in above)
-    return len(filled) == 1 and (fuller or filled == ["```"])
+    return len(filled) == 1 and fuller

@@ -79,6 +79,8 @@ def _sheets(path: Path, names: Collection[str], encoding: str) -> list[Sheet]:
             f"--encoding {encoding}: there is no such encoding; try cp1251 or shift_jis"
         ) from None
     text = read_text(path, MAX_BYTES, encoding)
+    if fenced := re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL):  # as copied from a chat
+        text = fenced[1] + fenced[2]
     declared = re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE)
     text = text[declared.end() - 1 :] if declared else text
     delimiter = declared[1] if declared else _delimiter(text, names)

@@ -22,6 +22,7 @@ LOCAL_DATE = "its date format depends on the computer's language, so it is enter
 
 # The built-in short dates, and the formats that name the system's locale or one that is not English.
 _LOCAL_FORMAT = re.compile(r"^mm-dd-yy$|^m/d/yy h:mm$|\[\$-(?![0-9a-f]*09\]|en-)", re.IGNORECASE)
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")  # a control character as Excel stores it, which openpyxl leaves
 
 Place = tuple[int, int]  # a line from 1, and a column from 0
 
@@ -102,6 +103,8 @@ def _shown(cell: Any, sheet: Sheet) -> str:
     from xlfmt import format_value
 
     value, form = cell.value, cell.number_format
+    if isinstance(value, str):
+        value = re.sub(r"\r\n?", "\n", _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value))
     if isinstance(value, datetime | time) and _LOCAL_FORMAT.search(form):
         sheet.notes[cell.row, cell.column - 1] = LOCAL_DATE
         return str(value).removesuffix(" 00:00:00")

@@ -13,6 +13,7 @@ from tercet.sensors.measure import Undefined
 Value = bool | int | float | str | tuple[float, ...]
 Params = Mapping[str, Any]
 
+_NO_BREAK = dict.fromkeys(map(ord, "\xa0\u2007\u202f"), " ")
 LARGEST = 1e300  # past this a float is about to overflow, and an integer to take for ever
 # Thousands as a spreadsheet shows them. "1,234" is not among these, since its comma may be a decimal one.
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,})")
@@ -78,8 +79,8 @@ def _equal(left: Any, right: Any) -> bool:
 
 
 def composed(text: str) -> str:
-    """macOS stores an accent as a character of its own, and a screen shows no difference."""
-    return unicodedata.normalize("NFC", text)
+    """A screen shows no difference between macOS's separate accents and others, nor in a no-break space."""
+    return unicodedata.normalize("NFC", text).translate(_NO_BREAK)
 
 
 def _bounded(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:

@@ -20,6 +20,7 @@ def rows(tmp_path, data, **options):
         "zip\tfirst_name\r\n00501\tZoë, Jr\r\n".encode("utf-16"),
         "sep=;\nzip;first_name;;\n00501;Zoë, Jr;;\n",
         "Customers, by region\n\nzip;first_name\n00501;Zoë, Jr",
+        '```csv\nzip,first_name\n00501,"Zoë, Jr"\n```\n',
         'zip,first_name\r00501,"Zoë, Jr"\r',
     ],
 )
@@ -100,6 +101,11 @@ def warnings_of(tmp_path, text):
         ("a;x;1\nitem;place;kg\nb;y;2\n", ":3: row 2 looks like a second header"),
         ("a;x;1\nb;y;2\nExported on Monday;;\n", ":4: row 3 looks like a note"),
         ("a;#N/A;1\nb;y;#DIV/0!\n", ":3: the column 'kg' holds a spreadsheet's error"),
+        (
+            'a;x;1\n"b\nc";y;2\n"d\ne";z;4\n',
+            ":4: the column 'item' holds a line break, which is typed as Enter; 1",
+        ),
+        ("a\tb;x;1\nb;y\tz;2\n", ":2: the column 'item' holds a tab"),
     ],
 )
 def test_a_row_that_may_not_be_data_is_warned_of(tmp_path, data, warning):

@@ -47,6 +47,14 @@ def test_cells_are_as_the_sheet_shows_them(suffix):
     ]
 
 
+def test_a_windows_line_break_in_a_cell_is_a_line_break(tmp_path):
+    (row,), (warning,) = read(
+        saved(tmp_path, Data=[["label", "value"], ["Elm St_x000D_\nLeeds", "a_x0041_"]])
+    )
+    assert row.params == {"label": "Elm St\nLeeds", "value": "a_x0041_"}
+    assert "typed as Enter" in warning
+
+
 def test_sheets_that_fit_equally_need_a_name(tmp_path):
     path = saved(
         tmp_path, "rows.XLSM", May=[["label"], ["a"]], June=[["Title"], [], [None, "label"], [None, "b"]]

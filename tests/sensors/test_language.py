@@ -74,6 +74,7 @@ def test_parameters_are_values_and_take_the_type_of_their_place():
     assert value("region_brightness($box)", box=[150, 80, 40, 10]) == 0
     assert value("$a + 1", a="1) or (1") is None
     assert [value("$a + 1", a=a) for a in ("1,234.50", "1,000,000", "1,234")] == [1235.5, 1_000_001, None]
+    assert value('$a == "1 234 kg"', a="1\u202f234\xa0kg") is True
     assert value('join("No. ", $a, $b)', a="007", b=5) == "No. 0075"
 
 
