@@ -1,6 +1,7 @@
 """`tercet run --each`: a plan's `before` steps, its `steps` for each row, and its `after` steps."""
 
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,7 @@ from tercet.sensors.program import Program
 from tercet.sensors.values import Params
 
 ROW_NUMBER = "row_number"
+STATUSES = ("done", "skipped", "handed_off", "not_run")
 
 Run = Callable[[PlanFile, Params], Result]
 HandOff = tuple[int | None, HandedOff]  # with its row, if it was in one
@@ -71,6 +73,7 @@ class Batch:
         self._keyed = {row.number: self._checked(row) for row in self.rows[self._first - 1 :]}
         self.has_keys = bool(around) or any(self._keyed.values())
         self._listed = [name for name in self.rows[0].params if f"${name}" not in secret_texts(self._secrets)]
+        self._statuses: Counter[str] = Counter()
         wanted = flags.results and not flags.dry_run
         self._results = ResultsFile(flags.results, self._listed, self._first) if wanted else None
 
@@ -158,6 +161,13 @@ class Batch:
             self._output.warn("the `after` steps were not run, since the program's state is unknown")
         return handed_off if stopped else handed_off + self._around(self._after, run)
 
+    def summary(self) -> str:
+        """How the rows ended, and where their results are."""
+        counts = (
+            f"{self._statuses[each]:,} {each.replace('_', ' ')}" for each in STATUSES if self._statuses[each]
+        )
+        return ", ".join(counts) + (f"; the results are in {self._flags.results}" if self._results else "")
+
     def _around(self, part: Part, run: Run) -> list[HandOff]:
         result = run(part.plan, part.params) if part.plan.plan.steps else None
         return [(None, result)] if isinstance(result, HandedOff) else []
@@ -178,12 +188,14 @@ class Batch:
         return result.status, None, False
 
     def _not_run(self, rows: Sequence[Row]) -> None:
+        self._statuses["not_run"] += len(rows)
         if self._results and rows:
             self._results.add(self._line(row, "not_run", None) for row in rows)
         for row in rows:
             self._output.record({"event": "row", "row": row.number, "line": row.line, "status": "not_run"})
 
     def _tell(self, row: Row, status: str, result: HandedOff | None) -> None:
+        self._statuses[status] += 1
         if self._results:
             self._results.add([self._line(row, status, result)])
         why = {} if result is None else {"step": result.step, "why": result.why, **_cause(result)}

@@ -107,7 +107,7 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
             handed_off = [] if isinstance(result, Done) else [(None, result)]
     if seat:
         tell_spending(seat, output)
-    return _end(output, runtime, handed_off)
+    return _end(output, runtime, handed_off, batch)
 
 
 def _check_flags(arguments: Namespace) -> None:
@@ -153,13 +153,15 @@ def _run(runtime: Runtime, printer: EventPrinter, loaded: PlanFile, params: Para
         return replace(printer.result, safe=False)
 
 
-def _end(output: Output, runtime: Runtime, handed_off: list[HandOff]) -> int:
+def _end(output: Output, runtime: Runtime, handed_off: list[HandOff], batch: Batch | None) -> int:
     histogram = runtime.blame()
     if any(histogram.outcomes.values()):
         output.say("\n", ("Blame: ", "bold"), str(histogram))
     recording = runtime.recording and str(runtime.recording)
     if recording:
         output.say(("Recording: ", "bold"), recording)
+    if batch:
+        output.say(("Rows: ", "bold"), batch.summary())
     end: dict[str, Any] = {
         "event": "end",
         "status": "done",

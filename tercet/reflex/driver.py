@@ -91,7 +91,7 @@ class IoDriver:
     def _check_guards(self) -> None:
         executor, windows = self.executor, self.ports.windows
         if hasattr(self.ports.hands, "pulse") and self.ports.hands.pulse():  # type: ignore[union-attr]
-            executor.abandon("the runtime stalled, so its guardian let go of everything")
+            executor.abandon("the runtime stalled and its guardian let go of everything")
         executor.monitor.listen(executor.guards)
         ours = executor.guards.mouse and not self._lent and (self.driving or bool(executor.held))
         executor.monitor.watch_pointer(ours, self._centre)

@@ -97,6 +97,12 @@ def test_keep_going_goes_through_the_safe_state(batch):
     ]
 
 
+def test_the_end_says_how_many_rows_were_done(run):
+    Path("rows.csv").write_text("n\n5\n7\n1\n", encoding="utf-8")
+    ran = run(COUNT + SAFE, "--each", "rows.csv", "--from-row", "2", "--keep-going", "--results", "out.csv")
+    assert "Rows: 1 done, 1 handed off, 1 not run; the results are in out.csv" in ran.out
+
+
 @pytest.mark.parametrize(
     ("plan", "status", "reason"),
     [

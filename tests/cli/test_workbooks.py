@@ -44,6 +44,7 @@ def test_cells_are_as_the_sheet_shows_them(suffix):
     assert [warning.split(": ")[1] for warning in warnings] == [
         "hidden rows are left out",
         "the column 'Value' holds a spreadsheet's error, which will be entered",
+        "the column 'Value' holds a line break, which is typed as Enter",
     ]
 
 

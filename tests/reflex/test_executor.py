@@ -173,3 +173,14 @@ def test_a_press_that_a_stall_made_long_is_blamed_on_execution(key, stall, cause
     assert verdict.cause == cause
     assert verdict.receipts[0].overheld == (1 if cause == "execution" else None)
     assert tercet.replay(runtime.recording).first_difference is None
+
+
+def test_a_text_that_is_cut_off_is_said_to_be_partly_sent():
+    class Stalled(Panel):
+        def pulse(self):
+            return bool(self.presses)
+
+    with Stalled().attach() as runtime:
+        verdict = runtime.act(tercet.type("a text that takes several ticks"), "a")
+    assert verdict.cause == "execution"
+    assert "cut off after a part of it had been sent" in verdict.because

@@ -60,7 +60,13 @@ def test_a_key_that_pauses_the_game_is_confirmed(step):
 
 def test_recorded_frames_refute_nothing_if_the_piece_jumps_at_the_action():
     assert outcome(lambda t: well(shop(), t + 1.5, 1, int(t > 0)), "reacted", seconds=2.5) == "unreadable"
-    assert outcome(lambda t: well(shop(), t + 1.5, 1), "reacted", seconds=2.5) == "refuted"
+
+
+def test_recorded_frames_refute_an_action_that_a_rolling_ball_takes_no_notice_of():
+    def rolling(t):
+        return box(shop(), 100 + round(t * 60), 120, 8, 18)
+
+    assert outcome(rolling, "reacted", seconds=2.5) == "refuted"
 
 
 def test_a_paddle_that_answers_at_once_is_confirmed_while_the_ball_flies():

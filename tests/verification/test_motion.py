@@ -36,7 +36,7 @@ def drawn(draw):
         (drawn(IDLE["clock"]), Kind.CLOCK, 1),
         (lambda t: pulse(t / 2), Kind.PULSE, None),
         (drawn(IDLE["slow pulse"]), Kind.GLOW, None),
-        (lambda t: BUSY["bar of characters"](shop(), t % 4.9), Kind.SPINNER, 0.7),
+        (lambda t: BUSY["bar of characters"](shop(), max(0, t - 3.5)), Kind.SPINNER, 0.7),
         (drawn(IDLE["roaming sprite"]), Kind.MOVER, None),
         (lambda t: box(shop(), 150, 20 + 18 * int(t), 36, 18), Kind.MOVER, None),
         (drawn(IDLE["3D view"]), Kind.OTHER, None),

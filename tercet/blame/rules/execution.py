@@ -7,7 +7,10 @@ from tercet.core.actions import Pause
 
 @rule("refused", "execution", "evidence", Tier.UNDELIVERED + 40)
 def refused(e: Evidence) -> str | None:
-    return f"{e.receipt.refused}, so the input was held back" if e.receipt and e.receipt.refused else None
+    if not e.receipt or not e.receipt.refused:
+        return None
+    fate = "cut off after a part of it had been sent" if e.receipt.presses else "held back"
+    return f"{e.receipt.refused}, so the input was {fate}"
 
 
 @rule("no_echo", "execution", "evidence", Tier.UNDELIVERED + 50)
