@@ -26,6 +26,8 @@ def main(arguments: Namespace) -> int:
             values = sensors.read(picture, dict(arguments.set))
         except TercetError as error:
             raise TercetError(f"{name}: {error}") from None
+        if not values:
+            output.warn(f"{arguments.sensors} defines no sensor")
         why = sensors.why_undefined()
         output.record({"frame": name, "values": values, **({"why": why} if why else {})})
         output.say((name, "bold"))

@@ -51,6 +51,12 @@ def test_sense_reads_images_in_order_and_says_why_a_value_is_undefined(command):
     assert "rose  = undefined: there is no earlier frame" in command("sense", "s.txt", "frames").out
 
 
+def test_sense_warns_of_an_empty_sensor_file(command):
+    record(steps=1)
+    Path("s.txt").write_text("")
+    assert "s.txt defines no sensor" in command("sense", "s.txt", "frames").err
+
+
 @pytest.mark.parametrize(
     "form", ["L.png", "P.png", "RGBA.png", "LA.png", "I;16.png", "P.gif", "RGB.BMP", "RGB.tif", "CMYK.tif"]
 )
