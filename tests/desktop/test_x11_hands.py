@@ -1,18 +1,21 @@
 """What real programs receive from XTest, under each layout and lock."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 
 import pytest
+from playwright.sync_api import sync_playwright
 
+import tercet
 from tercet.core.errors import PortError
 from tercet.core.keys import NAMED_KEYS
 from tercet.desktop.x11 import spares
 from tests.desktop.server import CAPS_LOCK, set_layout
-from tests.programs import until, xdotool
+from tests.programs import PATIENCE, until, xdotool
 
 pytestmark = pytest.mark.live
 
@@ -77,7 +80,22 @@ def test_a_change_of_layout_in_the_middle_of_a_run_is_followed(mousepad, attach)
     until(lambda: mousepad.text() == "z/日z/日")
 
 
-def test_a_slow_program_reads_borrowed_keys_before_they_change(mousepad, attach):
+def test_chromium_drops_no_key_that_was_just_borrowed(display, monkeypatch):
+    monkeypatch.setattr(spares, "NOTICE_LIMIT", PATIENCE)  # so that a busy machine does not matter
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), headless=False).new_page()
+        page.set_content("<title>Letter</title><textarea style='width: 99vw; height: 99vh'></textarea>")
+        window = until(lambda: xdotool("search", "--onlyvisible", "--name", "Letter"))
+        click = ("mousemove", "--window", window, 300, 300, "click", 1)
+        until(lambda: xdotool(*click) or page.evaluate("document.activeElement.tagName") == "TEXTAREA")
+        with tercet.attach("Letter") as runtime:
+            runtime.act(tercet.type(HAN + "."), "reacted")
+        until(lambda: page.input_value("textarea").endswith("."))
+        assert page.input_value("textarea") == HAN + "."
+
+
+def test_a_slow_program_reads_borrowed_keys_before_they_change(mousepad, attach, monkeypatch):
+    monkeypatch.setattr(spares, "NOTICE_LIMIT", 0)  # so that the codes run out while it is stopped
     ports = attach("mousepad")
     for text in (HAN, "é"):
         os.kill(mousepad.process.pid, signal.SIGSTOP)
@@ -95,6 +113,7 @@ def test_typing_stops_rather_than_garble_the_text_of_a_hung_program(mousepad, at
     os.kill(mousepad.process.pid, signal.SIGSTOP)
     with monkeypatch.context() as patch, pytest.raises(PortError, match="has read no keys"):
         patch.setattr(spares, "CATCH_UP_LIMIT", 0.1)
+        patch.setattr(spares, "NOTICE_LIMIT", 0)
         type_text(hands, HAN)
     os.kill(mousepad.process.pid, signal.SIGCONT)
     until(lambda: len(mousepad.text()) > 20)

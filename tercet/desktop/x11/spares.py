@@ -1,7 +1,8 @@
 """Unused key codes, borrowed for characters that the layout lacks.
 
 A program looks a key up when it gets round to the event, not when the key was pressed. So a borrowed code
-keeps its meaning until the programs that were sent it have caught up.
+keeps its meaning until the programs that were sent it have caught up. Chromium drops a key that comes
+together with the change of layout, so a code is not pressed until the program has answered a ping.
 """
 
 import time
@@ -16,6 +17,7 @@ from tercet.desktop.x11.ping import Pings
 
 GRACE = 1.0  # seconds given to a program that takes no pings, and so cannot say when it has caught up
 CATCH_UP_LIMIT = 5.0  # seconds given to one that does; desktops call a program hung after about as long
+NOTICE_LIMIT = 0.15  # seconds given to a program to take note of a changed layout
 POLL = 0.002  # seconds between looks for the answer
 
 
@@ -37,13 +39,15 @@ class Spares:
             self._lend(halves[0][1], halves[0][2], symbol)
         else:
             self._lend(self._reclaim(held), symbol, symbol)
-        self._x.sync()
+        self._pings.send(self._x.ancestry(self._focus()))
+        deadline = time.monotonic() + NOTICE_LIMIT
+        while not self._pings.answered() and time.monotonic() < deadline:
+            time.sleep(POLL)
 
     def note_use(self, code: int) -> None:
         if code in self._lent:
             self._unread[code] = time.monotonic()
-            (focus,) = unpack("I", self._x.call(Op.GET_INPUT_FOCUS, 0), 8)
-            self._readers.add(focus)
+            self._readers.add(self._focus())
 
     def adopt(self, entries: Sequence[UndoEntry]) -> None:
         """Takes over the codes of a runtime that died, perhaps just after it sent them."""
@@ -61,6 +65,9 @@ class Spares:
         self._x.sync()
         self._undo_log.remove(self._lent.values())
         self._lent.clear()
+
+    def _focus(self) -> int:
+        return int(unpack("I", self._x.call(Op.GET_INPUT_FOCUS, 0), 8)[0])
 
     def _forget_lost(self) -> None:
         """A change of layout takes every code back, and may give it to a real key."""
