@@ -1,9 +1,14 @@
 """Fixtures for live tests: a private X server, and real programs on it."""
 
+import signal
+
 import pytest
 
 from tercet.desktop.xvfb import private_display
 from tests.programs import Galculator, Mousepad
+
+# A shell's background job inherits Ctrl-C as ignored, and would pass that on to the commands under test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
