@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
-from tercet.sensors.templates import colour
+from tercet.sensors.templates import colour, lossless
 from tercet.sensors.templates.sheet import Plane, Sheet, detail_of, flaws_of
 from tercet.sensors.templates.template import Template, solid_of
 
 SAME = 3  # levels; a copy this close needs no further look
 TINY = 6  # pixels a side; under it there is no shape to bend, so pixels are compared as they lie
 TINY_ERROR = 40  # levels
+FRINGE = 1  # pixels
+BODY = 0.75  # the share of a cut-out that must be left without its fringe, or the outline is its shape
 DRIFT = 16  # redrawn text runs longer or shorter by up to one pixel in this many
 MOST_DRIFT = 12  # pixels
 SOFTEN = 0.7  # pixels; this blur makes hinted, smoothed and compressed strokes alike
@@ -59,6 +61,10 @@ class CloseUp:
         self._solid = solid_of(self._image)
         if scale != 1 and (core := cv2.erode(self._solid, np.ones((3, 3), np.uint8))).sum() >= TINY * TINY:
             self._solid = np.asarray(core)
+        elif template.masked:
+            # The outline of a cut-out keeps a fringe of the background that it was cut from.
+            core = cv2.erode(self._solid, np.ones((2 * FRINGE + 1, 2 * FRINGE + 1), np.uint8))
+            self._solid = np.asarray(core) if core.sum() >= BODY * self._solid.sum() else self._solid
         self._placed = solid_of(template.resized(scale))
         self._weight = self._solid.astype(np.float32)
         self._plane = template.plane(self._image).astype(np.float32)
@@ -94,14 +100,23 @@ class CloseUp:
 
     def judge(self, area: Image, rect: Rect, light: colour.Colours) -> tuple[float, float | None]:
         """The candidate's correlation, and its worst flaw, which is None if it is not the template."""
+        recoloured = False
         if self._scale == 1 or min(self._plane.shape) < TINY:
-            patch = cv2.resize(area[rect.slices], self._plane.shape[::-1], interpolation=cv2.INTER_AREA)
+            size = self._plane.shape[::-1]
+            patch: Image = np.asarray(
+                cv2.resize(area[rect.slices], size, interpolation=cv2.INTER_AREA), np.uint8
+            )
             errors = cv2.absdiff(patch, self._image)
             if cv2.norm(cv2.cvtColor(errors, cv2.COLOR_BGRA2BGR), cv2.NORM_INF, self._solid) <= SAME:
                 return 1.0, 0.0
             if min(self._plane.shape) < TINY:
                 error = np.abs(patch[..., :3] - self._image[..., :3] * light)[self._solid > 0].max()
                 return 1 - float(error) / 2550, 0.0 if error <= min(TINY_ERROR, self._range / 2) else None
+            if lossless.is_lossless(self._image, patch, self._solid):
+                differing = (errors[..., :3].max(axis=2) > SAME) & (self._solid > 0)
+                if lossless.is_same_but_for_drawing(self._image, patch, differing):
+                    return 1.0, 0.0
+                recoloured = not colour.agree_finely(self._image, patch, self._core, self._colour_leeway)
         around = self._around(area, rect)
         picture, rect = area[around.slices], rect.moved(-around.x, -around.y)
         plane = self._template.plane(picture)
@@ -114,7 +129,7 @@ class CloseUp:
             framed = _correlation(self._soft[self._solid > 0], seen[self._solid > 0])
             score = score if framed >= 1 - (1 - FRAMED) * self._leeway else min(score, framed)
         gain = self._strength / max(cv2.norm(detail_of(seen), mask=self._core), 1e-6)
-        if score < self._threshold or not self._as_strong(gain, plane[rect.slices]):
+        if recoloured or score < self._threshold or not self._as_strong(gain, plane[rect.slices]):
             return score, None
         flaw = self._worst_flaw(
             seen * gain, sheet.lit(gain, self._level - gain * cv2.mean(bent, self._solid)[0])

@@ -29,6 +29,7 @@ LEAST_SHRUNKEN = 400  # pixels in all; a cross that is shrunk further is the let
 MOST_ON_TICK = 120 * 60  # pixels of a template whose close look takes about a millisecond
 MOST_REGIONS = 12  # changed places that are searched one by one; more cost as much as the whole
 MOST_NEAR = 8
+SAME_SHAPE = 0.99  # correlation that only the right scale reaches
 OUTCLASSED = 0.08  # a match whose flaw is this much worse than another's is a look-alike of that one
 
 
@@ -133,6 +134,8 @@ class TemplateSearch:
         for scale in scales:
             found = []
             for finding in self._sweep(frame.image[rect.slices], rect, scale, stamps, earlier, pyramids):
+                if scale not in (self._scales[0], 1) and _is_twin(finding, findings):
+                    continue
                 if finding.flaw is not None and not self._every:
                     return _result([finding], rect), scale, sweeps
                 found.append(finding)
@@ -168,6 +171,16 @@ class TemplateSearch:
         yield from (finding for finding in sweep.findings if not touched(finding.match.rect))
         for region in _regions(changed, rect, self._template.size_at(scale), finder.margin):
             yield from finder.find(area, region, pyramids, touched)
+
+
+def _is_twin(finding: "Finding", earlier: "list[Finding]") -> bool:
+    """Whether this place has the template's shape at another scale, and was turned down there."""
+    return finding.flaw is not None and any(
+        flaw is None
+        and match.score >= max(SAME_SHAPE, finding.match.score)
+        and match.rect.overlap(finding.match.rect)
+        for match, flaw in earlier
+    )
 
 
 def _legible(template: Template, scale: float) -> bool:
