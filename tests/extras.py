@@ -70,7 +70,7 @@ def sheets():
 
 def tesseract():
     from tercet.core.geometry import Rect
-    from tercet.sensors.text import Readers
+    from tercet.sensors.readers import Readers
 
     picture = cv2.putText(np.full((60, 160, 4), 255, np.uint8), "472", (20, 42), 0, 1, (0, 0, 0), 2)
     assert Readers().second_opinion(picture, Rect(0, 0, 160, 60)) == "472"

@@ -65,11 +65,13 @@ def test_the_live_plan(galculator, tmp_path):
 def test_the_source_files_that_a_page_names_exist(page):
     names = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs" / page).read_text())
     assert names
-    assert [name for name in names if not any(ROOT.glob(f"tercet/**/{name.removeprefix('tercet/')}"))] == []
+    assert [
+        name for name in names if not ((ROOT / name).exists() or any(ROOT.glob(f"tercet/**/{name}")))
+    ] == []
 
 
 def test_every_command_line_parses():
-    lines = [line for block in blocks("sh", *PAGES) for line in re.split(r"\n|&&", block)]
+    lines = [line for block in blocks("sh", *PAGES) for line in re.split(r"\n|&&", block.replace("\\\n", ""))]
     model = "--model m --model-url http://127.0.0.1:8080/v1"
     commands = [shlex.split(line.replace("$MODEL", model), comments=True) for line in lines]
     parsed = [build_parser().parse_args(words[1:]) for words in commands if words[:1] == ["tercet"]]

@@ -24,7 +24,7 @@ from benchmarks.counters.widgets import widget_counters
 from tercet.core.geometry import Rect
 from tercet.core.images import read_image
 from tercet.sensors.measure import Undefined
-from tercet.sensors.text import Readers
+from tercet.sensors.readers import Readers
 
 
 def stored_counters(folder: Path) -> Iterator[Counter]:

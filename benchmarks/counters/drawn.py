@@ -28,7 +28,7 @@ class Counter:
     legible: bool
     kind: str
     note: str = ""
-    unseen: bool = False  # in a face that the shape network was not trained on
+    unseen: bool = False  # in a face that the network was not trained on
 
 
 def some_number(random: Random, plain: bool = False) -> tuple[int, str]:

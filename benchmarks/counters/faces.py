@@ -11,12 +11,12 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 SYSTEM_FONTS = Path("/usr/share/fonts")
-# The shape network never trains on these, so the benchmark can report on faces that it has not seen.
-UNSEEN = re.compile(r"Lato|Cantarell|Caladea|Oxygen|JetBrains|[Tt]er(minus|-)|P052|URWGothic|DSEG7Modern|^lu")
+# The network never trains on these (see training/fonts.py), so they are reported apart.
+UNSEEN = re.compile(r"Cantarell|Caladea|Oxygen|JetBrains|^PT|ClearSans|^ter-|P052|URWGothic|DSEG7Modern|^lu")
 # No Latin digits, or the same few digits under hundreds of names.
 _SKIPPED = re.compile(
-    r"Noto(?!(Sans|Serif|SansMono)-)|D050|Symbol|Z003|Math|Weather|DSEG14|SEGG|Hairline|Thin|"
-    r"ISO8859-(?!1\.)|KOI8|JISX"
+    r"Noto(?!(Sans|Serif|SansMono)-)|D050|Symbol|^opens_|Z003|Math|Weather|DSEG14|SEGG|Hairline|"
+    r"Thin|ISO8859-(?!1\.)|KOI8|JISX"
 )
 _BITMAP = re.compile(
     r"(\d+x\d+[BO]?|cl[RB]\d+x\d+|ter-u\d+[nb]_unicode|(helv|tim|cour|ncen|lu[A-Za-z]?)[RBS]+\d+)\.pcf"

@@ -11,7 +11,7 @@ from tercet.core.frame import TILE, Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import as_bgra
 from tercet.sensors.measure import Measure, Work
-from tercet.sensors.text import Readers
+from tercet.sensors.readers import Readers
 
 RECT = Rect(900, 500, 72, 26)
 ROUNDS = 30

@@ -13,12 +13,12 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect, Size, Transform
 from tercet.core.images import Image
 from tercet.core.workers import InlineWorkers
+from tercet.perception.page import Line
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.rescaling import rescaled
-from tercet.sensors.text import Line
 
 # Pixels, either way up. The vendors shrink much larger pictures unasked, and then every click misses.
 LARGEST = Size(1280, 800)

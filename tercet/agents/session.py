@@ -13,9 +13,9 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Size
 from tercet.core.images import Image
 from tercet.core.verdict import Confirmed, Refuted, Undetermined, Verdict
+from tercet.perception.transcript import folded
 from tercet.runtime.plan.forms import ActionForm
 from tercet.runtime.plan.subgoal import as_tuple, validated
-from tercet.sensors.text.phrases import folded
 
 MAX_ACTIONS = 100  # in one call
 MAX_WAIT = 300.0  # seconds that a model may have the runtime wait or watch

@@ -8,8 +8,8 @@ from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.images import read_image
 from tercet.core.writing import write_file
+from tercet.perception.font import teach_font
 from tercet.sensors.atlas import FONT_SUFFIX
-from tercet.sensors.text import teach_font
 
 
 def main(arguments: Namespace) -> int:

@@ -12,7 +12,7 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra
 from tercet.desktop.check_results import Result, problem
 from tercet.sensors.reader import Sensors
-from tercet.sensors.text import Readers
+from tercet.sensors.readers import Readers
 
 WORDS, NUMBER = "Saved to disk", 4071
 WORDS_RECT, NUMBER_RECT = Rect(8, 8, 220, 44), Rect(8, 68, 220, 44)

@@ -10,8 +10,8 @@ from tercet.core.errors import TercetError
 from tercet.core.files import find_ignoring_case, read_bytes
 from tercet.core.images import MAX_FILE_BYTES, Image
 from tercet.core.writing import write_file
+from tercet.perception.font import load_font, teach_font
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX
-from tercet.sensors.text import load_font, teach_font
 
 _DEVICES = r"con|prn|aux|nul|(com|lpt)\d"  # Windows takes a file of such a name for a device
 

@@ -26,7 +26,7 @@ from tercet.sensors.changes import ChangeMap
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program
-from tercet.sensors.text import Readers
+from tercet.sensors.readers import Readers
 from tercet.sensors.view import View, fit_of
 
 MAX_LISTED = 200  # sensors of the file that are read for each picture

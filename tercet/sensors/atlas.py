@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import find_ignoring_case, read_bytes
 from tercet.core.images import MAX_FILE_BYTES, decode_image
+from tercet.perception.font import Font, load_font
 from tercet.sensors.templates import Template
-from tercet.sensors.text import Font, load_font
 
 TEMPLATE_SUFFIX = ".png"
 FONT_SUFFIX = ".font.json"

@@ -11,10 +11,11 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.ports import Job, Workers
 from tercet.core.recent import Recent
+from tercet.perception.page import Line
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.measure import PENDING, Measure, Search, Undefined, Work
+from tercet.sensors.readers import Readers
 from tercet.sensors.templates import TemplateSearch
-from tercet.sensors.text import Line, Readers
 
 if TYPE_CHECKING:
     from tercet.sensors.gpu import Gpu
@@ -116,5 +117,7 @@ class Instruments:
 
         return self.gauge(("template", name, rect, scale, threshold, every), make).at(frame, rect)
 
-    def read_lines(self, frame: Frame, rect: Rect) -> tuple[Line, ...] | Undefined:
-        return self.gauge("lines", self.readers.lines, "search").at(frame, rect)
+    def read_lines(
+        self, frame: Frame, rect: Rect, rereads: int | None = None
+    ) -> tuple[Line, ...] | Undefined:
+        return self.gauge(("lines", rereads), partial(self.readers.lines, rereads), "search").at(frame, rect)

@@ -15,7 +15,7 @@ from tercet.agents import AnthropicMessages, ModelError, OpenAICompatible, Seat,
 from tercet.agents.seat import budget, clients
 from tercet.agents.seat import seat as seat_module
 from tercet.core.geometry import Rect
-from tercet.sensors.text import Line
+from tercet.perception.page import Line
 from tests.agents.wire import SILENCE, Refusal, Wire, completion, message, picture
 from tests.commands import in_process
 

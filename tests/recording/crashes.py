@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 import tercet
-from tercet.sensors.text import Readers
+from tercet.sensors.readers import Readers
 from tests.recording.agent import BRISK, Noisy, toggle
 
 ROOT = Path(__file__).parents[2]

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import tercet
-from tercet.sensors.text.models import Models
+from tercet.perception.paddle import Paddle
 from tercet.verification.loading import loading_word
-from tercet.verification.notices import GLANCE
 from tests.panel import Panel
 from tests.verification.scenes import PAPER, box, outcome, shop, write
 
@@ -77,7 +76,7 @@ def test_a_word_in_a_log_is_over_once_the_next_line_comes():
 
 
 def article(lamp, scrolled=0, heading="Teas of the world"):
-    """A page with too much text to be read whole."""
+    """A page full of text."""
     page = np.full((1400, 960, 3), PAPER, np.uint8)
     for row in range(60):
         for column in range(2):
@@ -109,12 +108,10 @@ def test_a_loading_word_is_found_among_much_text(scene, lit):
     assert outcome(lambda t: after if t > 0 else before, fps=5) == "loading"
 
 
-def test_a_new_page_full_of_text_is_only_skimmed(monkeypatch):
-    spelt, spell = [], Models.spell
-    monkeypatch.setattr(Models, "spell", lambda *arguments: spelt.append(1) or spell(*arguments))
+def test_a_new_page_full_of_text_needs_no_second_reader(monkeypatch):
+    monkeypatch.setattr(Paddle, "read", lambda *arguments: pytest.fail("PP-OCR was asked"))
     before, after = bare(), article(True)
     assert outcome(lambda t: after if t > 0 else before, seconds=1) == "confirmed"
-    assert 0 < len(spelt) <= GLANCE
 
 
 def test_a_loading_word_that_only_scrolled_is_not_loading():

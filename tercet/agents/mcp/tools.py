@@ -14,12 +14,12 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.verdict import HandedOff, Verdict, shown
 from tercet.grounding.overlays import with_grid, with_marks
+from tercet.perception.page import Line
 from tercet.runtime import calls
 from tercet.runtime.plan.forms import Form
 from tercet.runtime.plan.subgoal import Subgoal, as_tuple, validated
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
-from tercet.sensors.text import Line
 
 MAX_LISTED = 400  # labels, marks or sensors in one result; more would crowd out the model's context
 MAX_ATTEMPTS = 10

@@ -9,7 +9,7 @@ from tercet.agents.pictures import Viewport
 from tercet.core.actions import describe
 from tercet.core.geometry import Rect
 from tercet.core.verdict import Refuted, changes_in_words
-from tercet.sensors.text import Line
+from tercet.perception.page import Line
 
 MAX_LABELS = 150  # of the screen's; more would not fit a small model's context
 MAX_LABEL = 120  # characters

@@ -16,10 +16,10 @@ from tercet.core.images import Image
 from tercet.core.secrets import secrets_in_force
 from tercet.core.times import check_seconds
 from tercet.core.verdict import Refuted
+from tercet.perception.page import Line
 from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.plan.subgoal import Subgoal
 from tercet.runtime.recovery import Recovery, Situation
-from tercet.sensors.text import Line
 
 T = TypeVar("T")
 

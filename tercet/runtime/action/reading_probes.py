@@ -18,8 +18,8 @@ from tercet.sensors.changes import ChangeMap
 from tercet.sensors.colour import BRIGHTNESS, ColourBank, ColourTest
 from tercet.sensors.difference import largest_channel
 from tercet.sensors.measure import Undefined
+from tercet.sensors.numerals import parse_number
 from tercet.sensors.program import Expression
-from tercet.sensors.text.numerals import parse_number
 from tercet.sensors.traits import Trait
 from tercet.sensors.view import Sighting, View
 

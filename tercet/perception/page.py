@@ -1,0 +1,278 @@
+"""All the text of a picture, as lines and words with their boxes.
+
+A page is a pure function of the pixels. Its lines are found again where the picture changed. What the
+networks read is kept by the pixels of each line, so a line that stayed or only scrolled is not read again.
+"""
+
+import functools
+import hashlib
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from tercet.core.geometry import Rect
+from tercet.core.images import Image, as_bgra
+from tercet.core.recent import Recent
+from tercet.perception.crops import cut_out, line_rect
+from tercet.perception.lines import Layout, detect_lines, enclosed_lines, find_lines, update_lines
+from tercet.perception.reading import Reading
+from tercet.perception.recogniser import Recogniser
+from tercet.perception.transcript import Transcript
+
+T = TypeVar("T")
+
+KEPT_LINES = 4096  # several 1080p pages, in about 30 MB
+BATCH = 32  # lines that are decoded together; their outputs still fit in the processor's cache
+KEPT_PAGES = 2  # before and after an action
+FIRST_GREEK = "\u0370"
+LOWEST_BUTTON = 12  # pixels
+LOOSE = 0.75  # a box is loose if its letters fill at most this share of its height
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    rect: Rect
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A label, a cell or a line of text, and the box around its ink in the frame's pixels."""
+
+    text: str
+    rect: Rect
+    words: tuple[Word, ...] = ()
+    doubtful: bool = False  # the text is only the likeliest reading, and may lack cut or unknown letters
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TextBox:
+    """One box of ink and its reading. It may hold several labels, or none."""
+
+    ink: Rect
+    crop: Rect  # what the recogniser saw
+    transcript: Transcript
+
+    def part(self, start: int, stop: int) -> Rect:
+        """The box of some of the transcript's characters."""
+        left, top, right, bottom = self.transcript.sides(start, stop)
+        box = Rect(self.crop.x + left, self.crop.y + top, max(1, right - left), max(1, bottom - top))
+        return box.overlap(self.ink) or self.ink
+
+    def lines(self, within: Rect) -> Iterable[Line]:
+        """Its labels. Of a word that crosses the side of `within`, only the letters inside count."""
+        chars, (left, right) = self.transcript.chars, (within.x - self.crop.x, within.right - self.crop.x)
+        for label in self.transcript.labels():
+            spans = ([at for at in word if left <= chars[at].centre < right] for word in label)
+            words = [
+                Word("".join(chars[at].text for at in span), self.part(span[0], span[-1] + 1))
+                for span in spans
+                if span
+            ]
+            if words := [word for word in words if word.text]:
+                rect = functools.reduce(Rect.union, (word.rect for word in words))
+                doubtful = any(char.glyph.doubtful for char in chars[label[0][0] : label[-1][-1] + 1])
+                if within.y <= rect.centre.y < within.bottom:
+                    yield Line(" ".join(word.text for word in words), rect, tuple(words), doubtful)
+
+
+class _Known(NamedTuple):
+    pixels: Image
+    layout: Layout
+    boxes: dict[Rect, TextBox]
+
+
+class PageReader:
+    """Makes pages, on any thread, and holds what they share."""
+
+    def __init__(self, recogniser: Recogniser) -> None:
+        self.recogniser = recogniser
+        self._lock = threading.Lock()
+        self._kept: Recent[Hashable, Any] = Recent(KEPT_LINES)
+        self._pages: Recent[tuple[int, Rect], Page] = Recent(KEPT_PAGES)
+
+    def warm(self) -> None:
+        self.recogniser.warm()
+        black = np.zeros((1, 1, 4), np.uint8)
+        update_lines(black, find_lines(black), black)
+
+    def page(self, image: Image, area: Rect) -> "Page":
+        """The page of `area`, which depends on no pixel outside it. Nobody may change `image` afterwards."""
+        with self._lock:  # a kept page holds its image, so no other image can have that id
+            if (page := self._pages.get((id(image), area))) is None:
+                known = (each.known for each in reversed(self._pages.values()) if each.area == area)
+                page = self._pages[id(image), area] = Page(self, image, area, next(known, None))
+        return page
+
+    def remembered(self, read: Callable[[Image], T], pixels: Image) -> T:
+        """`read(pixels)` for a pure method `read`, which is called only for pixels that are new to it."""
+        return self._kept_or_made(read.__name__, [pixels], lambda new: map(read, new))[0]
+
+    def first_readings(self, crops: list[Image]) -> list[Transcript]:
+        def read(new: list[Image]) -> Iterable[Transcript]:
+            return map(Transcript, self.recogniser.read([crop[..., :3] for crop in new]))
+
+        batches = (crops[at : at + BATCH] for at in range(0, len(crops), BATCH))
+        return [each for batch in batches for each in self._kept_or_made("first", batch, read)]
+
+    def _kept_or_made(
+        self, kind: str, crops: list[Image], make: Callable[[list[Image]], Iterable[T]]
+    ) -> list[T]:
+        keys = [(kind, crop.shape, hashlib.sha256(crop.tobytes()).digest()) for crop in crops]
+        with self._lock:
+            known = {key: self._kept.get(key) for key in keys}
+        if new := {key: crop for key, crop in zip(keys, crops, strict=True) if known[key] is None}:
+            known |= zip(new, make(list(new.values())), strict=True)
+            with self._lock:
+                for key in new:
+                    self._kept[key] = known[key]
+        return [cast(T, known[key]) for key in keys]
+
+    def second_reading(self, pixels: Image) -> Transcript:
+        (first,) = self.first_readings([pixels])
+        second = Transcript(self.recogniser.reread(pixels[..., :3], first.reading))
+        # PP-OCR knows no Greek or Cyrillic.
+        if second.garbled and all(char.text < FIRST_GREEK for char in second.chars):
+            own = self.paddle_reading(pixels)
+            return second if own.garbled else own
+        return second
+
+    def paddle_reading(self, pixels: Image) -> Transcript:
+        return Transcript(Reading(tuple(self.recogniser.paddle.read(pixels))))
+
+    def detection(self, pixels: Image) -> list[Rect]:
+        return detect_lines(self.recogniser.paddle, pixels)
+
+    def forget(self) -> None:
+        with self._lock:
+            self._kept.clear()
+            self._pages.clear()
+
+
+class Page:
+    """The text in one area of one picture. Each part is worked out when it is first asked for."""
+
+    def __init__(self, reader: PageReader, image: Image, area: Rect, known: _Known | None) -> None:
+        self._reader, self._image, self.area, self._lock = reader, image, area, threading.Lock()
+        self._pixels = image[area.slices]
+        self.known = known  # about an earlier picture, until this one has been read
+        self._plain: list[TextBox] | None = None
+
+    def plain_boxes(self) -> list[TextBox]:
+        """The text on plain grounds, in reading order."""
+        with self._lock:
+            if self._plain is None:
+                pixels, old, boxes = np.ascontiguousarray(self._pixels), self.known, {}
+                if old is None:
+                    layout = find_lines(pixels)
+                else:
+                    layout, change = update_lines(old.pixels, old.layout, pixels)
+                    boxes = {
+                        ink: box
+                        for ink, box in old.boxes.items()
+                        if not ink.grown(2 * ink.height + 4).overlap(change)
+                    }
+                new = [ink for ink in layout.lines if ink not in boxes]
+                boxes |= zip(new, self._read(new), strict=True)
+                boxes = {ink: boxes[ink] for ink in layout.lines}
+                self.known, self._textures = _Known(pixels, layout, boxes), layout.textures
+                self._plain = in_reading_order(boxes.values())
+            return self._plain
+
+    def boxes(self) -> list[TextBox]:
+        """All the text, in reading order. Textures and pictures cost about a second for a megapixel."""
+        boxes = self.plain_boxes()
+        for texture in self._textures:
+            known = [
+                ink
+                for box in boxes
+                if box.transcript.legible
+                and texture.overlap(ink := box.ink.moved(-self.area.x, -self.area.y))
+            ]
+            detected = self._reader.remembered(self._reader.detection, self._pixels[texture.slices])
+            lines = [line.moved(texture.x, texture.y) for line in detected]
+            more = self._read(
+                [line for line in lines if not any(_share(line, other) > 0.7 for other in known)]
+            )
+            # The outlines may have given a piece of a line that the detector has found whole.
+            whole = [box.ink for box in more if box.transcript.legible]
+            boxes = more + [box for box in boxes if not any(_share(box.ink, other) > 0.5 for other in whole)]
+        return in_reading_order(boxes) if self._textures else boxes
+
+    def reread(self, box: TextBox) -> TextBox:
+        """The box with the doubts settled that the second reader can settle."""
+        pixels = self._cut(box.crop.moved(-self.area.x, -self.area.y))
+        return TextBox(box.ink, box.crop, self._reader.remembered(self._reader.second_reading, pixels))
+
+    def second_opinion(self, ink: Rect) -> TextBox:
+        """What PP-OCR alone reads there."""
+        pixels = self._cut(line_rect(ink).moved(-self.area.x, -self.area.y))
+        return TextBox(ink, line_rect(ink), self._reader.remembered(self._reader.paddle_reading, pixels))
+
+    def lines(self, within: Rect, rereads: int | None = None) -> tuple[Line, ...]:
+        """The labels in reading order. The slow second reader gets those with any doubt.
+
+        With `rereads` it gets only those that could not be read at all, and so many of the shortest.
+        """
+        boxes = [box for box in self.boxes() if box.ink.overlap(within)]
+        unread = (box for box in boxes if box.transcript.foreign or box.transcript.garbled)
+        again = sorted(unread, key=lambda box: box.ink.width / box.ink.height)[:rereads]
+        again += [box for box in boxes if box.transcript.hesitant and rereads is None]
+        return tuple(
+            line for box in boxes for line in (self.reread(box) if box in again else box).lines(within)
+        )
+
+    def _read(self, inks: list[Rect]) -> list[TextBox]:
+        return list(map(self._refitted, inks, self._read_once(inks)))
+
+    def _refitted(self, ink: Rect, box: TextBox) -> TextBox:
+        """Reads again with a better box, if the first reading shows one."""
+        chars, other = box.transcript.chars, None
+        letters = [at for at, char in enumerate(chars) if char.text]
+        if box.transcript.reading.cut:  # a letter that touches a picture has gone with the picture's outline
+            other = Rect(ink.x - ink.height, ink.y, ink.width + 2 * ink.height, ink.height)
+        elif letters:  # an icon or a frame may have made the box too tall
+            part = box.part(letters[0], letters[-1] + 1).moved(-self.area.x, -self.area.y)
+            other = part if part.height <= LOOSE * ink.height else None
+        again = other and self._read_once([other])[0]
+        if again and again.transcript.legible and not again.transcript.reading.damaged:
+            return again
+        if box.transcript.legible or ink.height < LOWEST_BUTTON:
+            return box
+        # Outlines alone do not tell a small button from a letter with holes, or from an icon.
+        around = ink.grown(1)
+        inside = self._read_once(
+            [line.moved(*around[:2]) for line in enclosed_lines(as_bgra(self._cut(around)))]
+        )
+        labels = [each for each in inside if each.transcript.legible and not each.transcript.reading.doubtful]
+        return max(labels, key=lambda each: each.ink.area, default=box)
+
+    def _read_once(self, inks: list[Rect]) -> list[TextBox]:
+        crops, (x, y, _, _) = [line_rect(ink) for ink in inks], self.area
+        found = zip(
+            inks, crops, self._reader.first_readings([self._cut(crop) for crop in crops]), strict=True
+        )
+        return [TextBox(ink.moved(x, y), crop.moved(x, y), transcript) for ink, crop, transcript in found]
+
+    def _cut(self, crop: Rect) -> Image:
+        inside = Rect(0, 0, *self.area[2:]).encloses(crop)
+        return self._pixels[crop.slices] if inside else np.asarray(cut_out(self._pixels, crop))
+
+
+def in_reading_order(boxes: Iterable[TextBox]) -> list[TextBox]:
+    """The boxes that hold anything, row by row. A row is all whose middle lies within the highest of them."""
+    rows: list[list[TextBox]] = []
+    held = (box for box in boxes if box.transcript.chars)
+    for box in sorted(held, key=lambda box: (2 * box.ink.y + box.ink.height, box.ink.x)):
+        if not rows or 2 * box.ink.y + box.ink.height > 2 * rows[-1][0].ink.bottom:
+            rows.append([])
+        rows[-1].append(box)
+    return [box for row in rows for box in sorted(row, key=lambda box: box.ink.x)]
+
+
+def _share(box: Rect, other: Rect) -> float:
+    shared = box.overlap(other)
+    return shared.area / box.area if shared else 0.0
