@@ -42,15 +42,13 @@ def fused(ours: list[Glyph], theirs: list[Glyph], alphabet: Container[str], heig
             glyphs.append(likeliest(one, _posterior(one, other, alphabet)))
         elif other is not None and other.char != " ":
             # At the ends PP-OCR reads borders and icons, and it spells letters that it lacks with two.
-            if before and after and all(each.char in alphabet for each in before + after):
-                prior = UNSEEN + (2 - before[0].probability - after[0].probability) / 8
-                odds = prior * _odds(other) ** (0.5 if other.char in "|lI" else 1)  # it may be a caret
-                middle, half = (
-                    other.centre,
-                    min(other.right - other.left, before[0].right - before[0].left) / 2,
-                )
-                place = Glyph("", middle - half, middle + half, before[0].top, before[0].bottom, 1.0)
-                glyphs.append(likeliest(place, {"": 1 - prior, other.char: odds}))
+            if not (before and after and all(each.char in alphabet for each in before + after)):
+                continue
+            prior = UNSEEN + (2 - before[0].probability - after[0].probability) / 8
+            odds = prior * _odds(other) ** (0.5 if other.char in "|lI" else 1)  # it may be a caret
+            half = min(other.right - other.left, before[0].right - before[0].left) / 2
+            place = Glyph("", other.centre - half, other.centre + half, before[0].top, before[0].bottom, 1.0)
+            glyphs.append(likeliest(place, {"": 1 - prior, other.char: odds}))
     return [glyph for glyph in glyphs if glyph.char or glyph.rivals]
 
 

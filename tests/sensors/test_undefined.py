@@ -135,7 +135,7 @@ def test_what_cannot_be_read_from_a_picture_stays_undefined(name, atlas):
 
 class StuckWorkers:
     def start(self, work, lane="read", pixels=None):
-        return Job(1)
+        return Job()
 
 
 @pytest.mark.parametrize("name", SOURCES)
