@@ -128,8 +128,8 @@ class _RightSide:
         column = self.picture[max(0, rect.y - SLACK) : rect.bottom + SLACK, x + 1 : x + 2 + SLACK]
         if box.y < 1 or self._apart(column, column[:1, :1]).max() > SAME:
             return False
-        lines = edge & (
-            self._apart(self.picture[:, max(0, x - box.height) : x + 1], self.picture[:, x, None]).max(axis=1)
-            <= SAME
-        )
+        rows = self.picture[:, max(0, x - box.height) : x + 1]
+        even = self._apart(rows, rows[:, -1:]).max(axis=1) <= SAME
+        # A line stands out along its length, which a speck of compression noise does not.
+        lines = edge & even & (np.median(self._apart(rows, column[:1, :1]), axis=1) >= EDGE_STEP)
         return bool(lines[: box.y].any() and lines[box.bottom :].any())

@@ -90,16 +90,19 @@ class Notices:
         touched = new = [line for line in lines if any(line.rect.overlap(patch) for patch in patches)]
         if not any(loading_word(line.text) for line in touched):
             return ""
-        added, count = Counter(line.text for line in lines), len(touched)
+        added, count = Counter(map(_letters, lines)), len(touched)
         if before is not None and before.size == frame.size:
             earlier = self._instruments.read_lines(before, area, labels)
             if isinstance(earlier, Undefined) and earlier.pending:
                 return earlier
-            # What only scrolled, was dimmed, or is now partly covered is not new.
-            old = [] if isinstance(earlier, Undefined) else [line.text for line in earlier]
-            added -= Counter(old)
-            new = [line for line in touched if added[line.text]]
-            count = sum(not any(line.text in text for text in old) for line in new)
+            # What only scrolled or is now partly covered is not new. A dimmed line may be read a little
+            # differently, but it keeps its box.
+            old = () if isinstance(earlier, Undefined) else earlier
+            texts, boxes = Counter(map(_letters, old)), {line.rect for line in old}
+            added -= texts
+            new = [line for line in touched if added[_letters(line)]]
+            moved = (_letters(line) for line in new if line.rect not in boxes)
+            count = sum(not any(letters in text for text in texts) for letters in moved)
         for line in new:
             word = loading_word(line.text, count)
             if word is not None and not any(self._supersedes(other, line) for other in touched):
@@ -114,6 +117,11 @@ class Notices:
             return False
         drawn = [self._motion.last_moved(Rect(*line.rect.centre, 1, 1).grown(2)) for line in (notice, other)]
         return says_over(other.text) or drawn[1] > drawn[0] + LINK
+
+
+def _letters(line: Line) -> str:
+    """A narrow space may be seen in one picture and not in the next."""
+    return line.text.replace(" ", "")
 
 
 def _same(one: Frame, other: Frame, area: Rect) -> bool:
