@@ -1,7 +1,7 @@
 """What has happened on the screen since an action: new motion, reactions, and signs of loading."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 
 from tercet.core.actions import Action, Key, Look, Pause, Press, Type, targets_of
@@ -86,8 +86,10 @@ class ChangeTracker:
             if self.before.size == frame.size:
                 idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
             hovered = self.hovered or self._only_keys
+            # Not a method, since changes that held their tracker would keep its frames from being freed.
+            no_hover = partial(_is_no_hover, self._late, self._motion, self._only_keys, self.hovered)
             found = changes_between(
-                self.before, frame, ambient.cells, idle, hovered=hovered, no_hover=self._is_no_hover
+                self.before, frame, ambient.cells, idle, hovered=hovered, no_hover=no_hover
             )
             self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]
@@ -108,18 +110,6 @@ class ChangeTracker:
     @property
     def _answered_by(self) -> float:
         return self._motion.inputs.answered_by(self.began)
-
-    def _is_prompt(self, rect: Rect) -> bool:
-        return any(not late and place.overlap(rect) for place, late in self._late.items())
-
-    def _is_no_hover(self, rect: Rect) -> bool:
-        """Whether it came at once, and away from the pointer, where any key may ring the clicked control.
-
-        A click takes the focus from some control, so after one this holds only for what is as low as text.
-        """
-        pointer = self._motion.pointer
-        still = self._only_keys or (self.hovered and rect.height in TEXT_HEIGHTS)
-        return still and self._is_prompt(rect) and not (pointer and rect.grown(rect.height).overlap(pointer))
 
     def reacted(self, frame: Frame, now: float) -> bool | Undefined:
         if self.before is None or self.before.blank:
@@ -159,7 +149,7 @@ class ChangeTracker:
             return True if tick is None else tick
         # A short time that steps right at the input is a field that the action set, unless it steps again.
         moved = self._motion.last_moved(rect)
-        if tick == "long" or running or not self._is_prompt(rect) or moved > self._answered_by:
+        if tick == "long" or running or not _is_prompt(self._late, rect) or moved > self._answered_by:
             return False
         return now - moved > SLOWEST_BEAT or Undefined("a time has gone on, as a clock's does")
 
@@ -179,6 +169,22 @@ class ChangeTracker:
         if frame.stamp not in self._left:
             self._left[frame.stamp] = remains(self.before, frame, self._ambient.cells)
         return self._left[frame.stamp]
+
+
+def _is_prompt(late: Recent[Rect, bool], rect: Rect) -> bool:
+    return any(not was_late and place.overlap(rect) for place, was_late in late.items())
+
+
+def _is_no_hover(
+    late: Recent[Rect, bool], motion: Motion, only_keys: bool, hovered: bool, rect: Rect
+) -> bool:
+    """Whether it came at once, and away from the pointer, where any key may ring the clicked control.
+
+    A click takes the focus from some control, so after one this holds only for what is as low as text.
+    """
+    pointer = motion.pointer
+    still = only_keys or (hovered and rect.height in TEXT_HEIGHTS)
+    return still and _is_prompt(late, rect) and not (pointer and rect.grown(rect.height).overlap(pointer))
 
 
 @dataclass(frozen=True, slots=True)

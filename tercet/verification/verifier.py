@@ -73,11 +73,13 @@ class Verifier:
     def dismiss(self, watch: Watch) -> None:
         if watch in self.watches:
             self.watches.remove(watch)
+            watch.on_amendment = None  # its listener holds it, and such a cycle would keep their frames
 
     def begin_action(self, watch: Watch) -> None:
         """Ends the watches of earlier actions, whose effects could no longer be told from this one's."""
         self._tracker = watch.tracker
-        self.watches[:] = [each for each in self.watches if each.kept]
+        for ended in [each for each in self.watches if not each.kept]:
+            self.dismiss(ended)
 
     def input_began(self, point: Point | None) -> None:
         """A program answers a press before the release, so motion counts as an effect from now on."""

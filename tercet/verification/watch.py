@@ -70,7 +70,7 @@ class Watch:
         self.paused = False  # the screen shows the doings of a probe
         self.no_frames = ""  # why there is no picture, if its source says
         self.on_frame: Callable[[Moment], None] = lambda moment: None  # called until the verdict
-        self.on_amendment: Callable[[Seen], bool] = lambda seen: True  # called until it returns true
+        self.on_amendment: Callable[[Seen], bool] | None = None  # called until it returns true
         self._pipeline, self._program = pipeline, pipeline.program
         self._unread_before: View | None = self.before.against(
             self.origin, self.before.params, self.before.signs
@@ -131,7 +131,7 @@ class Watch:
         if self.verdict is None and moment.time > self.timeout_at + READING_GRACE:
             self.end("unreadable", "the reading was still under way")
         if self.amendment is not None and not self._amended:
-            self._amended = self.on_amendment(self.amendment)
+            self._amended = self.on_amendment is None or self.on_amendment(self.amendment)
 
     def end(self, reason: Reason | None = None, because: str = "") -> Seen:
         """The verdict now: the frames have ended, or the run is interrupted."""
