@@ -85,11 +85,11 @@ class ChangeTracker:
             idle = list(ambient.ignored)
             if self.before.size == frame.size:
                 idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
-            hovered = self.hovered or self._only_keys
+            only_keys = self._only_keys
             # Not a method, since changes that held their tracker would keep its frames from being freed.
-            no_hover = partial(_is_no_hover, self._late, self._motion, self._only_keys, self.hovered)
+            no_hover = partial(_is_no_hover, self._late, self._motion, only_keys, self.hovered)
             found = changes_between(
-                self.before, frame, ambient.cells, idle, hovered=hovered, no_hover=no_hover
+                self.before, frame, ambient.cells, idle, hovered=self.hovered or only_keys, no_hover=no_hover
             )
             self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]

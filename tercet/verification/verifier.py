@@ -122,6 +122,7 @@ class Verifier:
         pipeline.motion.restore(state.motion, view.frame)
         pipeline.view = View(view.frame, view.layout, view.fit, time=view.time)
         pipeline.watching_since, self.last_input = state.watching_since, state.last_input
-        self.watches.clear()
+        for watch in list(self.watches):
+            self.dismiss(watch)
         self._tracker = pipeline.tracker()
         self.moment = self._tracker.update(view.frame, pipeline.now, ())
