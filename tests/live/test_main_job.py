@@ -79,7 +79,8 @@ def test_the_galculator_example(galculator):
 
 def test_the_mousepad_example_saves_through_the_dialog(mousepad):
     path = mousepad.home / "note.txt"
-    ran = command("run", EXAMPLES / "mousepad.yaml", "--set", f"path={path}", "--json")
+    typed = "/proc/self/cwd/note.txt"  # that file to Mousepad, without the folder's random name
+    ran = command("run", EXAMPLES / "mousepad.yaml", "--set", f"path={typed}", "--json")
     assert (ran.status, ran.verdicts) == (0, ["confirmed"] * 4), ran
     assert path.read_text().strip() == "Grüße from Tercet, 5 €"
 
