@@ -25,16 +25,16 @@ def main(arguments: Namespace) -> int:
     desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     browse = desktop and not arguments.no_browser
 
-    def wrote(path: str) -> None:
-        output.say("Wrote ", path)
-        output.record({"event": "wrote", "path": path})
+    def changed(event: str, path: str) -> None:
+        output.say(f"{event.capitalize()} ", path)
+        output.record({"event": event, "path": path})
 
     with ExitStack() as stack:
         bench = Workbench(open_source(arguments.source, arguments.window, stack), arguments.sensors, atlas)
         # The whole screen is about to show the browser, so the page begins with the picture from before.
         frozen = browse and arguments.source is None and arguments.window is None
         server = stack.enter_context(PickerServer(bench, arguments.port, frozen=frozen))
-        server.on_write = wrote
+        server.on_change = changed
         with suppress(KeyboardInterrupt):
             output.say(("The picker: ", "bold"), server.address, "\nCtrl-C, or Quit on the page, ends it.")
             output.record({"event": "listening", "url": server.address})

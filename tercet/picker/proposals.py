@@ -19,6 +19,7 @@ BAR_SHAPE = 4  # a bar is at least this many times as long as it is thick
 MOST_PIXELS = 100_000  # that are counted; a larger crop is thinned
 MOST_FONTS = 8  # of the atlas, that are tried
 LONGEST_PHRASE = 60  # characters; more is a passage, which nobody waits for
+_ZERO_DECIMALS = re.compile(r"\d[.,](?:00?|0{4,})(?!\d)")  # three would be a group of thousands
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ def proposals_for(patch: Patch) -> list[Proposal]:
     text = patch.read(f"region_text({patch.rect})") or ""
     word = "_".join(re.findall(r"[^\W\d_]+", text.lower())[:3])[:30]
     found = [
-        _number(patch),
+        *_numbers(patch),
         Proposal("text", "text", f"region_text({patch.rect})", 2 if len(text) > 1 else 7),
         _bar(patch, text),
         Proposal("template", f"{word}_shown" if word else "icon", f'template_present("{patch.template}")', 4),
@@ -62,11 +63,21 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
-def _number(patch: Patch) -> Proposal:
-    fonts = ["", *(f", font={quoted(font)}" for font in patch.fonts[:MOST_FONTS])]
-    tries = [f"region_{kind}({patch.rect}{font})" for font in fonts for kind in ("integer", "number")]
-    reading = next((each for each in tries if patch.read(each) is not None), None)
-    return Proposal("number", "number", reading or tries[0], 1 if reading else 8)
+def _numbers(patch: Patch) -> list[Proposal]:
+    """Both ways of reading, where a point may be decimal: 3.142 is also 3142, and 12.00 may become 12.50."""
+    for font in ["", *(f", font={quoted(font)}" for font in patch.fonts[:MOST_FONTS])]:
+        integer, decimal, text = (
+            f"region_{kind}({patch.rect}{font})" for kind in ("integer", "number", "text")
+        )
+        whole, fraction = patch.read(integer), patch.read(decimal)
+        if whole is None and fraction is None:
+            continue
+        if whole is None:
+            return [Proposal("number", "number", decimal, 1)]
+        if fraction is None or (fraction == whole and not _ZERO_DECIMALS.search(patch.read(text) or "")):
+            return [Proposal("number", "number", integer, 1)]
+        return [Proposal("number", "number", decimal, 1), Proposal("integer", "number", integer, 1)]
+    return [Proposal("number", "number", f"region_integer({patch.rect})", 8)]
 
 
 def _colour(patch: Patch) -> Proposal:

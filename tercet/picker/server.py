@@ -16,7 +16,8 @@ from urllib.parse import parse_qs
 from pydantic import ValidationError, validate_call
 
 from tercet.core.errors import TercetError
-from tercet.picker.workbench import Answer, Workbench
+from tercet.picker.project import Answer
+from tercet.picker.workbench import Workbench
 from tercet.report.document import as_json, document
 
 LOOPBACK = "127.0.0.1"
@@ -50,18 +51,22 @@ class PickerServer(ThreadingTCPServer):
         self.address = f"http://{LOOPBACK}:{port}/?token={self.token}"
         self.address_for_once = f"http://{LOOPBACK}:{port}/?ticket={self.tickets[0]}"
         self.hosts = {f"{host}:{port}".removesuffix(":80") for host in (LOOPBACK, "localhost")}
-        verbs = (bench.look, bench.propose, bench.save, bench.cut, bench.teach)
+        project = bench.project
+        verbs = (
+            *(bench.look, bench.propose, bench.cut, bench.teach),
+            *(project.save, project.rename, project.delete, project.rename_file, project.delete_file),
+        )
         self.verbs: dict[str, Callable[..., Answer]] = {
             f"/{verb.__name__}": validate_call(verb) for verb in verbs
         }
         self.verbs["/quit"] = lambda **unused: {}
-        self.on_write: Callable[[str], None] = lambda path: None
+        self.on_change: Callable[[str, str], None] = lambda event, path: None
         about = {
             "source": bench.source.name,
             "count": bench.source.count,
             "frozen": frozen,
-            "sensors": str(bench.path),
-            "atlas": str(bench.shelf.folder),
+            "sensors": str(project.path),
+            "atlas": str(project.shelf.folder),
         }
         main = Path(__file__).with_name("web") / "picker.js"
         self.page = document("Tercet picker", main, {"about": about}, served=True)
@@ -131,8 +136,9 @@ class _Handler(BaseHTTPRequestHandler):
                 return self._send(HTTPStatus.BAD_REQUEST, str(error).encode(errors="replace"))
             except (TercetError, OSError) as error:  # for the page to show; the request itself was sound
                 answer = {"error": str(error)}
-            for path in answer.get("wrote", ()):
-                self.server.on_write(path)
+            for event in ("wrote", "deleted"):
+                for path in answer.get(event, ()):
+                    self.server.on_change(event, path)
         return self._send(HTTPStatus.OK, as_json(answer).encode(), "application/json")
 
     def _is_local(self) -> bool:

@@ -64,18 +64,18 @@ class Live:
     """The browser usually lies over the window, so the window's last clear picture stands meanwhile."""
 
     def __init__(self, ports: Ports, window: str | None) -> None:
-        self._ports = ports
+        self._ports, self._window = ports, window
         self.name = window or "the screen"
         self.count: int | None = None
         self._image: Image | None = None
         self._clear: Still | None = None
         self._clear_from = 0.0
+        self._others: tuple[str, ...] = ()  # the titles that were there when the window closed
+        self._open = True
 
     def still(self, index: int) -> Still:
-        grabbed = self._ports.screen.grab()
-        self._image = self._image if grabbed is UNCHANGED else grabbed
-        layout = self._ports.windows.layout() if self._ports.windows else NO_LAYOUT
-        now = Still(self._image, layout.title, layout)
+        now = self._grab()
+        self._follow_restart(now)
         hidden = _why_hidden(now)
         if hidden:
             self._clear_from = time.monotonic() + REPAINT
@@ -85,6 +85,23 @@ class Live:
             return replace(now, note=hidden and f"{hidden}.")
         advice = "Show it for a moment, or put it beside the browser, to get a new one."
         return replace(self._clear, note=hidden and f"{hidden}, so this is its last clear picture. {advice}")
+
+    def _grab(self) -> Still:
+        grabbed = self._ports.screen.grab()
+        self._image = self._image if grabbed is UNCHANGED else grabbed
+        layout = self._ports.windows.layout() if self._ports.windows else NO_LAYOUT
+        return Still(self._image, layout.title, layout)
+
+    def _follow_restart(self, now: Still) -> None:
+        """Once the window has closed, the next one to open under its name takes its place."""
+        windows, titles = self._ports.windows, now.layout.titles or ()
+        was_open, self._open = self._open, now.image is not None or bool(now.layout.title)
+        if self._open or self._window is None or windows is None:
+            return
+        if was_open:
+            self._others = tuple(title for title in titles if title != (self._clear and self._clear.label))
+        if windows.select(self._window) and self._grab().label in self._others:
+            windows.select(None)
 
 
 def _why_hidden(still: Still) -> str:

@@ -1,4 +1,8 @@
-"""What the page can ask for. Rectangles are in the frame's pixels; expressions use the file's size."""
+"""The picture, and what is read from it.
+
+Rectangles are in the frame's pixels; expressions use the file's size.
+A request that works on pixels names the `stamp` of the picture in view, since the source may have moved on.
+"""
 
 import base64
 import re
@@ -13,47 +17,36 @@ from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
+from tercet.core.ports import Layout
+from tercet.core.recent import Recent
 from tercet.core.verdict import shown
-from tercet.core.workers import InlineWorkers
-from tercet.core.writing import write_file
-from tercet.picker.proposals import Patch, proposals_for, quoted
-from tercet.picker.sensorfile import Definition, SensorFile
-from tercet.picker.shelf import Shelf
+from tercet.picker.project import KEPT_CUTS, Answer, Project
+from tercet.picker.proposals import Patch, proposals_for
+from tercet.picker.references import SUFFIXES
+from tercet.picker.sensorfile import Definition
 from tercet.picker.sources import Source, Still
-from tercet.sensors import syntax
-from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX, Atlas
 from tercet.sensors.changes import ChangeMap
-from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
-from tercet.sensors.program import Program
-from tercet.sensors.readers import Readers
 from tercet.sensors.view import View, fit_of
 
 MAX_LISTED = 200  # sensors of the file that are read for each picture
-MAX_EXPRESSIONS = 16  # in one request: the proposals and the one being typed
-KEPT_CUTS = 200  # a font's crops must outlast the rectangles that are drawn between them
-
-Answer = dict[str, Any]
+MAX_EXPRESSIONS = 24  # in one request: the proposals and the one being typed
+KEPT_FRAMES = 8  # a page is at most a few pictures behind
 
 
 class Workbench:
     """One thread at a time may use it."""
 
     def __init__(self, source: Source, sensors: Path, atlas: Path) -> None:
-        self.source, self.path, self.shelf = source, sensors, Shelf(atlas)
-        self._changes, self._readers = ChangeMap(), Readers()
-        self._cuts: dict[str, bytes] = {}  # pictures that are not in the atlas yet, as PNG files
-        self._crops: dict[int, Image] = {}
-        self._compiled_from: object = None
-        self._definitions: list[Definition] = []
-        self._trouble = ""  # why the sensor file cannot be used
+        self.source = source
+        self._changes = ChangeMap()
+        self._crops: Recent[int, Image] = Recent(KEPT_CUTS)
+        self._pictures: Recent[int, tuple[Frame, Layout]] = Recent(KEPT_FRAMES)  # by stamp
         self._frame: Frame | None = None
         self._earlier: Frame | None = None
         self._stamp, self._index = 0, 0
         self._show(source.still(0))
-        self._reload()
-        if self._trouble:
-            raise TercetError(self._trouble)
+        self.project = Project(sensors, atlas)
 
     def look(self, index: int | None, stamp: int, expressions: list[str]) -> Answer:
         """The picture, unless the page has that `stamp`, and every value. No `index` keeps the picture."""
@@ -65,124 +58,97 @@ class Workbench:
             except TercetError as error:
                 self._show(Still(None, note=str(error)))
             self._index = index
-        self._reload()
-        view, frame = self._view(), self._frame
+        project = self.project
+        project.reload()
+        view, frame, definitions = self._view(), self._frame, project.compilation.definitions
         return {
             "stamp": self._stamp,
             "size": frame and frame.size,
             "picture": _data_url(_png(frame.image)) if frame and stamp != self._stamp else None,
             "label": self._still.label,
-            "notes": [note for note in (self._still.note, self._trouble) if note],
-            "sensors": [self._listed(each, view) for each in self._definitions[:MAX_LISTED]],
-            "unlisted": len(self._definitions[MAX_LISTED:]),
+            "notes": [note for note in (self._still.note, project.trouble) if note],
+            "errors": list(project.compilation.errors.values()),
+            "sensors": [self._listed(each, view) for each in definitions[:MAX_LISTED]],
+            "unlisted": len(definitions[MAX_LISTED:]),
             "values": [self._reading(text, view) for text in expressions[:MAX_EXPRESSIONS]],
-            "templates": self.shelf.names(TEMPLATE_SUFFIX),
-            "fonts": self.shelf.names(FONT_SUFFIX),
+            "atlas": {kind: project.shelf.names(suffix) for kind, suffix in SUFFIXES.items()},
         }
 
-    def propose(self, rect: Rect) -> Answer:
+    def propose(self, rect: Rect, stamp: int | None = None) -> Answer:
         """Sensors for the rectangle, and the number under which its pixels are kept."""
-        view, frame = self._view(), self._frame
-        if frame is None or min(rect[2:]) < 1 or not frame.rect.encloses(rect):
-            raise TercetError(f"the rectangle {rect} is not inside the picture")
-        if isinstance(view.fit, Undefined):
-            raise TercetError(f"{view.fit.why}; resize the window, or change `size` in {self.path}")
-        declared, pixels = view.fit.inverse().rect(rect), frame.image[rect.slices].copy()
+        view = self._view(stamp)
+        declared, pixels = self._drawn(rect, view)
         number = max(self._crops, default=0) + 1
-        # Templates are in the declared size, as rectangles are.
-        cut = _png(np.asarray(cv2.resize(pixels, declared[2:], interpolation=cv2.INTER_AREA)))
-        self._crops[number], self._cuts[_cut_name(number)] = pixels, cut
-        self._program.instruments.atlas.files[_cut_name(number) + TEMPLATE_SUFFIX] = cut
-        self._crops.pop(number - KEPT_CUTS, None)
-        self._cuts.pop(_cut_name(number - KEPT_CUTS), None)
+        self._crops[number] = pixels
+        template = self.project.lend(number, _template(pixels, declared))
 
         def read(text: str) -> Any:
             return self._reading(text, view).get("plain")
 
-        patch = Patch(declared, pixels, _cut_name(number), self.shelf.names(FONT_SUFFIX), read)
+        patch = Patch(declared, pixels, template, self.project.shelf.names(SUFFIXES["font"]), read)
         proposals = [asdict(proposal) for proposal in proposals_for(patch)]
         return {"rect": declared, "cut": number, "crop": _data_url(_png(pixels)), "proposals": proposals}
 
-    def save(self, name: str, expression: str, replacing: str | None) -> Answer:
-        """`replacing` is the expression that the page showed under this name, so no unseen one is lost."""
-        file, expression = SensorFile.read(self.path), expression.strip()
-        old = file.find(name)
-        if old is not None and old.expression != replacing:
-            raise TercetError(
-                f"{self.path} now has `{old.name} = {old.expression}`; save again to replace it"
-            )
-        file.with_definition(name, expression)  # refuses a bad name before a template is named after it
-        cuts = [cut for cut in self._cuts if quoted(cut) in expression]
-        stems = [name[:50] + (f"_{n}" if len(cuts) > 1 else "") for n in range(1, len(cuts) + 1)]
-        templates = {self.shelf.free_name(stem): cut for stem, cut in zip(stems, cuts, strict=True)}
-        for template, cut in templates.items():
-            expression = expression.replace(quoted(cut), quoted(template))
-        file = file.with_definition(name, expression)
-        self._compile(file.source, {template: self._cuts[cut] for template, cut in templates.items()})
-        content, added = file.content(), []
-        try:
-            for template, cut in templates.items():
-                added.append(self.shelf.add_template(template, self._cuts[cut]))
-            write_file(self.path, content)
-        except TercetError:
-            for path in added:
-                path.unlink()
-            raise
-        return {"expression": expression, "wrote": [str(path) for path in (self.path, *added)]}
-
-    def cut(self, name: str, cut: int) -> Answer:
-        self._crop(cut)
-        return {"wrote": [str(self.shelf.add_template(name, self._cuts[_cut_name(cut)]))]}
+    def cut(self, name: str, rect: Rect, stamp: int | None = None) -> Answer:
+        declared, pixels = self._drawn(rect, self._view(stamp))
+        path = self.project.shelf.add_template(name, _template(pixels, declared))
+        return {"wrote": [str(path)], "crop": _data_url(_png(pixels))}
 
     def teach(self, name: str, crops: list[tuple[int, str]]) -> Answer:
-        path, characters = self.shelf.teach(name, [(self._crop(cut), label) for cut, label in crops])
-        return {"wrote": [str(path)], "characters": characters}
+        if any(cut not in self._crops for cut, _ in crops):
+            raise TercetError("a crop was drawn too long ago; remove it, and draw it again")
+        taught = self.project.shelf.teach(name, [(self._crops[cut], label) for cut, label in crops])
+        return {"wrote": [str(taught.path)], "characters": taught.characters, "relabelled": taught.relabelled}
 
-    def _crop(self, cut: int) -> Image:
-        if cut not in self._crops:
-            raise TercetError("that rectangle was drawn too long ago; draw it again")
-        return self._crops[cut]
+    def _drawn(self, rect: Rect, view: View) -> tuple[Rect, Image]:
+        """The rectangle as the sensor file writes it, and its pixels."""
+        if view.frame is None or min(rect[2:]) < 1 or not view.frame.rect.encloses(rect):
+            raise TercetError(f"the rectangle {rect} is not inside the picture")
+        if isinstance(view.fit, Undefined):
+            raise TercetError(f"{view.fit.why}; resize the window, or change `size` in {self.project.path}")
+        if why := self.project.compilation.missing.get("size"):
+            raise TercetError(f"{why}, and rectangles are written in that size")
+        return view.fit.inverse().rect(rect), view.frame.image[rect.slices].copy()
 
     def _show(self, still: Still) -> None:
         self._still = still
         frame = None if still.image is None else self._changes.advance(still.image)
         if frame is not self._frame:
             self._frame, self._earlier, self._stamp = frame, self._frame, self._stamp + 1
+        if frame is not None:
+            self._pictures[self._stamp] = frame, still.layout
 
-    def _view(self) -> View:
+    def _view(self, stamp: int | None = None) -> View:
         """`@` is the last picture that differed, so that a change can be tried out at leisure."""
-        size, layout = self._program.size, self._still.layout
+        size, layout = self.project.compilation.program.size, self._still.layout
+        if stamp is not None and stamp != self._stamp:
+            if stamp not in self._pictures:
+                raise TercetError("the picture has changed meanwhile; try again")
+            frame, layout = self._pictures[stamp]
+            return View(frame, layout, fit_of(size, frame))
         base = None if self._earlier is None else View(self._earlier, layout, fit_of(size, self._earlier))
         return View(self._frame, layout, fit_of(size, self._frame), base)
 
-    def _reload(self) -> None:
-        """Follows what an editor, or the picker itself, did to the file and the atlas."""
-        compiled_from, self._compiled_from = self._compiled_from, None
-        try:
-            file = SensorFile.read(self.path)
-            self._compiled_from = file, self.shelf.listing()
-            if self._compiled_from != compiled_from:
-                self._definitions, self._trouble = list(file.definitions()), ""
-                self._program = self._compile(file.source, self._cuts)
-        except TercetError as error:
-            self._trouble, self._program = str(error), self._compile(syntax.Source(""), self._cuts)
-
-    def _compile(self, source: syntax.Source, templates: dict[str, bytes]) -> Program:
-        atlas = Atlas(self.shelf.folder, {name + TEMPLATE_SUFFIX: png for name, png in templates.items()})
-        return Program(source, Instruments(atlas, InlineWorkers(), self._readers))
-
     def _listed(self, definition: Definition, view: View) -> Answer:
-        name, expression = definition.name, definition.expression
-        reading = {"why": "the file has an error"} if self._trouble else self._reading(name, view, name)
-        return {"name": name, "expression": expression, **reading}
+        name, line, compilation = definition.name, definition.line, self.project.compilation
+        reading: Answer
+        if line in compilation.errors:
+            reading = {"error": re.sub(r"^.*?:\d+:\d+: ", "", compilation.errors[line], count=1)}
+        elif line in compilation.skipped:
+            reading = {"why": compilation.skipped[line]}
+        else:
+            reading = self._reading(name, view, name)
+        return {"name": name, "expression": definition.expression, **reading}
 
     def _reading(self, text: str, view: View, sensor: str | None = None) -> Answer:
         """A `value` as the language writes it, `why` it is undefined, or an `error`; and where it looks."""
+        compilation = self.project.compilation
         try:
-            expression = self._program.expression(text)
+            expression = compilation.program.expression(text)
             value = expression.evaluate(view)
         except TercetError as error:
-            return {"error": re.sub(r"^<expression>:\d+:\d+: ", "", str(error))}
+            why = compilation.why_missing(text)
+            return {"why": why} if why else {"error": re.sub(r"^<expression>:\d+:\d+: ", "", str(error))}
         regions = [rect for name, rect in expression.regions(view) if sensor in (None, name)]
         if isinstance(value, Undefined):
             return {"why": value.why, "regions": regions}
@@ -190,9 +156,9 @@ class Workbench:
         return {"value": written, "plain": value, "regions": regions}
 
 
-def _cut_name(number: int) -> str:
-    """With a space, so that it is never the name of a template that the picker has saved."""
-    return f"cut {number}"
+def _template(pixels: Image, declared: Rect) -> bytes:
+    """Templates are in the declared size, as rectangles are."""
+    return _png(np.asarray(cv2.resize(pixels, declared[2:], interpolation=cv2.INTER_AREA)))
 
 
 def _png(image: Image) -> bytes:

@@ -22,10 +22,13 @@ def bench(tmp_path):
 
 
 @pytest.fixture
-def server(bench):
+def server(bench, request):
+    tab = request.getfixturevalue("page") if "page" in request.fixturenames else None
     with PickerServer(bench) as server:
         thread = threading.Thread(target=server.serve)
         thread.start()
         yield server
+        if tab is not None:
+            tab.close()  # or it would log the looks that nobody answers
         server.shutdown()
         thread.join()

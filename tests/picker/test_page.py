@@ -8,27 +8,10 @@ from playwright.sync_api import expect
 import tercet
 from tercet.core.geometry import Rect
 from tests.commands import finish, start
+from tests.picker.gestures import drag, save_as
 from tests.picker.pictures import COUNTER, ICON, LAMP, hud
-from tests.programs import cover, until, xdotool
+from tests.programs import cover, xdotool
 from tests.report.browser import fits_the_width
-
-
-def drag(page, rect):
-    picture = page.locator(".sheet img")
-    box, scale = (
-        until(picture.bounding_box),
-        picture.evaluate("async img => (await img.decode(), img.width / img.naturalWidth)"),
-    )
-    page.mouse.move(box["x"] + rect.x * scale, box["y"] + rect.y * scale)
-    page.mouse.down()
-    page.mouse.move(box["x"] + rect.right * scale, box["y"] + rect.bottom * scale, steps=2)
-    page.mouse.up()
-
-
-def save_as(page, name):
-    page.get_by_label("Name", exact=True).fill(name)
-    page.keyboard.press("Enter")
-    expect(page.locator(".file .row", has_text=name)).to_be_visible()
 
 
 @pytest.mark.live
@@ -83,7 +66,9 @@ def test_an_expression_shows_its_value_or_its_error_as_it_is_typed(page, server)
 
 
 def test_a_saved_sensor_is_moved_by_keyboard_on_a_narrow_page(page, server, bench):
-    bench.path.write_text('lit = region_fraction([24,104,22,22], color="#20c040") > 0.9  # the lamp\n')
+    bench.project.path.write_text(
+        'lit = region_fraction([24,104,22,22], color="#20c040") > 0.9  # the lamp\n'
+    )
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(server.address)
     page.locator(".file .row").press("Enter")
@@ -95,7 +80,7 @@ def test_a_saved_sensor_is_moved_by_keyboard_on_a_narrow_page(page, server, benc
     )
     page.get_by_role("button", name="Replace lit").press("Enter")
     expect(page.locator(".file .value")).to_have_text("false")
-    assert bench.path.read_text().endswith('[34, 104, 22, 21], color="#20c040") > 0.9  # the lamp\n')
+    assert bench.project.path.read_text().endswith('[34, 104, 22, 21], color="#20c040") > 0.9  # the lamp\n')
     assert fits_the_width(page)
 
 
@@ -117,6 +102,6 @@ def test_a_template_is_cut_and_a_font_is_taught(page, server, bench):
     page.keyboard.press("Enter")
     expect(page.get_by_label("Value")).to_have_text("18")
     save_as(page, "ammo")
-    assert tercet.Sensors(bench.path).read(hud("62", 1, lit=True)) == {"rich": True, "ammo": 81}
-    written = sorted(path.name for path in bench.path.parent.rglob("*"))
+    assert tercet.Sensors(bench.project.path).read(hud("62", 1, lit=True)) == {"rich": True, "ammo": 81}
+    written = sorted(path.name for path in bench.project.path.parent.rglob("*"))
     assert written == ["atlas", "coin.png", "runes.font.json", "sensors.txt"]

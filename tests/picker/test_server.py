@@ -36,11 +36,11 @@ def test_it_needs_the_token_and_its_own_host_and_origin(server, bench):
     ):
         assert ask(server, "/save", SAVE, **headers).status == 403, headers
     assert ask(server, "/").status == ask(server, f"/?token={server.token}", Host="other.test").status == 403
-    assert not bench.path.exists()
+    assert not bench.project.path.exists()
     assert (
         ask(server, "/save", SAVE, Host=f"localhost:{port}", Origin=f"http://localhost:{port}").status == 200
     )
-    assert bench.path.read_text() == "# tercet sensors 1\na = 1\n"
+    assert bench.project.path.read_text() == "# tercet sensors 1\na = 1\n"
 
 
 def test_the_address_on_the_browsers_command_line_works_once(server):

@@ -29,7 +29,7 @@ def page(browser):
         page.on("request", lambda request: asked.append(request.url))
         yield page
     home = asked[0].split("#")[0].split("?")[0]
-    assert trouble == []
+    assert trouble == [], trouble
     assert [url for url in asked if not url.startswith((home, "data:", "blob:"))] == []
 
 

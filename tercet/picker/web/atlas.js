@@ -1,25 +1,66 @@
-// Cuts templates and teaches fonts, into the atlas.
+// Cuts templates and teaches fonts into the atlas, and renames and deletes them.
 
 import { fill, h } from "../../report/web/dom.js";
-import { take } from "./editor.js";
-import { about, ask, on, showResult, state, update } from "./state.js";
+import { followRename, suggest } from "./editor.js";
+import { about, ask, changes, on, showResult, state, update } from "./state.js";
 
 const NO_RECTANGLE = { error: "draw a rectangle first" };
 
 const drawnOffer = () => state.rect && state.offer;
 const nameField = (label) => h("input.name", { "aria-label": label, placeholder: "name", required: true });
 
-function section(title, kind, submit, ...body) {
-  const names = h("p.soft");
-  on("seen", () => {
-    const all = state.seen[kind];
-    update(names, all, () => all.length > 0 && `In ${about.atlas}: ${all.join(", ")}`);
-  });
-  const send = (event) => {
-    event.preventDefault();
-    submit();
+/** A template or a font of the atlas: its name, to be edited, and a button that asks before it deletes. */
+function entry(kind, name, status) {
+  const edit = () => {
+    renaming.hidden = input.value.trim() === name;
   };
-  return h("details.card", h("summary", title), h("form.stack", { submit: send }, body, names));
+  const input = h("input.name", {
+    "aria-label": `Name of ${name}`,
+    value: name,
+    required: true,
+    input: edit,
+  });
+  const rename = changes(async () => {
+    const to = input.value.trim();
+    if (to === name) return;
+    const answer = await ask("rename_file", { kind, name, to });
+    if (!answer.error) followRename(name, to);
+    showResult(status, answer, () => `Wrote ${answer.wrote.join(" and ")}`);
+  });
+  const remove = changes(async () => {
+    const answer = await ask("delete_file", { kind, name });
+    showResult(status, answer, () => `Deleted ${answer.deleted}`);
+  });
+  const toggle = () => {
+    confirming.hidden = !confirming.hidden;
+    asking.setAttribute("aria-expanded", !confirming.hidden);
+  };
+  const renaming = h("button", { hidden: true }, "Rename");
+  const asks = {
+    type: "button",
+    click: toggle,
+    "aria-label": `Delete the ${kind} ${name}`,
+    "aria-expanded": false,
+  };
+  const asking = h("button", asks, "Delete…");
+  const file = `${name}${kind === "font" ? ".font.json" : ".png"}`;
+  const confirming = h("button.refuted.cut", { click: remove, hidden: true }, `Delete ${file} for good`);
+  return h("li.stack", h("form.line.naming", { submit: rename }, input, renaming, asking), confirming);
+}
+
+function section(title, kind, submit, ...body) {
+  const [entries, status] = [h("div.stack.entries"), h("div", { role: "status" })];
+  on("seen", () => {
+    const all = state.seen.atlas[kind] ?? [];
+    const items = () => all.map((name) => entry(kind, name, status));
+    update(
+      entries,
+      all,
+      () => all.length > 0 && [h("p.soft.cut", `In ${about.atlas}`), h("ul.stack", items())],
+    );
+  });
+  const form = h("form.stack", { submit: changes(submit) }, body);
+  return h("details.card", h("summary", title), form, entries, status);
 }
 
 export function templates() {
@@ -27,16 +68,23 @@ export function templates() {
 
   async function cut() {
     const wanted = name.value.trim();
-    const answer = drawnOffer() ? await ask("cut", { name: wanted, cut: state.offer.cut }) : NO_RECTANGLE;
+    const request = { name: wanted, rect: state.rect, stamp: state.seen.stamp };
+    const answer = state.rect ? await ask("cut", request) : NO_RECTANGLE;
     const sensor = wanted.replaceAll("-", "_").replace(/^\d/, "_$&");
-    if (!answer.error) take({ name: sensor, expression: `template_present("${wanted}")` }, true);
-    showResult(status, answer, () => `Wrote ${answer.wrote}. A plan can click {image: ${wanted}}.`);
+    if (!answer.error) suggest({ name: sensor, expression: `template_present("${wanted}")` });
+    showResult(status, answer, () => [
+      `Wrote ${answer.wrote}. A plan can click {image: ${wanted}}.`,
+      h("img.crop", { src: answer.crop, alt: "The template" }),
+    ]);
   }
 
-  const purpose = h("p.soft", "Saves the rectangle's pixels, to be found again anywhere.");
+  const purpose = h(
+    "p.soft",
+    "Saves the rectangle's pixels from the picture in view, to be found again anywhere.",
+  );
   return section(
     "Cut a template",
-    "templates",
+    "template",
     cut,
     purpose,
     h("div.line.naming", name, h("button", "Cut")),
@@ -52,7 +100,7 @@ export function fonts() {
     if (!drawnOffer()) return showResult(status, NO_RECTANGLE);
     const { rect } = state;
     // Cut again, since a counter that is being taught changes under a rectangle that stays.
-    return ask("propose", { rect }).then((offer) => {
+    return ask("propose", { rect, stamp: state.seen.stamp }).then((offer) => {
       if (offer.error) return showResult(status, offer);
       const label = h("input", { "aria-label": "What it says", placeholder: "what it says", required: true });
       const remove = () => {
@@ -79,14 +127,18 @@ export function fonts() {
     if (!answer.error && drawnOffer()) {
       const kind = /\p{L}/u.test(answer.characters) ? "text" : "number";
       const call = `region_${kind === "text" ? kind : "integer"}([${state.offer.rect.join(", ")}], font="${font}")`;
-      take({ name: kind, expression: call }, true);
+      suggest({ name: kind, expression: call });
     }
-    showResult(status, answer, () => `Wrote ${answer.wrote}, which knows ${answer.characters}`);
+    showResult(status, answer, () => {
+      const changed = Object.entries(answer.relabelled).map(([was, now]) => `'${was}' is now '${now}'`);
+      const knows = `Wrote ${answer.wrote}, which knows ${answer.characters}`;
+      return changed.length ? `${knows}. Changed: ${changed.join(", ")}` : knows;
+    });
   }
 
   return section(
     "Teach a font",
-    "fonts",
+    "font",
     teach,
     h(
       "p.soft",

@@ -2,7 +2,19 @@
 
 import { fill, h } from "../../report/web/dom.js";
 import { fitted } from "./stage.js";
-import { about, ask, drew, on, refresh, showReading, showResult, state, tell, update } from "./state.js";
+import {
+  about,
+  ask,
+  changes,
+  drew,
+  on,
+  refresh,
+  showReading,
+  showResult,
+  state,
+  tell,
+  update,
+} from "./state.js";
 
 const WRITTEN_RECT = /\[\s*\d+\s*,\s*\d+\s*,\s*\d+\s*,\s*\d+\s*,?\s*\]/g;
 
@@ -15,14 +27,24 @@ const expression = h("textarea", {
   input: typed,
 });
 const reading = h("output.reading", { "aria-label": "Value" });
-const [saveButton, saved] = [h("button.primary"), h("div", { role: "status" })];
+const [saveButton, saved] = [h("button.primary.cut"), h("div", { role: "status" })];
+const renameButton = h("button.cut", { type: "button", click: changes(rename) });
+const deleteButton = h("button.cut", { type: "button", click: changes(remove) });
 const [offers, listing] = [h("div.stack"), h("div")];
 const sides = ["x", "y", "width", "height"].map((side) => h("input", { type: "number", min: 0, name: side }));
 let followers = { offers: [], listing: [] }; // the elements that show values, each with how to get its reading
 let [taken, offeredName] = [null, ""]; // the last proposal that was put in the editor, and the name it came with
 let unsaved = false; // the editor holds what the user typed, which a new rectangle must not take away
+let opened = null; // the name and the expression of the file's sensor that was opened or saved last
 
-const sameName = (sensor) => sensor.name.toLowerCase() === name.value.trim().toLowerCase();
+const typedName = () => name.value.trim();
+const sameName = (sensor) => sensor.name.toLowerCase() === typedName().toLowerCase();
+const renamable = () =>
+  opened !== null &&
+  ![opened.name, ""].includes(typedName()) &&
+  (sameName(opened) || !state.seen.sensors.some(sameName));
+// With another expression too, a new name more likely begins a new sensor, and Enter must not lose the old one.
+const onlyRenamed = () => renamable() && state.expression === opened.expression;
 
 function edited() {
   state.expression = expression.value.replace(/\s*\n\s*/g, " ").trim();
@@ -49,13 +71,27 @@ export function take(proposal, fresh = false) {
     offeredName = name.value = freeName(proposal.name);
   }
   [taken, unsaved] = [proposal, false];
+  if (fresh) opened = null;
   expression.value = proposal.expression;
+  edited();
+}
+
+/** Takes a proposal that the user did not ask for, unless that would wipe what they typed. */
+export function suggest(proposal) {
+  if (!unsaved || !state.expression) take(proposal, true);
+}
+
+/** Follows a template or a font that was renamed in the file. */
+export function followRename(from, to) {
+  if (unsaved) return;
+  expression.value = expression.value.replaceAll(`"${from}"`, `"${to}"`);
+  if (opened) opened.expression = opened.expression.replaceAll(`"${from}"`, `"${to}"`);
   edited();
 }
 
 function open(sensor) {
   [name.value, expression.value, offeredName, taken] = [sensor.name, sensor.expression, "", null];
-  unsaved = false;
+  [unsaved, opened] = [false, { name: sensor.name, expression: sensor.expression }];
   const own = sensor.expression.match(WRITTEN_RECT)?.length === 1 && sensor.regions?.length === 1;
   [state.rect, state.offer] = [null, null];
   if (own && state.seen.size) drew(fitted(sensor.regions[0]), true);
@@ -64,15 +100,39 @@ function open(sensor) {
   expression.focus();
 }
 
-async function save(event) {
-  event.preventDefault();
-  const replacing = state.seen.sensors.find(sameName)?.expression ?? null;
-  const answer = await ask("save", { name: name.value.trim(), expression: state.expression, replacing });
+/** Sends the editor's sensor. What was typed while the answer was on its way stays. */
+async function store(verb, request, words) {
+  const sent = state.expression;
+  const answer = await ask(verb, { ...request, expression: sent });
   if (!answer.error) {
-    [expression.value, offeredName, taken, unsaved] = [answer.expression, "", null, false];
+    opened = { name: request.to ?? request.name, expression: answer.expression };
+    // The list is right at once, so that the next press need not wait for a look.
+    const others = state.seen.sensors.filter((each) => each.name !== request.name);
+    const place = state.seen.sensors.findIndex((each) => each.name === request.name);
+    state.seen.sensors = others.toSpliced(place < 0 ? others.length : place, 0, { ...opened });
+    if (state.expression === sent) {
+      [expression.value, offeredName, taken, unsaved] = [answer.expression, "", null, false];
+    }
     edited();
   }
-  showResult(saved, answer, () => `Saved to ${answer.wrote.join(" and ")}`);
+  showResult(saved, answer, () => `${words} ${answer.wrote.join(" and ")}`);
+}
+
+function save() {
+  if (onlyRenamed()) return rename();
+  const alike = state.seen.sensors.filter(sameName); // more than one if the name is defined twice
+  const old = alike.find((each) => each.expression === opened?.expression) ?? alike[0];
+  return store("save", { name: old?.name ?? typedName(), replacing: old?.expression ?? null }, "Saved to");
+}
+
+function rename() {
+  return store("rename", { name: opened.name, replacing: opened.expression, to: typedName() }, "Renamed in");
+}
+
+async function remove() {
+  const answer = await ask("delete", { name: opened.name, replacing: opened.expression });
+  if (!answer.error) [opened, unsaved] = [null, false];
+  showResult(saved, answer, () => `Deleted from ${answer.wrote}. Save puts it back.`);
 }
 
 function row(title, text, click, group, read) {
@@ -115,7 +175,14 @@ function show() {
   else if (known) showReading(reading, known);
   reading.setAttribute("aria-busy", Boolean(state.expression) && !known);
   const replaced = sensors.find((sensor) => sameName(sensor) && sensor.expression !== state.expression);
-  update(saveButton, replaced?.name ?? "", () => (replaced ? `Replace ${replaced.name}` : "Save"));
+  const label = (button, words) => {
+    button.hidden = !words;
+    update(button, words, () => words);
+  };
+  const replacing = replaced && `Replace ${replaced.name}`;
+  label(saveButton, onlyRenamed() ? `Rename ${opened.name}` : (replacing ?? "Save"));
+  label(renameButton, renamable() && !onlyRenamed() && `Rename ${opened.name}`);
+  label(deleteButton, opened !== null && `Delete ${opened.name}`);
 }
 
 on("seen", show);
@@ -153,10 +220,11 @@ export function editor() {
   expression.addEventListener("keydown", enter);
   const form = h(
     "form.card",
-    { submit: save },
+    { submit: changes(save) },
     h("div.line.naming", name, h("code", "=")),
     expression,
-    h("div.line.naming", reading, saveButton),
+    reading,
+    h("div.line.naming.buttons", saveButton, renameButton, deleteButton),
     saved,
   );
   const labels = sides.map((input) => h("label", h("span.soft", input.name), input));

@@ -4,11 +4,11 @@ import { brand, fill, h } from "../../report/web/dom.js";
 import { fonts, templates } from "./atlas.js";
 import { editor } from "./editor.js";
 import { stage } from "./stage.js";
-import { about, ask, end, on, refresh, state, update, watch } from "./state.js";
+import { about, ask, end, mistake, on, refresh, state, update, watch } from "./state.js";
 
 const DELAY = 3; // seconds to bring a program to the front, or to open its menu
 
-const [caption, notes] = [h("span.soft.cut"), h("div.stack", { role: "status" })];
+const [caption, notes] = [h("span.soft.cut"), h("div.stack.notes", { role: "status" })];
 
 function liveControls() {
   const set = (frozen) => {
@@ -42,18 +42,25 @@ async function quit() {
   await ask("quit", {});
 }
 
-const main = h(
-  "main",
-  stage([about.count === null ? liveControls() : scrubber(), caption], notes),
-  h("div.panels", editor(), templates(), fonts()),
-);
+const panels = h("div.panels", editor(), templates(), fonts());
+// The second click of a double click would repeat the first, or hit a button that has taken its place.
+const secondClick = (event) => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+};
+panels.addEventListener("click", secondClick, { capture: true });
+const main = h("main", stage([about.count === null ? liveControls() : scrubber(), caption], notes), panels);
 const [banner, quitButton] = [h("div", { role: "alert" }), h("button.push", { click: quit }, "Quit")];
 
 on("seen", () => {
   const { label, size } = state.seen;
   const words = [label, size?.join(" × ")].filter(Boolean).join(" · ");
   update(caption, words, () => words);
-  update(notes, state.seen.notes, () => state.seen.notes.map((note) => h("p.note", note)));
+  update(notes, [state.seen.notes, state.seen.errors], () => [
+    state.seen.notes.map((note) => h("p.note", note)),
+    state.seen.errors.map((error) => h("div.note", mistake(error))),
+  ]);
 });
 on("ended", () => {
   fill(banner, h("p.note", state.ended));

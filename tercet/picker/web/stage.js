@@ -14,7 +14,7 @@ const picture = h("img", { alt: "The picture", draggable: false });
 const [regions, drawn] = [svg("g"), svg("g")];
 const overlay = svg("svg", { "aria-hidden": true }, regions, drawn);
 const sheet = h("div.sheet", picture, overlay);
-const place = h("code.soft.place");
+const pointer = h("code.soft.pointer");
 let [zoom, scale, drag, keyTimer] = [0, 1, null, 0];
 
 const within = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -67,7 +67,7 @@ sheet.addEventListener("pointerdown", (event) => {
 sheet.addEventListener("pointermove", (event) => {
   if (!state.seen.size) return;
   const point = pointOf(event);
-  fill(place, `[${point.join(", ")}]`);
+  fill(pointer, `[${point.join(", ")}]`);
   sheet.style.cursor = (drag ?? gesture(point)).cursor;
   if (!drag) return;
   drag.begun ||= Math.hypot(...point.map((side, n) => side - drag.from[n])) * scale >= SMALLEST;
@@ -162,7 +162,7 @@ export function stage(controls, notes) {
       h("span", h("kbd", "Shift"), " resizes"),
       h("span", h("kbd", "Ctrl"), " by ten"),
       h("span", h("kbd", "Esc"), " clears"),
-      h("span.push", place),
+      h("span.push", pointer),
     ),
   );
 }

@@ -8,7 +8,7 @@ export const about = embedded("about");
 export const state = {
   index: 0,
   frozen: about.frozen,
-  seen: { stamp: -1, size: null, sensors: [], templates: [], fonts: [], notes: [] }, // the last look's answer
+  seen: { stamp: -1, size: null, sensors: [], atlas: {}, notes: [], errors: [] }, // the last look's answer
   rect: null, // drawn, in the frame's pixels
   offer: null, // the server's proposals for it
   expression: "",
@@ -18,6 +18,7 @@ export const state = {
 
 const events = new EventTarget();
 let [wake, again] = [() => {}, false];
+let [changing, writes] = [false, 0];
 
 export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
 export const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
@@ -46,12 +47,28 @@ export function refresh() {
   wake();
 }
 
+/** A listener that changes files. Until its request is answered, a second press of any of them does nothing. */
+export function changes(listener) {
+  return async (event) => {
+    event.preventDefault();
+    if (changing) return;
+    changing = true;
+    try {
+      await listener();
+    } finally {
+      [changing, writes] = [false, writes + 1];
+    }
+  };
+}
+
 export async function watch() {
   while (!state.ended) {
     again = false;
     const expressions = [state.expression, ...(state.offer?.proposals ?? []).map((each) => each.expression)];
     const index = state.frozen ? null : state.index;
+    const before = writes;
     const seen = await ask("look", { index, stamp: state.seen.stamp, expressions });
+    if (writes !== before) continue; // it may list the files as they were
     if (seen.error) {
       state.seen = { ...state.seen, picture: null, notes: [seen.error] };
     } else {
@@ -74,7 +91,7 @@ export async function drew(rect, moved) {
   const mine = ++drawings;
   state.rect = rect;
   tell("rect");
-  const offer = await ask("propose", { rect });
+  const offer = await ask("propose", { rect, stamp: state.seen.stamp });
   if (mine !== drawings) return;
   const last = state.offer;
   state.offer = offer.error ? null : offer;
@@ -89,11 +106,17 @@ export function update(element, key, children) {
   fill(element, children());
 }
 
-/** The message, and below it the line with its caret, which must not wrap. */
-function mistake(error) {
-  const [message, ...place] = error.split("\n");
-  const lines = place.map((line) => line.slice(4)).join("\n");
-  return [h("span.refuted", `✕ ${message}`), place.length > 0 && h("pre.place", lines)];
+/** The message, and below it the line. The caret hangs on its character, so it stays there if the line wraps. */
+export function mistake(error) {
+  const [, message = error, line, indent] = error.match(/^([\s\S]*)\n {4}(.*)\n {4}( *)\^$/) ?? [];
+  const words = h("span.refuted", `✕ ${message}`);
+  if (line === undefined) return words;
+  const [characters, at] = [[...line], indent.length];
+  const caret = h("span.caret", characters[at] ?? " ");
+  return [
+    words,
+    h("pre.excerpt", characters.slice(0, at).join(""), caret, characters.slice(at + 1).join("")),
+  ];
 }
 
 export function showReading(element, reading) {
@@ -107,6 +130,6 @@ export function showReading(element, reading) {
 }
 
 export function showResult(element, answer, words) {
-  fill(element, answer.error ? mistake(answer.error) : h("span.confirmed", `✓ ${words()}`));
+  fill(element, answer.error ? mistake(answer.error) : h("span.confirmed", "✓ ", words()));
   refresh();
 }
