@@ -1,0 +1,118 @@
+"""A private desktop for one run: an X server, a window manager, a session bus and an empty home folder."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import mss
+import numpy as np
+
+import tercet
+from benchmarks.jobs.looks import Look
+
+T = TypeVar("T")
+
+CACHE = Path.home() / ".cache" / "tercet" / "jobs"
+MARGIN = 60  # pixels of screen on each side of the main window, where menus and dialogs may overhang it
+START_LIMIT = 90.0  # seconds that a program may take to start on a busy machine
+STILL = 0.6  # seconds without drawing after which a program has finished starting
+CARET = 200  # pixels; a change of fewer is a blinking caret
+
+
+def wait_for(probe: Callable[[], T | None], what: str) -> T:
+    deadline = time.monotonic() + START_LIMIT
+    while not (found := probe()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {START_LIMIT:g} s for {what}")
+        time.sleep(0.1)
+    return found
+
+
+class Desktop:
+    """Starts programs, which end with it. Launchers add their toolkit's variables to `environment`."""
+
+    def __init__(self, look: Look, display: str, home: Path, stack: contextlib.ExitStack) -> None:
+        self.look, self.display, self.home, self._stack = look, display, home, stack
+        self.environment = {
+            "DISPLAY": display,
+            "HOME": str(home),
+            "XDG_RUNTIME_DIR": str(home),
+            "TMPDIR": str(home),
+            "PATH": os.defpath,
+            "LANG": "C.UTF-8",
+        }
+
+    def write(self, name: str, text: str) -> Path:
+        """Writes a file in the home folder."""
+        path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def run(self, *command: object, stdin: str = "", check: bool = True) -> str:
+        """Runs a command to its end, and returns what it prints."""
+        options = {"env": self.environment, "cwd": self.home, "timeout": START_LIMIT, "check": check}
+        done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True, **options)
+        return done.stdout.strip()
+
+    def start(self, *command: object, **options: Any) -> subprocess.Popen[bytes]:
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        options = quiet | {"env": self.environment, "cwd": self.home, "start_new_session": True} | options
+        process = self._stack.enter_context(subprocess.Popen(list(map(str, command)), **options))
+        self._stack.callback(_kill_group, process)
+        return process
+
+    def screenshot(self) -> np.ndarray:
+        with mss.MSS(display=self.display) as camera:
+            return np.array(camera.grab(camera.monitors[0]))[..., :3]
+
+    def place(self, title: str) -> None:
+        """Waits for the window with this in its title, gives it the look's size, and lets it draw."""
+        search = ("xdotool", "search", "--onlyvisible", "--name", title)
+        window = wait_for(lambda: self.run(*search, check=False), f"a window {title!r}").split()[-1]
+        width, height = self.look.size
+
+        def placed() -> bool:
+            # A program may set its own size while it starts, so this can take a second try.
+            self.run("xdotool", "windowsize", window, width, height, "windowmove", window, MARGIN, MARGIN)
+            self._wait_until_drawn()
+            return f"{width}x{height}" in self.run("xdotool", "getwindowgeometry", window)
+
+        self.run("xdotool", "mousemove", 0, 0)
+        wait_for(placed, f"{title!r} to take the size {width}x{height}")
+
+    def _wait_until_drawn(self) -> None:
+        last, since = self.screenshot(), time.monotonic()
+
+        def drawn() -> bool:
+            nonlocal last, since
+            now = self.screenshot()
+            inside = now[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN, 1]
+            if inside.min() == inside.max() or np.count_nonzero(now[..., 1] != last[..., 1]) > CARET:
+                last, since = now, time.monotonic()
+            return time.monotonic() - since > STILL
+
+        wait_for(drawn, "the program to finish drawing")
+
+
+@contextlib.contextmanager
+def open_desktop(look: Look) -> Iterator[Desktop]:
+    with contextlib.ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True))
+        width, height = look.size
+        display = stack.enter_context(tercet.private_display((width + 2 * MARGIN, height + 2 * MARGIN)))
+        desktop = Desktop(look, display, Path(home), stack)
+        bus = desktop.start("dbus-daemon", "--session", "--print-address", stdout=subprocess.PIPE)
+        desktop.environment["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().decode().strip()
+        yield desktop
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
