@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tercet.bench import run_battery as run_battery
     from tercet.core.actions import Action as Action
     from tercet.core.actions import Target as Target
+    from tercet.core.elements import Element as Element
     from tercet.core.errors import PortError as PortError
     from tercet.core.errors import StoppedError as StoppedError
     from tercet.core.errors import TercetError as TercetError
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from tercet.core.ports import Screen as Screen
     from tercet.core.ports import Window as Window
     from tercet.core.ports import Windows as Windows
+    from tercet.core.verbs import check as check
     from tercet.core.verbs import click as click
     from tercet.core.verbs import double_click as double_click
     from tercet.core.verbs import drag as drag
@@ -43,8 +45,10 @@ if TYPE_CHECKING:
     from tercet.core.verbs import release_all as release_all
     from tercet.core.verbs import right_click as right_click
     from tercet.core.verbs import scroll as scroll
+    from tercet.core.verbs import select as select
     from tercet.core.verbs import target as target
     from tercet.core.verbs import type as type
+    from tercet.core.verbs import uncheck as uncheck
     from tercet.core.verbs import wait as wait
     from tercet.core.verdict import Confirmed as Confirmed
     from tercet.core.verdict import Done as Done
@@ -69,12 +73,13 @@ _HOMES = {
     "playback.player": "DivergenceError",
     "bench": "run_battery read_result",
     "core.actions": "Action Target",
+    "core.elements": "Element",
     "core.errors": "TercetError StoppedError PortError",
     "core.geometry": "Point Rect Transform",
     "core.guards": "Guards",
     "core.ports": "Screen Hands Windows Clock Layout Window UNCHANGED",
     "core.verbs": "click right_click double_click move drag scroll pointer_down pointer_up target "
-    "press hold key_down key_up type fill look wait release_all",
+    "press hold key_down key_up type fill select check uncheck look wait release_all",
     "core.verdict": "Confirmed Refuted Undetermined Verdict Done HandedOff",
     "desktop": "Camera PyAutoGUIHands",
     "desktop.xvfb": "private_display",

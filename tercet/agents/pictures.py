@@ -98,9 +98,8 @@ class Viewport:
     def _target(self, target: Target) -> Target:
         inward, offset = self.inward, target.offset
         return replace(
-            target,
+            target.mapped(inward),
             at=target.at and self.point(*target.at),
-            within=target.within and inward.rect(target.within),
             offset=offset and Point(round(offset.x * inward.scale_x), round(offset.y * inward.scale_y)),
         )
 

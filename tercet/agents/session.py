@@ -12,6 +12,8 @@ from tercet.core.actions import Action, Key, Move, Pause, Pointer, Type
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Size
 from tercet.core.images import Image
+from tercet.core.locator import quoted
+from tercet.core.own_postconditions import own_postcondition
 from tercet.core.verdict import Confirmed, Refuted, Undetermined, Verdict
 from tercet.perception.transcript import folded
 from tercet.runtime.plan.forms import ActionForm
@@ -97,6 +99,8 @@ class Session:
         tail = _typed_tail(actions) if expect is None else None
         if expect is not None:
             checked, expect = "postcondition", self.condition(runtime, expect)
+        elif own := own_postcondition(actions):
+            checked, expect = "postcondition", own
         elif tail and runtime.read(_present(tail)) is False:
             checked, expect = "typed_text", _present(tail)
         else:
@@ -200,7 +204,7 @@ def _typed_tail(actions: Sequence[Action]) -> str | None:
 
 
 def _present(text: str) -> str:
-    return 'text_present("{}")'.format(text.replace("\\", "\\\\").replace('"', '\\"'))
+    return f"text_present({quoted(text)})"
 
 
 def _unnoticed(action: Action) -> bool:

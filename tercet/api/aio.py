@@ -118,6 +118,8 @@ class AsyncRuntime:
     wait = awaitable(Verbs.wait)
     settle = awaitable(Verbs.settle)
     read = awaitable(Verbs.read)
+    find = awaitable(Verbs.find)
+    table = awaitable(Verbs.table)
     define = awaitable(Verbs.define)
     focus = awaitable(Verbs.focus)
     frame = awaitable(Verbs.frame)

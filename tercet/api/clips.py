@@ -15,7 +15,7 @@ from tercet.core.verdict import Verdict
 from tercet.playback.inputs import ExpectedInput, expected_inputs, inputs_of
 from tercet.playback.player import DivergenceError, Player
 from tercet.playback.recorder import RecordingRequest
-from tercet.playback.variation import Variation, program_of
+from tercet.playback.variation import Variation, program_of, take_comparisons
 from tercet.recording.entries import Entry
 from tercet.recording.reader import Recording
 from tercet.runtime.plan.subgoal import Subgoal
@@ -96,6 +96,7 @@ def _cut(recording: Recording, entry: Entry, call: ApiCall, path: Path) -> Verdi
     start, end = span_of(recording, entry)
     stored = recording.sensor_file(entry.trial.program)
     program = program_of(stored if entry.trial.scaled else replace(stored, size=None))
+    take_comparisons(recording, program)
     inputs = inputs_of(entry, expected_inputs(recording))
     shots = itertools.takewhile(lambda shot: shot.time <= end, recording.shots(start))
     settings = replace(Variation().settings(recording), recovery=Recovery(retry=False))

@@ -10,11 +10,15 @@ from typing import Any, Self, cast
 from tercet.blame.histogram import Histogram
 from tercet.core import forks
 from tercet.core.actions import Action
+from tercet.core.elements import Element
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect, Size
 from tercet.core.images import Image
+from tercet.core.locator import Locator, checked_keys
+from tercet.core.own_postconditions import postcondition_of
 from tercet.core.times import Times
+from tercet.core.verbs import Inner
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.overlays import with_grid, with_marks
 from tercet.reflex import callbacks
@@ -26,6 +30,7 @@ from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
 from tercet.runtime.plan.steps import PlanCompiler, check_action
 from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.runtime.plan.texts import secrets_of
+from tercet.sensors.finding import check_locator
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program, plain
 from tercet.sensors.syntax import Source
@@ -64,7 +69,7 @@ class Verbs:
     def act(
         self,
         action: Action | Sequence[Action],
-        expect: str,
+        expect: str | None = None,
         params: Params | None = None,
         *,
         fails_if: str | None = None,
@@ -75,13 +80,17 @@ class Verbs:
         respond: float | None = None,
         timeout: float | None = None,
     ) -> Verdict:
-        """Sends an action, or several in turn, once, and returns the verdict on `expect`."""
+        """Sends an action, or several in turn, once, and returns the verdict on `expect`.
+
+        `fill`, `select`, `check` and `uncheck` need none: their control must then hold what they set.
+        """
         actions = tuple(action) if isinstance(action, list | tuple) else (action,)
         if not actions or not all(isinstance(each, Action) for each in actions):
             raise TercetError('act takes an action such as tercet.press("enter"), or a list of them')
         with self._hiding(actions):
             for each in actions:
                 check_action(each, self._program, self._settings.guards)
+            expect = postcondition_of(actions) if expect is None else expect
         expectation = self._expectation(
             expect, params, Times(hold, quiet, respond, timeout), fails_if, name, scene
         )
@@ -148,6 +157,24 @@ class Verbs:
             self._program.expression(expression).check(params or {})
         return plain(self._call(calls.Read(expression, dict(params or {}))))
 
+    def find(self, /, text: str | Locator | None = None, **keys: Any) -> list[Element]:
+        """The elements that these keys of a locator name now, in reading order; with no key, all of them."""
+        given = text.given if isinstance(text, Locator) else {"text": text}
+        with self._hiding():
+            locator = Locator(**checked_keys(given | keys))
+            check_locator(locator, self._program.instruments)
+        return list(self._call(calls.Find(locator)).elements)
+
+    def table(self, within: Sequence[float] | Inner | None = None) -> list[dict[str, str | None]]:
+        """The rows in view of the largest table, each by its headers. A cell that is unclear is None.
+
+        `within` is a rectangle, or a locator of anything in the table, such as one of its columns.
+        """
+        with self._hiding():
+            place = Locator(**checked_keys({"within": within}))
+            check_locator(place, self._program.instruments)
+        return self._call(calls.ReadTable(place.within))  # type: ignore[no-any-return]
+
     @property
     def sensors(self) -> str:
         """The text of the sensors."""
@@ -177,7 +204,7 @@ class Verbs:
         return self._look()[0].image[..., :3].copy()
 
     def marks(self) -> tuple[Image, tuple[Rect, ...]]:
-        """The picture with a number on each control, and their rectangles. `click(mark=1)` is the first."""
+        """The picture with a number on each element, and their rectangles. `click(mark=1)` is the first."""
         frame, marks = self._look(marks=True)
         return with_marks(frame.image, marks), marks
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tercet.core.actions import Action, Click, Pointer, Scroll, Target
+from tercet.core.elements import Element
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
 from tercet.core.ports import Window
@@ -20,7 +21,7 @@ LEAST_SHARE = 0.02  # by which a share must move to have changed; less is the ed
 Probe = Literal[
     "ping",  # whether the window is alive
     "locate",  # the target as another route finds it: a Spot
-    "controls",  # the rectangles of the controls on the frame before the action
+    "controls",  # the elements that could be pressed on the frame before the action
     "read_again",  # in words, another reading that would meet the postcondition
     "what_if",  # "half" or "below zero": another amount of change that would meet it
     "message",  # the lines of text that have appeared
@@ -115,11 +116,13 @@ class Evidence:
         return bare and not isinstance(self.probes.get("locate"), Spot)
 
     @property
-    def control(self) -> Rect | None:
-        """The smallest control at the point."""
-        controls = self.probes.get("controls") or ()
-        under = [rect for rect in controls if self.spot is not None and rect.contains(self.spot.point)]
-        return min(under, key=lambda rect: rect.area, default=None)
+    def control(self) -> Element | None:
+        """The smallest control or short text at the point."""
+        return self.element_at(self.spot.point) if self.spot else None
+
+    def element_at(self, point: Point) -> Element | None:
+        under = [each for each in self.probes.get("controls") or () if each.rect.contains(point)]
+        return min(under, key=lambda each: (not each.is_control, each.rect.area), default=None)
 
     @property
     def hover(self) -> str | None:

@@ -230,6 +230,10 @@ def source_of(action: Action, *, live: bool) -> str:
                 SECRET if (secret or text == actions.HIDDEN) and live else repr(text),
                 *["secret=True"] * bool(secret),
             ]
+        case actions.SelectOption(option=option):
+            verb, given = "select", [*where, repr(option)]
+        case actions.SetChecked(on=on):
+            verb, given = "check" if on else "uncheck", where
         case actions.Look(dx, dy):
             verb, given = "look", [repr(dx), repr(dy)]
         case actions.Pause(seconds):

@@ -5,28 +5,48 @@ from typing import Any, Literal
 
 from tercet.core.geometry import Point, Rect
 from tercet.core.keys import Button
+from tercet.core.locator import Locator, in_words
 
 HIDDEN = "•••"  # stands for a secret text wherever it would be shown or stored
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
-    """What is meant (`text`, `image`, `mark`), where it is thought to be (`at`, `cell`), or both."""
+@dataclass(frozen=True, slots=True, init=False, repr=False)
+class Target(Locator):
+    """What is meant (a locator's keys, `mark`), where it is thought to be (`at`, `cell`), or both."""
+
+    __match_args__ = ("at", "text", "image", "mark", "cell", "within", "nth", "offset")
 
     at: Point | None = None
-    text: str | None = None
-    image: str | None = None  # a template's name
     mark: int | None = None  # a number on the picture that `runtime.marks()` gave last
     cell: str | None = None  # a cell of the grid, such as "C4", or of the grid inside it: "C4/B2"
-    within: Rect | None = None
-    nth: int | None = None  # among several matches in reading order, from 1; -1 is the last
     offset: Point | None = None  # from the centre of what was found
+    scroll: bool | None = None  # its pane is scrolled until it is in view
+    stable: bool | None = None  # it must have stopped moving; None leaves that to its kind
+
+    def __init__(
+        self,
+        at: Point | None = None,
+        text: str | None = None,
+        image: str | None = None,
+        mark: int | None = None,
+        cell: str | None = None,
+        within: Rect | Locator | None = None,
+        nth: int | None = None,
+        offset: Point | None = None,
+        **keys: Any,
+    ) -> None:
+        keys |= zip(self.__match_args__, (at, text, image, mark, cell, within, nth, offset), strict=True)
+        for each in fields(self):
+            object.__setattr__(self, each.name, keys.pop(each.name, None))
+        if keys:
+            raise TypeError(f"Target has no key {min(keys)!r}")
 
     def __str__(self) -> str:
-        what = [repr(self.text)] if self.text is not None else []
-        what += [f"{key} {getattr(self, key)}" for key in ("image", "mark", "cell") if getattr(self, key)]
+        named = {key: value for key, value in self.given.items() if key not in ("within", "nth")}
+        what = [in_words(key, value) for key, value in named.items()]
+        what += [f"{key} {getattr(self, key)}" for key in ("mark", "cell") if getattr(self, key)]
         what += [f"at {self.at}" if what else str(self.at)] if self.at else []
-        what += [f"{key} {getattr(self, key)}" for key in ("within", "nth", "offset") if getattr(self, key)]
+        what += [in_words(key, value) for key in ("within", "nth", "offset") if (value := getattr(self, key))]
         return " ".join(what)
 
 
@@ -133,6 +153,30 @@ class Type:
 
 
 @dataclass(frozen=True, slots=True)
+class SelectOption:
+    """Opens a drop-down and presses one of its options."""
+
+    target: Target
+    option: str
+    kind: Literal["select"] = field(default="select", repr=False)
+
+    def __str__(self) -> str:
+        return f"select {self.option!r} in {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class SetChecked:
+    """Presses a check box, a radio button or a switch, unless it is in that state already."""
+
+    target: Target
+    on: bool = True
+    kind: Literal["check"] = field(default="check", repr=False)
+
+    def __str__(self) -> str:
+        return f"{'check' if self.on else 'uncheck'} {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
 class Look:
     dx: int
     dy: int
@@ -159,7 +203,21 @@ class ReleaseAll:
         return "release all"
 
 
-Action = Click | Move | Drag | Scroll | Pointer | Press | Key | Type | Look | Pause | ReleaseAll
+Action = (
+    Click
+    | Move
+    | Drag
+    | Scroll
+    | Pointer
+    | Press
+    | Key
+    | Type
+    | SelectOption
+    | SetChecked
+    | Look
+    | Pause
+    | ReleaseAll
+)
 
 
 def targets_of(action: Action) -> dict[str, Target]:

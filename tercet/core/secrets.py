@@ -43,16 +43,18 @@ _SHOWN = frozenset({"title", "seen"})
 _MESSAGES = frozenset(
     {"because", "why", "what", "account", "note", "error", "refused", "warnings", "summary"}
 )
-_GIVEN = frozenset({"text", "type", "params", "join", "once"})  # by the user, and perhaps a short secret
+_GIVEN = frozenset(  # by the user, and perhaps a short secret
+    {"text", "type", "params", "join", "once", "field", "row", "column", "option"}
+)
 _OUR_WORDS = frozenset(
     {"kind", "errand", "call", "event", "outcome", "cause", "basis", "reason", "evidence", "route", "status"}
-    | {"late", "was", "subject", "checked", "secret", "recording"}
+    | {"late", "was", "subject", "checked", "secret", "recording", "role", "color", "pixels"}
     | {"button", "keys", "holding", "press", "key", "key_down", "key_up", "panic_key", "denied_keys"}
 )
 _NOT_WALKED = frozenset({"trial", "preparer"})  # working parts of the runtime, which nothing shows
 _NUMBERS = frozenset(  # a plan's file has its numbers as texts
     {"hold", "quiet", "respond", "timeout", "seconds", "stall", "wait", "attempts", "repeat", "count", "seed"}
-    | {"version", "nth", "mark", "down", "up", "left", "right"}
+    | {"version", "nth", "mark", "down", "up", "left", "right", "min_area", "tolerance", "hue", "saturation"}
 )
 
 _PARAMETER = re.compile(r"\$[^\W\d]\w*")

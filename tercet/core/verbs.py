@@ -1,22 +1,26 @@
 """The functions that make actions. They bear the names of a plan's keys, and check what they are given."""
 
 import builtins
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
 from tercet.core import actions
 from tercet.core.actions import Action, Target
+from tercet.core.elements import Element
 from tercet.core.errors import TercetError, did_you_mean
-from tercet.core.geometry import Point, Rect
-from tercet.core.images import MAX_SIDE
+from tercet.core.geometry import Point
 from tercet.core.keys import BUTTONS, Button, chord
+from tercet.core.locator import KEYS, Locator, checked_keys, flag, whole_numbers
 from tercet.core.times import check_seconds
 
 MAX_TEXT = 100_000  # characters; typing more would take an hour
 MAX_NOTCHES = 1000
 
-Where = Target | Sequence[float] | str  # a target, a point, or a text
+Where = Target | Element | Sequence[float] | str  # a target, what `find` gave, a point, or a text
+Inner = Locator | Mapping[str, Any] | str  # a locator inside another: a target, its keys, or a text
+
+_TARGET_KEYS = [each.name for each in fields(Target)]
 
 
 def target(
@@ -26,38 +30,46 @@ def target(
     image: str | None = None,
     mark: int | None = None,
     cell: str | None = None,
-    within: Sequence[float] | None = None,
+    within: Sequence[float] | Inner | None = None,
     nth: int | None = None,
     offset: Sequence[float] | None = None,
+    field: str | None = None,
+    row: str | None = None,
+    column: str | None = None,
+    role: str | None = None,
+    exact: bool = False,
+    right_of: Inner | None = None,
+    left_of: Inner | None = None,
+    above: Inner | None = None,
+    below: Inner | None = None,
+    color: str | None = None,
+    tolerance: float | None = None,
+    hue: Sequence[float] | None = None,
+    saturation: Sequence[float] | None = None,
+    value: Sequence[float] | None = None,
+    min_area: int | None = None,
+    scroll: bool = False,
+    stable: bool | None = None,
 ) -> Target:
-    """What to act on: `target(text="Name", offset=(120, 0))` is the field beside that label."""
-    if at is None and mark is None and not (text and text.strip()) and not image and not cell:
-        raise TercetError("a target needs a point, a text, an image, a mark or a cell")
-    if nth == 0 or (mark is not None and mark < 1):
-        raise TercetError("nth and mark count from 1; nth=-1 is the last match")
-    area = None if within is None else Rect(*_numbers(within, "within", "[x, y, width, height]"))
-    if area is not None and min(area.width, area.height) < 1:
-        raise TercetError(f"within={area} is empty; it is [x, y, width, height]")
-    return Target(
-        None if at is None else Point(*_numbers(at, "a point", "[x, y]")),
-        text,
-        image,
-        mark,
-        cell and cell.upper(),
-        area,
-        nth,
-        None if offset is None else Point(*_numbers(offset, "offset", "[dx, dy]")),
+    """What to act on: `target(field="Customer")`, `target(text="Edit", row="Acme", scroll=True)`."""
+    given = {key: written for key, written in locals().items() if key in KEYS}
+    given |= {"text": text if not isinstance(text, str) or text.strip() else None, "image": image or None}
+    made = Target(
+        None if at is None else Point(*whole_numbers(at, "a point", "[x, y]")),
+        mark=mark,
+        cell=cell and cell.upper(),
+        offset=None if offset is None else Point(*whole_numbers(offset, "offset", "[dx, dy]")),
+        scroll=flag("scroll", scroll) or None,
+        stable=None if stable is None else flag("stable", stable),
+        **checked_keys(given),
     )
-
-
-def _numbers(given: Any, name: str, shape: str) -> list[int]:
-    try:
-        numbers = [] if isinstance(given, str) else [float(number) for number in given]
-    except (TypeError, ValueError):
-        numbers = []
-    if len(numbers) != shape.count(",") + 1 or not all(abs(number) <= 4 * MAX_SIDE for number in numbers):
-        raise TercetError(f"{name} is {shape} in pixels, not {given!r}")
-    return [math.floor(number + 0.5) for number in numbers]
+    if at is None and mark is None and not cell and not made.kinds:
+        raise TercetError("a target needs a point, a text, an image, a mark, a cell or a key such as field")
+    if mark is not None and mark < 1:
+        raise TercetError("a mark counts from 1")
+    if scroll and not made.kinds:
+        raise TercetError("scroll needs something to look for, such as a text, a field or a row")
+    return made
 
 
 def _where(where: Sequence[Any], keys: dict[str, Any]) -> Target:
@@ -65,8 +77,12 @@ def _where(where: Sequence[Any], keys: dict[str, Any]) -> Target:
     first = where[0] if len(where) == 1 else where
     if isinstance(first, Target) and not keys:
         return first
+    for key in keys.keys() - _TARGET_KEYS:
+        raise TercetError(f"a target has no key {key!r}{did_you_mean(key, _TARGET_KEYS)}")
     if isinstance(first, str):
         return target(text=first, **keys)
+    if isinstance(first, Element):
+        return target((first.content or first.rect).centre, **keys)
     return target(first, **keys) if where else target(**keys)
 
 
@@ -146,6 +162,21 @@ def fill(into: Where, text: str, *, secret: bool = False) -> Action:
     return actions.Type(_typable(text), _where([into], {}), secret)
 
 
+def select(into: Where, option: str) -> Action:
+    """Chooses an option of a drop-down: `select("Country", "Norway")`."""
+    checked_keys({"text": option})
+    return actions.SelectOption(_where([into], {}), option)
+
+
+def check(*where: Where | float, **keys: Any) -> Action:
+    """Ticks a check box, a radio button or a switch, if it is not ticked: `check("Urgent")`."""
+    return actions.SetChecked(_where(where, keys))
+
+
+def uncheck(*where: Where | float, **keys: Any) -> Action:
+    return actions.SetChecked(_where(where, keys), on=False)
+
+
 def _typable(text: str) -> str:
     if not isinstance(text, str):
         raise TercetError(f"what is typed must be a text, not {builtins.type(text).__name__}")
@@ -160,7 +191,7 @@ def _typable(text: str) -> str:
 
 def look(dx: float, dy: float) -> Action:
     """Moves the mouse by a distance, as a game's camera needs."""
-    right, down = _numbers((dx, dy), "look", "[dx, dy]")
+    right, down = whole_numbers((dx, dy), "look", "[dx, dy]")
     return actions.Look(right, down)
 
 

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Literal
 
 from tercet.core.actions import Target
+from tercet.core.elements import Element
 from tercet.core.geometry import Point, Rect, Transform
 from tercet.grounding.overlays import cell_rect
+from tercet.sensors.finding import find
 from tercet.sensors.instruments import Instruments
-from tercet.sensors.measure import Match, Search, Undefined
+from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View
 
 # From the cheapest to the dearest, which is the arbiter's order where it knows no better.
-ROUTES = ("coordinates", "template", "text", "marks", "grid")
+ROUTES = ("coordinates", "template", "text", "locator", "marks", "grid")
+SEEN_ROUTES = ("template", "text", "locator")  # these find the thing itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +25,15 @@ class Spot:
     point: Point
     route: str
     rect: Rect | None = None  # what was found, before any offset
+    element: Element | None = None
+    partial: tuple[str, ...] = ()  # the longer labels in which its words were found, if in no whole one
 
 
 @dataclass(frozen=True, slots=True)
 class Miss:
     kind: Literal["absent", "near", "ambiguous", "outside"]
     why: str
+    partial: tuple[str, ...] = ()
 
 
 Located = Spot | Miss | Undefined
@@ -39,10 +46,12 @@ class Ground:
     view: View
     instruments: Instruments
     marks: Sequence[Rect] = ()
+    roles: bool = False  # a text stands for the control that it belongs to
 
 
 def routes_for(target: Target) -> list[str]:
-    given = (target.at, target.image, target.text, target.mark, target.cell)
+    others = target.kinds if target.text is None and target.image is None and target.kinds else None
+    given = (target.at, target.image, target.text, others, target.mark, target.cell)
     return [route for route, value in zip(ROUTES, given, strict=True) if value is not None]
 
 
@@ -61,39 +70,22 @@ def _coordinates(target: Target, ground: Ground) -> Located:
     return Spot(spot.point, spot.route)
 
 
-def _searching(route: str, find: Callable[..., Search | Undefined]) -> Callable[[Target, Ground], Located]:
-    def search_for(target: Target, ground: Ground) -> Located:
-        area, fit = ground.view.locate(target.within, clip=True), ground.view.fit
-        if isinstance(area, Undefined) or isinstance(fit, Undefined):
-            return area if isinstance(area, Undefined) else Undefined("the frame has another shape")
-        search = find(ground.instruments, target, *area, fit)
-        if isinstance(search, Undefined):
-            return search
-        chosen = _choose(search, target, fit)
-        return chosen if isinstance(chosen, Miss) else _spot(route, chosen.rect, target, fit)
-
-    return search_for
-
-
-def _choose(search: Search, target: Target, fit: Transform) -> Match | Miss:
-    matches = [match for match in search.matches if match.exact] or list(search.matches)
-    if not matches:
-        if search.near:
-            return Miss(
-                "near", f"{target} is not on the screen; at {search.near[0].rect} is something like it"
-            )
-        return Miss("absent", f"{target} is not on the screen")
-    if target.nth is not None:
-        if abs(target.nth) > len(matches):
-            return Miss("absent", f"{target} is not on the screen, which shows {len(matches)} of them")
-        return matches[target.nth - (target.nth > 0)]
-    if target.at is not None:
-        thought = fit.point(target.at)
-        return min(matches, key=lambda match: math.dist(match.rect.centre, thought))
-    if len(matches) > 1:
-        places = ", ".join(str(match.rect.centre) for match in matches[:8])
-        return Miss("ambiguous", f"{target} is ambiguous: it is at {places}; add within, nth or at")
-    return matches[0]
+def _locating(route: str, target: Target, ground: Ground) -> Located:
+    # A text and an image are two ways to the same thing.
+    other: dict[str, Any] = {"template": {"text": None}, "text": {"image": None}}.get(route, {})
+    found = find(ground.view, ground.instruments, replace(target.locator, **other), roles=ground.roles)
+    if isinstance(found, Undefined):
+        return found
+    matches, element = found.matches, found.one()
+    if len(matches.elements) > 1 and target.at is not None and matches.whole is None:
+        thought = found.fit.point(target.at)
+        element = min(matches.elements, key=lambda each: math.dist(each.center, thought))
+    if not isinstance(element, Undefined):
+        spot = _spot(route, element.content or element.rect, target, found.fit)
+        return replace(spot, element=element, partial=matches.partial)
+    if matches.elements or found.ambiguous:
+        return Miss("ambiguous", element.why, matches.partial)
+    return Miss("near" if matches.near else "absent", matches.why)
 
 
 def _marks(target: Target, ground: Ground) -> Located:
@@ -117,13 +109,9 @@ def _spot(route: str, rect: Rect, target: Target, fit: Transform) -> Spot:
     return Spot(rect.moved(round(dx * fit.scale_x), round(dy * fit.scale_y)).centre, route, rect)
 
 
-_LOCATE = {
+_LOCATE: dict[str, Callable[[Target, Ground], Located]] = {
     "coordinates": _coordinates,
-    "template": _searching(
-        "template",
-        lambda by, target, frame, rect, fit: by.find_template(target.image, frame, rect, scale=fit.scale_x),
-    ),
-    "text": _searching("text", lambda by, target, frame, rect, fit: by.find_text(target.text, frame, rect)),
+    **{route: partial(_locating, route) for route in SEEN_ROUTES},
     "marks": _marks,
     "grid": _grid,
 }

@@ -52,13 +52,15 @@ class _Path(NamedTuple):
 
 
 class Phrase:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, cased: bool = False) -> None:
+        """If it is `cased`, only the same letter case counts."""
         self.text, self._plain = text, plain(text)
         self._breaks = set(accumulate(len(plain(word)) for word in text.split()))
         self._breaks |= {at for at, char in enumerate(self._plain) if char >= FIRST_IDEOGRAPH}
         self._known = [char in CHARACTERS for char in self._plain]
         self._wanted = [
-            {skeleton(char), skeleton(char.lower())[0], skeleton(char.upper())[0]} for char in self._plain
+            {skeleton(char), *(() if cased else (skeleton(char.lower())[0], skeleton(char.upper())[0]))}
+            for char in self._plain
         ]
         self._unaccented = [{split(shape)[0] for shape in shapes} - shapes for shapes in self._wanted]
         # What a line must have for the first word to be in it.
@@ -87,6 +89,18 @@ class Phrase:
         suspects = (hit for hit in near[:MOST_SUSPECTS] if hit.text.isascii())
         disputed = [hit for hit in suspects if self._hits([page.second_opinion(hit.rect)], within)]
         return Found([], disputed, [hit for hit in near if hit.whole][:MOST_NEAR])
+
+    def chance_of_being(self, boxes: list[TextBox]) -> float:
+        """The probability that these lines hold the phrase and nothing else."""
+        first, last = (boxes[at].transcript.chars for at in (0, -1))
+        starts = range(next((at for at, char in enumerate(first) if char.text), len(first) - 1) + 1)
+        paths = (self._best(boxes[0], start, boxes) for start in starts)
+        whole = (
+            path.chance
+            for path in paths
+            if path and list(path.boxes) == boxes and not any(char.text for char in last[path.at :])
+        )
+        return max(whole, default=0.0)
 
     def _near(self, boxes: list[TextBox], within: Rect) -> list[Hit]:
         """The words that hold something like the phrase, the most similar first."""

@@ -18,6 +18,8 @@ _CALLS: Mapping[str, type] = {
     "end": calls.End,
     "settle": calls.Settle,
     "read": calls.Read,
+    "find": calls.Find,
+    "table": calls.ReadTable,
     "look": calls.Look,
     "define": calls.Define,
     "run": calls.Run,

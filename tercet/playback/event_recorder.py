@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 from tercet.core import events
 from tercet.core.frame import Frame
 from tercet.recording.codec import Json
-from tercet.recording.entries import Circumstances
+from tercet.recording.entries import Circumstances, Region
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.engine import Engine
 from tercet.runtime.state import EngineState
+from tercet.sensors.comparisons import Comparison
+from tercet.sensors.finding import found_on
 from tercet.sensors.program import plain
 from tercet.verification.watch import Watch
 
@@ -25,6 +27,7 @@ class TickRecord:
     secrets: list[list[str]] = field(default_factory=list)  # that have been added since the last tick
     state: EngineState | None = None
     dropped: bool = False
+    comparisons: list[Comparison] = field(default_factory=list)
 
 
 class EventRecorder:
@@ -45,6 +48,8 @@ class EventRecorder:
 
     def finish(self) -> None:
         """Notes the values that the watches read on this tick, where they changed."""
+        made = self._context.program.instruments.readers.comparisons.made
+        self._record.comparisons += (made.popleft() for _ in range(len(made)))
         for watch in self._context.verifier.watches:
             if watch.latest is None:
                 continue
@@ -70,6 +75,7 @@ def _circumstances(verification: Verification) -> Circumstances:
         hovered_at=watch.hovered_at,
         point=spot.point if spot else None,
         found=spot.rect if spot else None,
+        regions=tuple(Region(*each) for each in found_on(seen.view)) if seen else (),
         params=postcondition.params,
         times=verification.times,
         fails_if=postcondition.fails_if.text if postcondition.fails_if else None,

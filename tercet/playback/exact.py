@@ -18,7 +18,7 @@ from tercet.playback.shown_secrets import recorded_secrets
 from tercet.playback.state import decode_state
 from tercet.playback.transcript import Transcript
 from tercet.playback.variation import Variation
-from tercet.recording.codec import Json, decode_answer, dumps
+from tercet.recording.codec import COMPARED, Json, decode_answer, dumps
 from tercet.recording.reader import Gap, Recording, Shot
 from tercet.runtime.engine import Engine
 
@@ -68,7 +68,7 @@ class ExactReplay:
         """Stops at the first difference."""
         recording = self._recording
         states, dropped = set(recording.state_ticks()), recording.gaps()
-        rows = _ByTick((tick, (kind, data)) for tick, _, kind, data in recording.rows())
+        rows = _ByTick((tick, (kind, data)) for tick, _, kind, data in recording.rows() if kind != COMPARED)
         readings = _ByTick((tick, ("values", values)) for tick, _, values in recording.readings())
         last = (-1, 0.0)
         for shot in recording.shots():

@@ -13,6 +13,7 @@ from tercet.core.actions import Action
 from tercet.core.commands import Send, Witness
 from tercet.core.errors import TercetError
 from tercet.core.events import Tick
+from tercet.core.own_postconditions import own_postcondition
 from tercet.core.stand_ins import is_replaced, revealed
 from tercet.core.verdict import Undetermined, Verdict
 from tercet.grounding.routes import Spot
@@ -218,6 +219,9 @@ class _Rejudger:
 
 def _needs_a_secret(verification: Verification) -> bool:
     postcondition = verification.postcondition
-    expressions = [each for each in (postcondition.expect, postcondition.fails_if) if each is not None]
+    own = own_postcondition(verification.actions)  # the recording has the results of its comparisons
+    expressions = [
+        each for each in (postcondition.expect, postcondition.fails_if) if each and each.text != own
+    ]
     used = [postcondition.params.get(name) for each in expressions for name, _ in each.compiled.needs]
     return any(map(is_replaced, (*used, *(each.text for each in expressions))))

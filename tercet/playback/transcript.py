@@ -11,10 +11,11 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import IDENTITY
 from tercet.core.ports import Layout
 from tercet.core.secrets import Secrets
+from tercet.core.stand_ins import is_replaced
 from tercet.playback.calldata import encode_call
 from tercet.playback.event_recorder import TickRecord
 from tercet.playback.state import encode_state
-from tercet.recording.codec import Json, dumps, encode, encode_answer, encode_event
+from tercet.recording.codec import COMPARED, Json, dumps, encode, encode_answer, encode_event
 from tercet.recording.entries import Circumstances
 from tercet.recording.writer import Line, Row
 from tercet.runtime.action.verification import Verification
@@ -60,7 +61,7 @@ class Transcript:
             record.frame,
             self._layout[1],
             inputs,
-            self.events(record),
+            [*self._comparisons(record), *self.events(record)],
             self.values(record),
             state,
             rows,
@@ -75,6 +76,11 @@ class Transcript:
                 data["trial"] = self._trial(record.circumstances[event.verdict.number], event.trial)
             told.append((kind, self.secrets.scrub(data)))
         return told
+
+    def _comparisons(self, record: TickRecord) -> list[tuple[str, Json]]:
+        """Those with a secret. A replay makes the others again."""
+        scrubbed = (self.secrets.scrub(encode(each)) for each in record.comparisons)
+        return [(COMPARED, data) for data in scrubbed if is_replaced(data["text"])]
 
     def values(self, record: TickRecord) -> Json:
         return record.values and self.secrets.scrub(encode(record.values), "values")
@@ -100,11 +106,11 @@ class Transcript:
         program, watch = verification.program, verification.watch
         texts = filter(None, (known.precondition or watch.expect.text, known.fails_if))
         fit = IDENTITY if isinstance(watch.before.fit, Undefined) else watch.before.fit
-        view, regions = View(None, fit=fit, params=known.params), []
+        view, regions = View(None, fit=fit, params=known.params), [*map(tuple, known.regions)]
         for text in texts:
             with suppress(TercetError):  # The text of a settling verdict is no expression.
                 regions += program.condition(text).regions(view)
-        trial: Json = encode(replace(known, program=self._numbers.get(program, 0)))
+        trial: Json = encode(replace(known, regions=(), program=self._numbers.get(program, 0)))
         return trial | {"regions": [{"name": name, "rect": list(rect)} for name, rect in regions]}
 
     def _number(self, program: Program | None) -> int | None:

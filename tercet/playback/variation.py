@@ -7,9 +7,11 @@ from tercet.core.stand_ins import revealed
 from tercet.core.times import Times
 from tercet.core.workers import InlineWorkers
 from tercet.playback.calldata import decode_settings
+from tercet.recording.codec import COMPARED, decode
 from tercet.recording.reader import Recording, SensorFile
 from tercet.runtime.settings import Settings
 from tercet.sensors.atlas import Atlas
+from tercet.sensors.comparisons import Comparison
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import PathLike, Program, sensor_source
 from tercet.sensors.syntax import Source
@@ -29,6 +31,14 @@ class Variation:
     def program(
         self, recording: Recording, number: int, beside: Program | None, secrets: Mapping[str, str]
     ) -> Program:
+        program = self._program(recording, number, beside, secrets)
+        if beside is None:
+            take_comparisons(recording, program)
+        return program
+
+    def _program(
+        self, recording: Recording, number: int, beside: Program | None, secrets: Mapping[str, str]
+    ) -> Program:
         """A template that the new atlas lacks is taken from the recording."""
         stored = recording.sensor_file(number)
         stored = replace(stored, text=revealed(stored.text, secrets, "sensors"))
@@ -46,6 +56,13 @@ def program_of(stored: SensorFile, beside: Program | None = None) -> Program:
     """Recorded sensors, compiled."""
     instruments = _instruments(Atlas(files=stored.atlas), beside)
     return Program(Source(stored.text, "<recorded sensors>"), instruments, stored.size)
+
+
+def take_comparisons(recording: Recording, program: Program) -> None:
+    """Gives the program the results of the comparisons with secrets, which it cannot make again."""
+    with recording.decoding():
+        made = [decode(Comparison, data) for data in recording.of_kind(COMPARED)]
+    program.instruments.readers.comparisons.recorded = {(each.text, each.pixels): each for each in made}
 
 
 def _instruments(atlas: Atlas, beside: Program | None) -> Instruments:

@@ -10,10 +10,14 @@ from typing import Any
 
 from tercet.core import commands, events
 from tercet.core.commands import Reply
+from tercet.core.geometry import Rect
+from tercet.core.locator import Locator
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import Confirmed, Judged, Pursued, Refuted, Undetermined, Verdict
 
 Json = dict[str, Any]
+
+COMPARED = "compared"  # the kind of a row that keeps how a field compared with a secret
 
 _SECONDS = frozenset(
     [
@@ -97,16 +101,22 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
         items = list(map(_decoder, arguments))
         return lambda data: tuple(item(each) for item, each in zip(items, data, strict=True))
     if is_dataclass(kind) and isinstance(kind, type):
-        hints = typing.get_type_hints(kind)
-        parts = [(name, key, _decoder(hints[name])) for name, key, _ in _stored_fields(kind)]
-        return lambda data: kind(**{name: part(data[key]) for name, key, part in parts if key in data})
+        hints = typing.get_type_hints(
+            kind
+        )  # Each is looked up when it is used, since a locator holds others.
+        parts = [(name, key, hints[name]) for name, key, _ in _stored_fields(kind)]
+        return lambda data: kind(
+            **{name: decode(hint, data[key]) for name, key, hint in parts if key in data}
+        )
     if isinstance(kind, type) and issubclass(kind, tuple):
         return lambda data: kind._make(map(int, data))  # type: ignore[attr-defined]
     return float if kind is float else lambda data: data
 
 
 def _one_of(choices: list[Any]) -> Callable[[Any], Any]:
-    """Actions are told apart by their `kind`."""
+    """Actions are told apart by their `kind`, and a locator from a rectangle by its form."""
+    if choices == [Rect, Locator]:
+        return lambda data: decode(Locator if isinstance(data, dict) else Rect, data)
     by_kind = {
         each.default: choice
         for choice in filter(is_dataclass, choices)

@@ -189,6 +189,12 @@ class Recording:
         with self.decoding():
             yield from ((*row[1:4], json.loads(row[4])) for row in self._paged(query, 0))
 
+    def of_kind(self, kind: str) -> Iterator[Json]:
+        """The data of the events of one of Tercet's own kinds."""
+        query = f"SELECT * FROM events WHERE number >= ? AND kind = '{kind}'"
+        with self.decoding():
+            yield from (json.loads(row[4]) for row in self._paged(query, 0))
+
     def readings(self, first: int = 0) -> Iterator[tuple[int, float, Json]]:
         with self.decoding():
             for tick, time, data in self._paged("SELECT * FROM readings WHERE tick >= ?", first):

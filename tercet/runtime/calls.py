@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from tercet.core.actions import Action
 from tercet.core.events import Cancel as Cancel
+from tercet.core.geometry import Rect
+from tercet.core.locator import Locator
 from tercet.core.times import Times
 from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.program import Program
@@ -58,6 +60,16 @@ class Read:
 
 
 @dataclass(frozen=True, slots=True)
+class Find:
+    locator: Locator
+
+
+@dataclass(frozen=True, slots=True)
+class ReadTable:
+    within: Rect | Locator | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Look:
     marks: bool = False
     focus: bool = False  # the window is raised and focused first
@@ -87,4 +99,6 @@ class Resume:
     pass
 
 
-Call = Act | Begin | End | Settle | Read | Look | Define | Run | AddReflex | Cancel | Resume
+Call = (
+    Act | Begin | End | Settle | Read | Find | ReadTable | Look | Define | Run | AddReflex | Cancel | Resume
+)

@@ -1,15 +1,19 @@
 """What every task works with: the present tick, the way to the outside, and the run's memory."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tercet.core import commands, events
+from tercet.core.frame import Frame
+from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.secrets import Secrets
 from tercet.grounding.arbiter import Arbiter
+from tercet.grounding.marks import marks_of
+from tercet.perception.elements import Elements
 from tercet.runtime.memory import Memory
 from tercet.runtime.settings import Settings
 from tercet.runtime.tasks import Task, resolve
@@ -92,6 +96,14 @@ class RunContext:
         if job.error is not None:
             raise job.error
         return job.result  # type: ignore[return-value]
+
+    def of_elements(self, key: Hashable, function: Callable[[Elements], T], frame: Frame) -> Task[T]:
+        """The result of a pure function of the frame's elements, which `key` stands for."""
+        result = yield from resolve(partial(self.program.instruments.of_elements, key, function, frame))
+        return cast("T", result)  # only a reading under way is undefined
+
+    def marks(self, frame: Frame) -> Task[tuple[Rect, ...]]:
+        return self.of_elements("marks", marks_of, frame)
 
     def read(
         self, expression: Expression, params: Params, patience: float = 0, origin: View | None = None

@@ -15,7 +15,6 @@ from tercet.core.errors import StoppedError, TercetError
 from tercet.core.secrets import Secrets
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
-from tercet.grounding.controls import find_controls
 from tercet.runtime import calls
 from tercet.runtime.action.attempt import (
     attempt,
@@ -31,6 +30,7 @@ from tercet.runtime.context import RunContext
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.reflexes import Reflex
 from tercet.runtime.interpreter.run import PlanRun
+from tercet.runtime.looking import find_elements, read_table
 from tercet.runtime.memory import Memory
 from tercet.runtime.plan.steps import CompiledPlan
 from tercet.runtime.plan.texts import secrets_of
@@ -162,7 +162,9 @@ class Engine:
             results[number] = StoppedError(str(interruption))
         except TercetError as error:
             results[number] = error
-        asked_for = isinstance(self._running.pop(number).call, calls.Read | calls.Look)
+        asked_for = isinstance(
+            self._running.pop(number).call, calls.Read | calls.Look | calls.Find | calls.ReadTable
+        )
         if not asked_for or isinstance(results[number], TercetError):
             results[number] = self.context.secrets.scrub(results[number])
         return None
@@ -220,6 +222,10 @@ class Engine:
                 )
             case calls.Read(text, params):
                 return (yield from context.read(context.program.expression(text), params))
+            case calls.Find(locator):
+                return (yield from find_elements(context, locator))
+            case calls.ReadTable(within):
+                return (yield from read_table(context, within))
             case calls.Define(program):
                 self._define(program)
             case calls.Look(marks, focus):
@@ -227,7 +233,7 @@ class Engine:
                     yield from refocus(context)
                 frame = context.view.frame
                 if marks and frame is not None:
-                    context.memory.marks = yield from context.work(find_controls, frame.image)
+                    context.memory.marks = yield from context.marks(frame)
                 return frame, context.memory.marks
             case calls.Run():
                 return (yield from self._run(call))

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from tercet.core.geometry import Rect, Size, Transform
 from tercet.core.images import pixels_of
 from tercet.sensors import kernels
 from tercet.sensors.kernels import HUE_STEPS, HUE_TURN, SATURATION_STEPS
+
+DEFAULT_TOLERANCE = 24  # levels of 255: beyond compression noise, short of a hover tint
+BOUND_SIGNS = (">", ">=", "<", "<=")
 
 Bound = tuple[str, float]  # a comparison and its number, such as (">", 0.5)
 
@@ -30,6 +34,22 @@ class ColourTest:
 
 
 BRIGHTNESS = ColourTest(kernels.LUMA)
+
+
+def colour_test(arguments: Mapping[str, Any]) -> ColourTest:
+    """From the arguments of a function, or the keys of a locator."""
+    bounds: dict[str, list[tuple[str, float]]] = {"saturation": [], "value": []}
+    for name, found in bounds.items():
+        found += zip((">=", "<="), arguments.get(name, ()), strict=False)
+        found += [(sign, arguments[name + sign]) for sign in BOUND_SIGNS if name + sign in arguments]
+    by_hsv = "hue" in arguments or any(bounds.values())
+    if "color" in arguments:
+        if by_hsv:
+            raise TercetError("give either color, or hue, saturation and value, not both")
+        return near_colour(arguments["color"], arguments.get("tolerance", DEFAULT_TOLERANCE))
+    if "tolerance" in arguments:
+        raise TercetError('tolerance goes with a color, as in color="#cc2020", tolerance=24')
+    return within_hsv(arguments.get("hue"), bounds["saturation"], bounds["value"])
 
 
 def near_colour(colour: str, tolerance: float) -> ColourTest:

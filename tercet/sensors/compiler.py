@@ -7,17 +7,12 @@ from typing import Any, NamedTuple
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.recent import Recent
-from tercet.sensors.colour import ColourBank
-from tercet.sensors.functions import (
-    BOUND_SIGNS,
-    FUNCTIONS,
-    NO_EARLIER_FRAME,
-    BuiltIn,
-    Calculation,
-    Call,
-    Observer,
-)
+from tercet.sensors.calls import BuiltIn, Calculation, Call, Observer
+from tercet.sensors.colour import BOUND_SIGNS, ColourBank
+from tercet.sensors.finding import Found
+from tercet.sensors.functions import FUNCTIONS, NO_EARLIER_FRAME
 from tercet.sensors.instruments import Instruments
+from tercet.sensors.locator_functions import INNER_KEYS, SEARCHING, element_at, locator_of, traits_of
 from tercet.sensors.measure import Undefined
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source
 from tercet.sensors.traits import Trait
@@ -48,6 +43,7 @@ class Compiled:
     calls: frozenset[Trait] = frozenset()  # the traits of each part that has any, also through named sensors
     areas: tuple[Area, ...] = ()  # also through named sensors
     param: str | None = None  # it is just this parameter
+    locator: "Compiled | None" = None  # for `find(...)`, the locator itself, to be a part of another
 
 
 def _joined(
@@ -113,12 +109,24 @@ class Compiler:
             )
         return compiled
 
+    def value(self, node: Node) -> Compiled:
+        """Where any type will do, a locator stands for its rectangle."""
+        compiled = self.compile(node)
+        return self._as(compiled, node, Type.RECT, "") if compiled.type is Type.LOCATOR else compiled
+
     def typed(self, node: Node, wanted: Type, role: str) -> Compiled:
         return self._as(self.compile(node), node, wanted, role)
 
     def _as(self, compiled: Compiled, node: Node, wanted: Type, role: str) -> Compiled:
         if compiled.type is wanted:
             return compiled
+        if (compiled.type, wanted) == (Type.LOCATOR, Type.RECT):
+            return _strict(wanted, Found.rect, [compiled])
+        if wanted is Type.LOCATOR and compiled.type in (Type.RECT, Type.ANY):
+            sides = self._as(compiled, node, Type.RECT, role)
+            return _joined(
+                wanted, remembered(element_at(self.instruments, sides.evaluate)), [sides], SEARCHING
+            )
         if compiled.type is not Type.ANY:
             raise self._error(
                 node, f"{role} needs {wanted.value}, but `{self._text(node)}` is {compiled.type.value}"
@@ -196,7 +204,7 @@ class Compiler:
         )
 
     def _comparisons(self, node: Node) -> Compiled:
-        sides = [(child, self.compile(child)) for child in node.children]
+        sides = [(child, self.value(child)) for child in node.children]
         tests = []
         for sign, pair in zip(node.value, pairwise(sides), strict=True):
             known = [part.type for _, part in pair if part.type is not Type.ANY]
@@ -224,11 +232,14 @@ class Compiler:
         if not fewest <= len(node.children) <= most:
             wanted = f"{fewest} argument{'s' * (fewest > 1)}{' or more' * (most > fewest)}"
             raise self._error(node, f"{node.value} takes {wanted}, not {len(node.children)}")
-        parts = [self.compile(child) for child in node.children]
+        parts = [*map(self.compile if Type.LOCATOR in function.takes else self.value, node.children)]
         parts = [
             part if function.accepts(part.type) else self._as(part, child, function.takes[0], name)
             for part, child in zip(parts, node.children, strict=True)
         ]
+        if Type.LOCATOR in function.takes:
+            compiled = _strict(function.type, function.operation, parts)
+            return replace(compiled, terms={self._text(node): compiled.evaluate})
         if Trait.MASKS_UNDEFINED not in function.traits:
             return _strict(function.type, function.operation, parts, function.traits)
 
@@ -243,7 +254,9 @@ class Compiler:
         for key, place, child in self._arguments(name, list(types), node):
             if key in parts:
                 raise self._error(place, f"{key} is given twice")
-            parts[key] = self.typed(child, types[key], f"{name}'s {key.rstrip('<=>')}")
+            part, role = self.compile(child), f"{name}'s {key.rstrip('<=>')}"
+            inner = part.locator if function.type is Type.LOCATOR and key in INNER_KEYS else None
+            parts[key] = inner or self._as(part, child, types[key], role)
         for key, type_ in function.required.items():
             if key not in parts:
                 raise self._error(node, f"{name} needs {type_.value}")
@@ -254,6 +267,11 @@ class Compiler:
             evaluate = self._build(name, function, arguments.evaluate(_NOWHERE), node)
         else:
             evaluate = self._built_on_use(name, function, arguments.evaluate, node)
+        if function.type is Type.LOCATOR:
+            traits = function.traits | traits_of(parts)
+            locator = _strict(Type.LOCATOR, locator_of, [arguments])
+            locator = replace(locator, calls=locator.calls | {traits})
+            return replace(_joined(Type.LOCATOR, remembered(evaluate), [arguments], traits), locator=locator)
         compiled = _joined(function.type, remembered(evaluate), [arguments], function.traits)
         areas = [Area(node.value, None, part.evaluate) for part in parts.values() if part.type is Type.RECT]
         return replace(compiled, terms={self._text(node): compiled.evaluate}, areas=(*areas, *compiled.areas))
@@ -271,10 +289,11 @@ class Compiler:
             elif "value>" in keys and child.kind == "chain" and child.value[0] in COMPARISONS:
                 for sign, sides in zip(child.value, pairwise(child.children), strict=True):
                     yield self._bound(sign, *sides, keys)
-            elif position < len(words):
+            elif position < (1 if name == "find" else len(words)):
                 yield words[position], child, child
             else:
-                raise self._error(child, f"{name} takes only {', '.join(words)}")
+                hint = 'a key needs its name, as in row="Acme"' if name == "find" else ""
+                raise self._error(child, hint or f"{name} takes only {', '.join(words)}")
 
     def _bound(self, sign: str, left: Node, right: Node, keys: list[str]) -> tuple[str, Node, Node]:
         for subject, comparison, limit in ((left, sign, right), (right, _MIRRORED.get(sign, sign), left)):

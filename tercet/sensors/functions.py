@@ -1,114 +1,40 @@
 """The language's functions. To add one, write its builder here and give it a row in `FUNCTIONS`."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import cv2
 
+from tercet.core.elements import STATES
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect, Transform
-from tercet.core.images import MAX_SIDE
+from tercet.core.locator import SIDES
 from tercet.core.recent import Recent
-from tercet.sensors.colour import BRIGHTNESS, TOWARD, BarFill, ColourBank, ColourTest, near_colour, within_hsv
+from tercet.sensors import locator_functions as of_locator
+from tercet.sensors.calls import BuiltIn, Calculation, Call, Function, Observer, as_rect
+from tercet.sensors.colour import (
+    BOUND_SIGNS,
+    BRIGHTNESS,
+    TOWARD,
+    BarFill,
+    ColourBank,
+    ColourTest,
+    colour_test,
+)
 from tercet.sensors.difference import changed_pixels
-from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Measure, Search, Undefined
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Type, composed
-from tercet.sensors.view import NO_PICTURE, Evaluate, Sighting, View
+from tercet.sensors.view import HIDDEN_SHARE, NO_PICTURE, OVERHANG, Evaluate, Sighting, View
 
-DEFAULT_TOLERANCE = 24  # levels of 255: beyond compression noise, short of a hover tint
 DEFAULT_THRESHOLD = 0.9
-HIDDEN_SHARE = 0.25  # of a searched area; with more under another program's window, "not there" means little
 MAX_JOINED = 100_000  # characters; sensors that join each other could otherwise fill the memory
 
 NO_EARLIER_FRAME = Undefined("there is no earlier frame for `@`")
 NO_ACTION = Undefined("there has been no action")
-OVERHANG = Undefined("an open menu reaches beyond the window, and what is sought may be in that part")
-
-Arguments = Mapping[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """One call of a function, with its arguments evaluated and everything that its builder may use."""
-
-    name: str
-    traits: Trait
-    arguments: Arguments
-    instruments: Instruments
-    bank: ColourBank
-
-    @property
-    def key(self) -> tuple[Any, ...]:
-        """Equal for equal calls, so that they share their readings."""
-        return self.name, *sorted(self.arguments.items())
-
-
-@dataclass(frozen=True, slots=True)
-class Observer:
-    """A function that looks at the screen. It takes its arguments by position or by name."""
-
-    type: Type
-    traits: Trait
-    build: Callable[[Call], Evaluate]
-    required: Mapping[str, Type]
-    optional: Mapping[str, Type] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class Calculation:
-    """A function of values alone. It is undefined if an argument is, unless it has `MASKS_UNDEFINED`."""
-
-    type: Type
-    operation: Callable[..., Any]
-    takes: tuple[Type, ...]  # the types that each argument may have; a parameter is given the first
-    fewest: int
-    most: float
-    traits: Trait = Trait.NONE
-
-    def accepts(self, kind: Type) -> bool:
-        return kind in self.takes or Type.ANY in self.takes
-
-
-@dataclass(frozen=True, slots=True)
-class BuiltIn:
-    """A sensor that every file has. It is written without parentheses."""
-
-    type: Type
-    traits: Trait
-    evaluate: Evaluate
-
-
-Function = Observer | Calculation | BuiltIn
-
-
-def as_rect(numbers: tuple[float, ...]) -> Rect:
-    rect = Rect(*(round(number) for number in numbers))
-    if rect.width < 1 or rect.height < 1:
-        raise TercetError(f"the rectangle {rect} is empty; it is [x, y, width, height]")
-    if max(map(abs, rect)) > 4 * MAX_SIDE:
-        raise TercetError("this rectangle is far larger than any screen")
-    return rect
-
-
-def _colour_test(arguments: Arguments) -> ColourTest:
-    bounds: dict[str, list[tuple[str, float]]] = {"saturation": [], "value": []}
-    for name, found in bounds.items():
-        found += zip((">=", "<="), arguments.get(name, ()), strict=False)
-        found += [(sign, arguments[name + sign]) for sign in BOUND_SIGNS if name + sign in arguments]
-    by_hsv = "hue" in arguments or any(bounds.values())
-    if "color" in arguments:
-        if by_hsv:
-            raise TercetError("give either color, or hue, saturation and value, not both")
-        return near_colour(arguments["color"], arguments.get("tolerance", DEFAULT_TOLERANCE))
-    if "tolerance" in arguments:
-        raise TercetError('tolerance goes with a color, as in color="#cc2020", tolerance=24')
-    return within_hsv(arguments.get("hue"), bounds["saturation"], bounds["value"])
 
 
 def _banked(rect: Rect, test: ColourTest, bank: ColourBank) -> Evaluate:
@@ -125,14 +51,14 @@ def _banked(rect: Rect, test: ColourTest, bank: ColourBank) -> Evaluate:
         if share >= 0 and not view.layout.above:  # NaN is not
             return share
         located = view.locate(rect)
-        hidden = located if isinstance(located, Undefined) else _hidden(view, located[1], HIDDEN_SHARE)
+        hidden = located if isinstance(located, Undefined) else view.hidden(located[1], HIDDEN_SHARE)
         return share if hidden is None else hidden
 
     return evaluate
 
 
 def _region_fraction(call: Call) -> Evaluate:
-    return _banked(as_rect(call.arguments["rect"]), _colour_test(call.arguments), call.bank)
+    return _banked(as_rect(call.arguments["rect"]), colour_test(call.arguments), call.bank)
 
 
 def _region_brightness(call: Call) -> Evaluate:
@@ -158,7 +84,7 @@ def _region_changed(call: Call) -> Evaluate:
         key = rect, frame.version(rect), earlier.version(rect)
         if key[1] == key[2]:
             return 0.0
-        hidden = _hidden(view, rect, HIDDEN_SHARE)
+        hidden = view.hidden(rect, HIDDEN_SHARE)
         if hidden is not None:
             return hidden
         if shares.get(key) is None:
@@ -169,15 +95,6 @@ def _region_changed(call: Call) -> Evaluate:
     return evaluate
 
 
-def _hidden(view: View, rect: Rect, share: float) -> Undefined | None:
-    """What another program's window shows there is not the attached program's answer."""
-    for window in view.layout.above:
-        covered = rect.overlap(window.rect) if window.rect and not window.ours else None
-        if covered is not None and covered.area > share * rect.area:
-            return Undefined(f"it is covered by another program's window, {window.title!r}")
-    return None
-
-
 def _gauged(call: Call, make: Callable[[], Measure[Any]]) -> Evaluate:
     declared, key = as_rect(call.arguments["rect"]), call.key
 
@@ -186,7 +103,7 @@ def _gauged(call: Call, make: Callable[[], Measure[Any]]) -> Evaluate:
         if isinstance(located, Undefined):
             return located
         frame, rect = located
-        result = _hidden(view, rect, 0)
+        result = view.hidden(rect, 0)
         if result is None:
             result = call.instruments.gauge(key, make).at(frame, rect)
         view.sightings[key] = Sighting(call.traits, rect, result)
@@ -203,15 +120,19 @@ def _bar_fill(call: Call) -> Evaluate:
         )
     if not call.arguments.keys() - {"rect", "toward"}:
         raise TercetError('bar_fill needs the colour of the filled part, as in color="#cc2020"')
-    return _gauged(call, partial(BarFill, _colour_test(call.arguments), toward))
+    return _gauged(call, partial(BarFill, colour_test(call.arguments), toward))
 
 
 def _region_number(call: Call) -> Evaluate:
     digits = call.arguments.get("digits")
     if digits is not None and (digits < 1 or digits != int(digits)):
         raise TercetError(f"digits is a whole number from 1 up, not {digits}")
+    nth = call.arguments.get("nth")
+    if nth is not None and (not nth or nth != int(nth)):
+        raise TercetError(f"nth counts from 1, and -1 is the last number; it cannot be {nth}")
     make = partial(
         call.instruments.readers.number,
+        nth=nth and int(nth),
         integer=Trait.READS_INTEGER in call.traits,
         digits=digits and int(digits),
         font=call.instruments.atlas.font(call.arguments["font"]) if "font" in call.arguments else None,
@@ -241,7 +162,7 @@ def _searched(call: Call, find: Callable[..., Search | Undefined], *, counts: bo
             return True
         if within is None and view.layout.overhang:
             return OVERHANG
-        hidden = _hidden(view, rect, HIDDEN_SHARE)
+        hidden = view.hidden(rect, HIDDEN_SHARE)
         return hidden if hidden is not None else len(search.matches) if counts else False
 
     return evaluate
@@ -253,7 +174,8 @@ def _text_present(call: Call) -> Evaluate:
         raise TercetError("the text to look for is empty")
 
     def find(frame: Frame, rect: Rect, fit: Transform) -> Search | Undefined:
-        return call.instruments.find_text(text, frame, rect, every=False)
+        exact = call.arguments.get("exact", False)
+        return call.instruments.find_text(text, frame, rect, every=exact, exact=exact)
 
     return _searched(call, find)
 
@@ -316,7 +238,6 @@ def _join(*parts: str | float) -> str | Undefined:
     )
 
 
-BOUND_SIGNS = (">", ">=", "<", "<=")
 _RECT = {"rect": Type.RECT}
 _COLOUR = {
     "hue": Type.PAIR,
@@ -326,7 +247,7 @@ _COLOUR = {
     "tolerance": Type.NUMBER,
     **{name + sign: Type.NUMBER for name in ("saturation", "value") for sign in BOUND_SIGNS},
 }
-_DIGITS = {"digits": Type.NUMBER, "font": Type.TEXT}
+_DIGITS = {"digits": Type.NUMBER, "font": Type.TEXT, "nth": Type.NUMBER}
 _NAME = {"name": Type.TEXT}
 _MATCH = {"threshold": Type.NUMBER, "within": Type.RECT}
 
@@ -335,6 +256,21 @@ _COLOURS = _REGION | Trait.SEES_HOVER
 _TEXT = _REGION | Trait.READS_TEXT
 _NUMBER = _TEXT | Trait.READS_NUMBER
 _IMAGE = _COLOURS | Trait.SEARCHES_IMAGE
+_SEARCH = _TEXT | Trait.SEARCHES_TEXT
+_LOCATOR = {
+    **dict.fromkeys(("text", "image", "field", "row", "column", "role"), Type.TEXT),
+    **dict.fromkeys(SIDES, Type.TEXT),  # these and `within` also take a locator
+    "within": Type.RECT,
+    "exact": Type.TRUTH,
+    "nth": Type.NUMBER,
+    "min_area": Type.NUMBER,
+    **_COLOUR,
+}
+
+
+def _of_locator(type_: Type, operation: Callable[[Any], Any]) -> Calculation:
+    return Calculation(type_, operation, (Type.LOCATOR,), 1, 1)
+
 
 FUNCTIONS: dict[str, Function] = {
     "region_fraction": Observer(Type.NUMBER, _COLOURS, _region_fraction, _RECT, _COLOUR),
@@ -347,11 +283,20 @@ FUNCTIONS: dict[str, Function] = {
     "region_number": Observer(Type.NUMBER, _NUMBER, _region_number, _RECT, _DIGITS),
     "region_text": Observer(Type.TEXT, _TEXT, _region_text, _RECT, {"font": Type.TEXT}),
     "text_present": Observer(
-        Type.TRUTH, _TEXT | Trait.SEARCHES_TEXT, _text_present, {"text": Type.TEXT}, {"within": Type.RECT}
+        Type.TRUTH, _SEARCH, _text_present, {"text": Type.TEXT}, {"within": Type.RECT, "exact": Type.TRUTH}
     ),
     "template_present": Observer(Type.TRUTH, _IMAGE, _template, _NAME, _MATCH),
     "template_count": Observer(Type.NUMBER, _IMAGE, partial(_template, counts=True), _NAME, _MATCH),
     "window_present": Observer(Type.TRUTH, Trait.READS_WINDOWS, _window_present, {"title": Type.TEXT}),
+    "find": Observer(Type.LOCATOR, _REGION, of_locator.build_find, {}, _LOCATOR),
+    "exists": _of_locator(Type.TRUTH, of_locator.exists),
+    "count": _of_locator(Type.NUMBER, of_locator.count),
+    "center_x": _of_locator(Type.NUMBER, partial(of_locator.center, "x")),
+    "center_y": _of_locator(Type.NUMBER, partial(of_locator.center, "y")),
+    **{name: _of_locator(Type.TRUTH, partial(of_locator.state, name)) for name in STATES},
+    "has_value": Observer(
+        Type.TRUTH, _SEARCH, of_locator.build_has_value, {"field": Type.LOCATOR, "text": Type.TEXT}
+    ),
     "defined": Calculation(Type.TRUTH, _defined, (Type.ANY,), 1, 1, Trait.MASKS_UNDEFINED),
     "abs": Calculation(Type.NUMBER, abs, (Type.NUMBER,), 1, 1),
     "min": Calculation(Type.NUMBER, min, (Type.NUMBER,), 2, math.inf),

@@ -11,8 +11,14 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.ports import Job, Workers
 from tercet.core.recent import Recent
+from tercet.perception.contents import Contents
+from tercet.perception.controls import Control
+from tercet.perception.elements import Elements
+from tercet.perception.locating import Matches, Query
 from tercet.perception.page import Line
 from tercet.sensors.atlas import Atlas
+from tercet.sensors.comparisons import FieldContents
+from tercet.sensors.following import KnownTables, OfElements
 from tercet.sensors.measure import PENDING, Measure, Search, Undefined, Work
 from tercet.sensors.readers import Readers
 from tercet.sensors.templates import TemplateSearch
@@ -82,6 +88,7 @@ class Instruments:
         self.gpu: Gpu | None = None
         self.readers = readers or Readers()
         self._gauges: Recent[Hashable, Gauge[Any]] = Recent(MAX_GAUGES)
+        self.tables = KnownTables()
         self._saved: dict[str, Any] = {}  # what measures had learned that have not been used since
 
     def gauge(self, key: Hashable, make: Callable[[], Measure[T]], lane: str = "read") -> Gauge[T]:
@@ -96,18 +103,22 @@ class Instruments:
     def state(self) -> dict[str, Any]:
         """What the measures with a `state` and a `restore` have learned, as JSON."""
         measures = ((key, gauge.measure) for key, gauge in self._gauges.items())
-        return self._saved | {repr(key): each.state() for key, each in measures if hasattr(each, "state")}
+        learned = {repr(key): each.state() for key, each in measures if hasattr(each, "state")}
+        return self._saved | learned | ({"tables": tables} if (tables := self.tables.newest()) else {})
 
     def restore(self, state: dict[str, Any]) -> None:
         """Forgets every result and all work under way, and keeps only `state`."""
         self._gauges.clear()
         self._saved = dict(state)
+        self.tables = KnownTables(self._saved.pop("tables", ()))
         self.readers.forget()
         self.workers.forget()
 
-    def find_text(self, text: str, frame: Frame, rect: Rect, *, every: bool = True) -> Search | Undefined:
-        make = partial(self.readers.search, text, every=every)
-        return self.gauge(("text", text, rect, every), make, "search").at(frame, rect)
+    def find_text(
+        self, text: str, frame: Frame, rect: Rect, *, every: bool = True, exact: bool = False
+    ) -> Search | Undefined:
+        make = partial(self.readers.search, text, every=every, exact=exact)
+        return self.gauge(("text", text, rect, every, exact), make, "search").at(frame, rect)
 
     def find_template(
         self, name: str, frame: Frame, rect: Rect, *, scale: float, threshold: float = 0.9, every: bool = True
@@ -121,3 +132,19 @@ class Instruments:
         self, frame: Frame, rect: Rect, rereads: int | None = None
     ) -> tuple[Line, ...] | Undefined:
         return self.gauge(("lines", rereads), partial(self.readers.lines, rereads), "search").at(frame, rect)
+
+    def find_elements(self, query: Query, frame: Frame) -> Matches | Undefined:
+        make = partial(self.readers.element_search, query, self.tables)
+        return self.gauge(("elements", query), make, "search").at(frame, frame.rect)
+
+    def of_elements(self, key: Hashable, function: Callable[[Elements], T], frame: Frame) -> T | Undefined:
+        """A pure function of the frame's elements, which `key` stands for. It must not return None."""
+        make: Callable[[], Measure[T]] = partial(OfElements, self.readers.elements, function)
+        return self.gauge(key, make, "search").at(frame, frame.rect)
+
+    def compare(self, control: Control, label: str | None, text: str, frame: Frame) -> Contents | Undefined:
+        readers = self.readers
+        make: Callable[[], Measure[Contents]] = partial(
+            FieldContents, readers.pages.recogniser, readers.comparisons, control, text, label
+        )
+        return self.gauge(("contents", control, label, text), make).at(frame, control.rect)

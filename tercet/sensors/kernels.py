@@ -200,8 +200,8 @@ def update_totals(pixels: Any, stamps: Any, table: Any, parts: Any, totals: Any)
         totals[sensor] = total
 
 
-@inlined
-def _mark_passing(pixels: Any, sensor: Any, passing: Any) -> None:
+@kernel(PIXELS, types.int32[::1], types.uint8[:, ::1])
+def mark_passing(pixels: Any, sensor: Any, passing: Any) -> None:
     """Which pixels of one sensor's rectangle pass its test."""
     t = sensor[TEST:]
     for y in range(sensor[HEIGHT]):
@@ -218,7 +218,7 @@ def _mark_passing(pixels: Any, sensor: Any, passing: Any) -> None:
 def filled_length(pixels: Any, sensor: Any, toward: int) -> int:
     """How many pixels of a bar are filled. `toward` counts right, left, down, up."""
     passing = np.empty((sensor[HEIGHT], sensor[WIDTH]), np.uint8)
-    _mark_passing(pixels, sensor, passing)
+    mark_passing(pixels, sensor, passing)
     if toward >= 2:
         passing = passing.T.copy()
     rows, span = passing.shape

@@ -65,6 +65,7 @@ class Match:
     rect: Rect
     score: float  # 0 to 1, for ordering candidates; it never reaches the public API
     exact: bool = True  # for a text: it is the whole label there, not a part of a longer one
+    text: str = ""  # for a text: the label that it is in, as that was read
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,12 +18,18 @@ _SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\1[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")
 
 
-def parse_number(text: str, *, integer: bool, digits: int | None = None) -> int | float | Undefined:
-    """The one number in `text`, which may stand beside a label, a unit or a currency sign."""
+def parse_number(
+    text: str, *, integer: bool, digits: int | None = None, nth: int | None = None
+) -> int | float | Undefined:
+    """The one number in `text`, or the nth, which may stand beside a label, a unit or a currency sign."""
     text = text.translate(_PLAIN).strip()
     found = list(NUMERAL.finditer(text))
     if not found:
         return Undefined(f"the region shows {text!r}, which is no number" if text else "the region is empty")
+    if nth is not None:
+        if abs(nth) > len(found):
+            return Undefined(f"the region shows {text!r}, which has fewer than {abs(nth)} numbers")
+        found = [found[nth - (nth > 0)]]
     if len(found) > 1:
         return Undefined(f"the region shows {text!r}, which is more than one number")
     numeral, before, after = found[0].group(), text[: found[0].start()], text[found[0].end() :]

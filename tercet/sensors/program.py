@@ -17,10 +17,11 @@ from tercet.core.geometry import Rect, Size
 from tercet.core.images import MAX_SIDE
 from tercet.core.recent import Recent
 from tercet.sensors.atlas import Atlas
+from tercet.sensors.calls import BuiltIn, Observer, as_rect
 from tercet.sensors.colour import ColourBank
 from tercet.sensors.compiler import Compiled, Compiler, remembered
 from tercet.sensors.devices import choose_gpu
-from tercet.sensors.functions import FUNCTIONS, BuiltIn, Observer, as_rect
+from tercet.sensors.functions import FUNCTIONS
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source, parse_definition, parse_expression
@@ -96,7 +97,7 @@ class Program:
         self.sensors: Mapping[str, Evaluate] = {
             name: compiled.evaluate
             for name, compiled in named.items()
-            if compiled.type not in (Type.RECT, Type.PAIR)
+            if compiled.type not in (Type.RECT, Type.PAIR, Type.LOCATOR)
         }
         self.looks_back = any(Trait.LOOKS_BACK in _traits(compiled) for compiled in named.values())
         self.loading = self.condition("loading")
@@ -122,9 +123,7 @@ class Program:
             if expression is None:
                 compiler = Compiler(source, self.instruments, ColourBank(), self._resolve)
                 node = parse_expression(source)
-                compiled = (
-                    compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.compile(node)
-                )
+                compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.value(node)
                 literals = tuple(each.value for each in node.walk() if each.is_text)
                 expression = Expression(source.text.strip(), compiled, _traits(compiled), literals)
                 self._expressions[source.text, truth] = expression
@@ -174,7 +173,7 @@ class Program:
             )
             self._trail.pop()
             direct = node.kind == "call" and isinstance(FUNCTIONS[node.value.lower()], Observer)
-            if not compiled.constant:
+            if not compiled.constant and compiled.type is not Type.LOCATOR:
                 evaluate = compiled.evaluate if direct else remembered(compiled.evaluate)
                 terms = {
                     name: evaluate,

@@ -10,10 +10,14 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.recent import Recent
+from tercet.perception.elements import ElementReader
 from tercet.perception.font import Font
+from tercet.perception.locating import Matches, Query
 from tercet.perception.page import KEPT_PAGES, Line, PageReader
 from tercet.perception.recogniser import Recogniser
 from tercet.perception.transcript import plain
+from tercet.sensors.comparisons import Comparisons
+from tercet.sensors.following import ElementSearch, KnownTables
 from tercet.sensors.measure import Measure, Search
 from tercet.sensors.regions import RegionNumber, RegionText
 from tercet.sensors.searches import Lines, TextSearch
@@ -32,21 +36,25 @@ class Readers:
 
     def __init__(self, models: Path | None = None) -> None:
         self.pages = PageReader(Recogniser(models))
+        self.elements = ElementReader(self.pages)
+        self.comparisons = Comparisons()
         self._frames: Recent[int, Frame] = Recent(KEPT_PAGES)
 
     def warm(self) -> None:
         """Loads the models and the compiled loops, which the first reading would otherwise wait for."""
         self.pages.warm()
 
-    def number(self, *, integer: bool, digits: int | None, font: Font | None) -> Measure[int | float]:
+    def number(
+        self, *, integer: bool, digits: int | None, font: Font | None, nth: int | None = None
+    ) -> Measure[int | float]:
         """The one number in a region. Make one for each region, since it learns that region's glyphs."""
-        return RegionNumber(self.pages.recogniser, integer, digits, font)
+        return RegionNumber(self.pages.recogniser, integer, digits, font, nth)
 
     def text(self, *, font: Font | None) -> Measure[str]:
         """The text in a region: "" if it is empty, and several lines joined by newlines."""
         return RegionText(self.pages.recogniser, font)
 
-    def search(self, text: str, *, every: bool = False) -> Measure[Search]:
+    def search(self, text: str, *, every: bool = False, exact: bool = False) -> Measure[Search]:
         """Where `text` is.
 
         Without `every`, the answer may lack some places, such as those that appeared after the first was
@@ -54,11 +62,14 @@ class Readers:
         """
         if not 0 < len(plain(text)) <= MAX_PHRASE:
             raise TercetError(f"a text to look for needs 1 to {MAX_PHRASE} characters besides spaces")
-        return TextSearch(self.pages, self._frames, text, every)
+        return TextSearch(self.pages, self._frames, text, every, exact)
 
     def lines(self, rereads: int | None = None) -> Measure[tuple[Line, ...]]:
         """All the text in a rectangle, label by label, in reading order."""
         return Lines(self.pages, rereads)
+
+    def element_search(self, query: Query, tables: KnownTables) -> Measure[Matches]:
+        return ElementSearch(self.elements, self._frames, tables, query)
 
     def second_opinion(self, image: Image, rect: Rect) -> str | None:
         """What Tesseract reads in `rect`, or None without it. It takes a tenth of a second or more."""
@@ -81,4 +92,5 @@ class Readers:
     def forget(self) -> None:
         """Pages are read afresh from now on."""
         self.pages.forget()
+        self.elements.forget()
         self._frames.clear()

@@ -10,6 +10,7 @@ from tercet.perception.covers import is_covered
 from tercet.perception.reading import CERTAIN, DAMAGED, FOREIGN, ICON, THRESHOLD, Glyph, Reading
 from tercet.perception.rectangle import Line, box_of, inside, is_divided
 from tercet.sensors.measure import Undefined
+from tercet.sensors.values import first_undefined
 
 MAX_LINES = 4  # a counter with a caption or two; more is a menu or a page
 NEAR = 0.9  # of the digits' height; what lies farther from a number cannot be a part of it
@@ -119,12 +120,16 @@ def _beside_a_digit(row: list[Glyph], glyph: Glyph) -> bool:
 
 
 def _incomplete(picture: Image, rect: Rect, line: Line) -> Undefined | None:
-    """Why the first number of a line may have more digits than were read."""
+    """Why a number of a line may have more digits than were read."""
     glyphs = [glyph for glyph in line.glyphs if glyph.char]
+    numbers = _NUMBER.finditer(_text(inside(tuple(glyphs), rect)))
+    return first_undefined(*(_cut_short(picture, rect, line, glyphs, found) for found in numbers))
+
+
+def _cut_short(
+    picture: Image, rect: Rect, line: Line, glyphs: list[Glyph], found: re.Match[str]
+) -> Undefined | None:
     own = inside(tuple(glyphs), rect)
-    found = _NUMBER.search(_text(own))
-    if found is None:
-        return None
     first, last = (glyphs.index(own[0]) + at for at in found.span())
     number = glyphs[first:last]
     digits = box_of([glyph for glyph in number if glyph.char.isdigit()])

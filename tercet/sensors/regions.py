@@ -101,8 +101,15 @@ class _Region(Generic[T]):
 
 
 class RegionNumber(_Region[int | float]):
-    def __init__(self, recogniser: Recogniser, integer: bool, digits: int | None, font: Font | None) -> None:
-        self._parse = partial(parse_number, integer=integer, digits=digits)
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        integer: bool,
+        digits: int | None,
+        font: Font | None,
+        nth: int | None = None,
+    ) -> None:
+        self._parse = partial(parse_number, integer=integer, digits=digits, nth=nth)
         self._stamps: Stamps | None = None
         super().__init__(recogniser, font, partial(region_number, parse=self._parse))
 

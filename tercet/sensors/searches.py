@@ -13,7 +13,7 @@ from tercet.core.images import Image
 from tercet.core.recent import Recent
 from tercet.perception.outlines import CONTRAST
 from tercet.perception.page import Line, PageReader
-from tercet.perception.phrases import WIDEST_SPACE, Phrase
+from tercet.perception.phrases import WIDEST_SPACE, Hit, Phrase
 from tercet.perception.reading import ICON
 from tercet.sensors.measure import Match, Search, Undefined, Work
 
@@ -62,8 +62,11 @@ class TextSearch:
 
     reach = staticmethod(_reach)
 
-    def __init__(self, pages: PageReader, frames: Recent[int, Frame], text: str, every: bool) -> None:
-        self._pages, self._frames, self._phrase, self._every = pages, frames, Phrase(text), every
+    def __init__(
+        self, pages: PageReader, frames: Recent[int, Frame], text: str, every: bool, exact: bool = False
+    ) -> None:
+        self._pages, self._frames, self._every, self._exact = pages, frames, every, exact
+        self._phrase = Phrase(text, cased=exact)
         self._last: _Answer | None = None
 
     def measure(self, frame: Frame, rect: Rect) -> Search | Work[Search]:
@@ -79,7 +82,7 @@ class TextSearch:
         if np.count_nonzero((old.stamps != frame.stamps)[tiles_of(area)]) > ON_THE_TICK:
             noise = partial(_same, old.image[area.slices], frame.image[area.slices])
             return Work(lambda: last if noise() else search(), keep)
-        return last.search if self._stands(last, _changes(old, frame, area)) else Work(search, keep)
+        return last.search if self._stands(last, changes_between(old, frame, area)) else Work(search, keep)
 
     def _stands(self, last: _Answer, changes: list[Rect]) -> bool:
         """Whether the changes are far from any text, and too small to be the phrase, as a spinner is."""
@@ -93,6 +96,9 @@ class TextSearch:
     def _search(self, frame: Frame, rect: Rect, area: Rect) -> _Answer | Undefined:
         page = self._pages.page(frame.image, area)
         sure, unsure, near = self._phrase.find(page, rect, self._every)
+        if self._exact:
+            near = [*(hit for hit in sure if not hit.whole), *near]
+            sure, unsure = ([hit for hit in hits if hit.whole] for hits in (sure, unsure))
         if unsure and not sure:
             hit = max(unsure, key=lambda hit: hit.chance)
             return Undefined(
@@ -104,7 +110,7 @@ class TextSearch:
             found = place, frame.image[place.slices].copy()
         else:
             rooms = [_room(box.ink) for box in page.boxes() if box.transcript.shapes != {ICON}]
-        search = Search(*(tuple(Match(*hit[:3]) for hit in hits) for hits in (sure, near)))
+        search = Search(*(tuple(Match(*hit[:3], _label_of(hit)) for hit in hits) for hits in (sure, near)))
         texts = np.array([(x, y, x + w, y + h) for x, y, w, h in rooms], np.int16).reshape(-1, 4)
         return _Answer(search, rect, frame.stamp, frame.stamps, found, texts)
 
@@ -115,6 +121,11 @@ class TextSearch:
             self._frames[frame.stamp] = frame
         self._last = answer
         return answer.search
+
+
+def _label_of(hit: Hit) -> str:
+    labels = (line for box in hit.boxes[:1] for line in box.lines(box.crop) if line.rect.overlap(hit.rect))
+    return next((line.text for line in labels), hit.text)
 
 
 def _room(ink: Rect) -> Rect:
@@ -129,7 +140,7 @@ def _same(one: Image, other: Image) -> bool:
     )
 
 
-def _changes(old: Frame, new: Frame, area: Rect) -> list[Rect]:
+def changes_between(old: Frame, new: Frame, area: Rect) -> list[Rect]:
     tiles, changes = tiles_of(area), []
     stale = (old.stamps != new.stamps)[tiles].view(np.uint8)
     for outline in cv2.findContours(stale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

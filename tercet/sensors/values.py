@@ -25,6 +25,7 @@ class Type(Enum):
     TEXT = "a text"
     RECT = "a rectangle [x, y, width, height]"
     PAIR = "a pair [low, high]"
+    LOCATOR = 'a locator such as find("Save")'
     ANY = "a parameter"  # its type is the one that its place asks for
 
 

@@ -12,8 +12,10 @@ from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params
 
 ASPECT_TOLERANCE = 0.015  # a share: 1366x768 passes for 16:9, and 16:10 does not
+HIDDEN_SHARE = 0.25  # of a searched area; with more under another program's window, "not there" means little
 
 NO_LAYOUT = Layout()
+OVERHANG = Undefined("an open menu reaches beyond the window, and what is sought may be in that part")
 NO_PICTURE = Undefined("there is no picture")
 BLANK = Undefined("the frame is blank")
 
@@ -45,6 +47,7 @@ class View:
     time: float = 0.0  # of its tick
     memo: dict[Any, Any] = field(default_factory=dict)
     sightings: dict[Any, Sighting] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # what a verdict that rests on this view should say too
 
     def against(self, base: "View | None", params: Params, signs: Signs | None = None) -> "View":
         """The same moment with another meaning of `@` and other parameters."""
@@ -74,6 +77,14 @@ class View:
         if inside is None or not clip:
             return Undefined(f"the rectangle {declared} reaches outside the {frame.size} frame")
         return frame, inside
+
+    def hidden(self, rect: Rect, share: float) -> Undefined | None:
+        """What another program's window shows there is not the attached program's answer."""
+        for window in self.layout.above:
+            covered = rect.overlap(window.rect) if window.rect and not window.ours else None
+            if covered is not None and covered.area > share * rect.area:
+                return Undefined(f"it is covered by another program's window, {window.title!r}")
+        return None
 
 
 Evaluate = Callable[[View], Any]

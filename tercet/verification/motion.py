@@ -142,6 +142,11 @@ class Motion:
     def last_moved(self, rect: Rect) -> float:
         return float(self._last[cells_of(rect)].max(initial=LONG_AGO))
 
+    def onset(self, rect: Rect) -> float:
+        """When the latest motion there began."""
+        last, onset = self._last[cells_of(rect)], self._onset[cells_of(rect)]
+        return float(onset[last == last.max(initial=LONG_AGO)].min(initial=-LONG_AGO))
+
     def state(self) -> dict[str, Any]:
         """All that it has learnt, as JSON values and NumPy arrays that it will not change."""
         return {

@@ -10,6 +10,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.ports import Job
 from tercet.core.recent import Recent
+from tercet.perception.elements import Elements
 from tercet.perception.page import Line
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.instruments import Instruments
@@ -23,6 +24,7 @@ from tercet.verification.skeleton import has_skeleton
 
 TEXT_MARGIN = 24  # pixels around a change, so that a word of which only a part changed is read whole
 SMALLEST_NOTICE = (16, 7)  # pixels, of a changed patch that could hold a part of a loading word
+CHOICES = ("menuitem", "checkbox", "radio")  # a button, a tab or a field may itself say that it is busy
 # The most labels, such as Chinese ones, that go to the second reader, at about 20 ms each.
 GLANCE = 12  # once the result is there to be seen, so that it is confirmed without delay
 SEARCH = 200  # before a step is given up
@@ -106,7 +108,11 @@ class Notices:
         for line in new:
             word = loading_word(line.text, count)
             if word is not None and not any(self._supersedes(other, line) for other in touched):
-                return word
+                named = self._instruments.of_elements(
+                    ("names", line.rect), partial(_is_a_name, line.rect), frame
+                )
+                if named is not True:
+                    return named if isinstance(named, Undefined) else word
         return ""
 
     def _supersedes(self, other: Line, notice: Line) -> bool:
@@ -117,6 +123,12 @@ class Notices:
             return False
         drawn = [self._motion.last_moved(Rect(*line.rect.centre, 1, 1).grown(2)) for line in (notice, other)]
         return says_over(other.text) or drawn[1] > drawn[0] + LINK
+
+
+def _is_a_name(rect: Rect, elements: Elements) -> bool:
+    """Whether the words are those of something to choose, such as the check box "Loading images"."""
+    element = elements.at(rect.centre)
+    return element is not None and element.role in CHOICES and element.enabled is True
 
 
 def _letters(line: Line) -> str:

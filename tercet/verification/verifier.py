@@ -6,6 +6,7 @@ from typing import Any
 
 from tercet.core.actions import Action
 from tercet.core.geometry import Point
+from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import Layout
 from tercet.core.times import Timing
 from tercet.sensors.program import Program
@@ -67,8 +68,10 @@ class Verifier:
         """Starts on the last frame before the actions. A wait has not `acted`, and follows the last one."""
         tracker = self.pipeline.tracker() if acted or self._tracker is None else self._tracker
         tracker.actions += actions
-        self.watches.append(Watch(self.pipeline, tracker, postcondition, timing, origin, acted, self.window))
-        return self.watches[-1]
+        watch = Watch(self.pipeline, tracker, postcondition, timing, origin, acted, self.window)
+        watch.may_hold_before = not acted or postcondition.expect.text == own_postcondition(actions)
+        self.watches.append(watch)
+        return watch
 
     def dismiss(self, watch: Watch) -> None:
         if watch in self.watches:
@@ -78,6 +81,9 @@ class Verifier:
     def begin_action(self, watch: Watch) -> None:
         """Ends the watches of earlier actions, whose effects could no longer be told from this one's."""
         self._tracker = watch.tracker
+        self.end_earlier_watches()
+
+    def end_earlier_watches(self) -> None:
         for ended in [each for each in self.watches if not each.kept]:
             self.dismiss(ended)
 

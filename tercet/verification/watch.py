@@ -54,6 +54,7 @@ class Watch:
     ) -> None:
         self.postcondition, self.timing, self.tracker = postcondition, timing, tracker
         self.acted, self.window = acted, window
+        self.may_hold_before = not acted  # as it may after `fill`, `select` and `check`
         self.before = pipeline.snapshot(postcondition.params)
         self.origin = origin or self.before
         self.judge = Judge(timing, max_gap=pipeline.max_gap, despite_motion=postcondition.despite_motion)
@@ -188,7 +189,7 @@ class Watch:
             return False
         self.values_before = {name: plain(value) for name, value in values.items()}
         self.judge.readings = _readings(self.expect.terms(before))
-        self.judge.held_before = self.acted and held is True
+        self.judge.held_before = not self.may_hold_before and held is True
         self.judge.failed_before = self.acted and failed is True
         self.warnings += [FAILED_BEFORE] * self.judge.failed_before
         self._unread_before = None

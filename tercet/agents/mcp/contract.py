@@ -57,8 +57,8 @@ _VALUES = _result({"values": _MAP, "undefined": _MAP})
 
 CONTRACTS = {
     "look": Contract(
-        "Shows the screen, once it is still. With `text` it lists every label and its rectangle, which is "
-        'the way to find rectangles for expressions. The view "marks" numbers the controls, for the target '
+        "Shows the screen, once it is still. With `text` it lists every label and its rectangle. "
+        'The view "marks" numbers the controls, for the target '
         '{"mark": 3}. The view "grid" letters the cells, for {"cell": "C4"}; with `cell` it enlarges that '
         'one under a finer grid, for {"cell": "C4/B2"}.',
         record(
@@ -76,6 +76,14 @@ CONTRACTS = {
         _result(
             {"size": numbers(2)}, {"marks": _list(_LABEL), "text": _list(_LABEL), "sensors": _list(_TEXT)}
         ),
+    ),
+    "find": Contract(
+        "Lists the elements that a locator names, or all with no key: controls with their states, cells and "
+        "texts. It sends no picture, and says what is there instead if nothing matches. With `table` it "
+        "gives the rows of the table in which the locator lies, or of the largest. The keys are those of a "
+        "target, which is described under `act`.",
+        record({}, prompts.locator_keys() | {"table": _flag("read a table by its headers")}),
+        _result({}, {"elements": _list(_MAP), "rows": _list(_MAP)}),
     ),
     "define": Contract(
         "Names expressions as sensors, and returns their values now, so that you see whether they read "
@@ -100,8 +108,9 @@ CONTRACTS = {
     ),
     "act": Contract(
         "Sends actions once, in order, and judges the postcondition `expect`. It returns the verdict and the "
-        "settled picture. Without `expect`, all that is checked is that the screen reacted, or that typed "
-        f"text appeared.\n{prompts.ACTIONS} After a `look`, a target may be a mark or a cell.\n"
+        "settled picture. Without `expect`, an action that does not verify itself is checked only for "
+        f"a reaction of the screen, or for the typed text.\n{prompts.ACTIONS} "
+        "After a `look`, a target may be a mark or a cell.\n"
         + prompts.EXPRESSIONS,
         record(
             {"do": _list(prompts.action_schema())},
@@ -134,8 +143,9 @@ CONTRACTS = {
         "safe, and tries the fallbacks. It ends as done, or as handed_off with an account of what was tried. "
         "Actions and expressions are as for `act`.",
         record(
-            {"do": _list(_MAP, "actions"), "expect": _text("what must be true afterwards")},
+            {"do": _list(_MAP, "actions")},
             {
+                "expect": _text("what must be true afterwards, unless the actions verify themselves"),
                 "name": _TEXT,
                 "requires": _text("what must be true before; if it is not, nothing is sent"),
                 "fails_if": _FAILS_IF,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -12,12 +12,15 @@ from tercet.api import Runtime
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
+from tercet.core.locator import Locator, checked_keys
 from tercet.core.verdict import HandedOff, Verdict, shown
 from tercet.grounding.overlays import with_grid, with_marks
 from tercet.perception.page import Line
 from tercet.runtime import calls
-from tercet.runtime.plan.forms import Form
+from tercet.runtime.looking import Listing
+from tercet.runtime.plan.forms import Form, LocatorForm
 from tercet.runtime.plan.subgoal import Subgoal, as_tuple, validated
+from tercet.sensors.finding import check_locator
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
 
@@ -40,6 +43,10 @@ class Look(Form):
     zoom: tuple[float, float, float, float] | None = None
     text: bool = False
     focus: bool = False
+
+
+class Find(LocatorForm):
+    table: bool = False
 
 
 class Define(Form):
@@ -68,7 +75,7 @@ class Wait(Judged):
 
 class Pursue(Judged):
     do: Any
-    expect: str
+    expect: str | None = None
     respond: Seconds | None = None
     name: str | None = None
     requires: str | None = None
@@ -125,6 +132,29 @@ class Tools:
             fields["text"] = [{"text": label.text, "rect": list(label.rect)} for label in labels[:MAX_LISTED]]
             what += f" Only {MAX_LISTED} labels are listed; zoom in for others." * (len(labels) > MAX_LISTED)
         return Answer({"summary": f"{what} {note}".strip(), **fields}, picture)
+
+    def _find(self, runtime: Runtime, given: Find) -> Answer:
+        viewport, reading = self._session.viewport(runtime), runtime._secrets.reading
+        locator = Locator(**checked_keys(given.given(LocatorForm))).mapped(viewport.inward)
+        if given.table:
+            rows = runtime.table(locator if locator.kinds else locator.within)[:MAX_LISTED]
+            rows = [{reading(header): reading(text) for header, text in row.items()} for row in rows]
+            return Answer({"summary": f"The table shows {len(rows)} rows.", "rows": rows})
+        check_locator(locator, runtime._program.instruments)
+        found: Listing = runtime._call(calls.Find(locator))
+        listed = [each.mapped(viewport.inward.inverse()) for each in found.elements[:MAX_LISTED]]
+        fields = [
+            {
+                key: reading(value)
+                for key, value in asdict(each).items()
+                if value is not None and key != "content"
+            }
+            for each in listed
+        ]
+        summary = f"{len(found.elements)} found." if listed else f"None: {viewport.words(found.why)}."
+        return Answer(
+            {"summary": summary, "elements": [each | {"rect": list(each["rect"])} for each in fields]}
+        )
 
     def _define(self, runtime: Runtime, given: Define) -> Answer:
         viewport, lines = self._session.viewport(runtime), runtime.sensors.removeprefix("\ufeff").splitlines()
@@ -229,6 +259,7 @@ class Tools:
 
 _TOOLS: dict[str, tuple[type[Form], Callable[[Tools, Runtime, Any], Answer]]] = {
     "look": (Look, Tools._look),
+    "find": (Find, Tools._find),
     "define": (Define, Tools._define),
     "read": (Read, Tools._read),
     "act": (Act, Tools._act),

@@ -1,7 +1,6 @@
 """The wrong place."""
 
 from tercet.blame.evidence import Evidence
-from tercet.blame.looks import has_edge
 from tercet.blame.recovery import remedy_by_place
 from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Click, Type
@@ -21,12 +20,8 @@ def outside_the_target(e: Evidence) -> str | None:
     if e.spot is None or not isinstance(found, Spot) or found.rect is None:
         return None
     where = found.rect.moved(found.point.x - found.rect.centre.x, found.point.y - found.rect.centre.y)
-    controls = [rect for rect in e.probes["controls"] or () if rect.contains(found.point)]
-    own = min(controls, key=lambda rect: rect.area, default=where)
-    # A control that is no larger than its label was not seen whole.
-    extent = (
-        own if own.area > where.grown(4).area else where.grown(LABEL_REACH if found.route == "text" else 2)
-    )
+    own, reach = e.element_at(found.point), LABEL_REACH if found.route == "text" else 2
+    extent = own.rect if own and own.is_control and own.rect.area > where.area else where.grown(reach)
     if extent.contains(e.spot.point):
         return None
     return f"the input went to {e.spot.point}, but the {found.route} route finds the target at {found.point}"
@@ -48,7 +43,7 @@ def on_no_control(e: Evidence) -> str | None:
     if e.changed or e.felt or e.hover == "answers":
         return None
     control, point = e.control, e.spot.point
-    boxed = control is not None and has_edge(e.pictures[0], control)
+    boxed = control is not None and control.is_control
     if e.hover == "deaf" and not e.reactions and (e.blind or not boxed):
         return f"nothing at {point} answers the pointer, though the controls around it do"
     # A canvas has no controls to see, and a click on it may have worked before.
@@ -56,8 +51,8 @@ def on_no_control(e: Evidence) -> str | None:
     if e.blind and e.probes["controls"] and control is None and not on_canvas:
         return f"no control can be seen at {point}"
     unlit = e.blind and e.hover in ("nothing", "frozen") and not boxed and not e.worked_before
-    if unlit and e.silent and any(has_edge(e.pictures[0], rect) for rect in e.probes["controls"] or ()):
-        return f"at {point} lies a caption, and this program's controls are boxes"
+    if unlit and e.silent and any(each.is_control for each in e.probes["controls"] or ()):
+        return f"at {point} lies a caption, which looks unlike this program's controls"
     return None
 
 

@@ -1,13 +1,11 @@
 """It could not work from this state."""
 
 from tercet.blame.evidence import Evidence
-from tercet.blame.looks import EDGE_DEPTH, faintness, has_edge, is_washed_out
 from tercet.blame.messages import said
 from tercet.blame.rules.rule import Tier, rule
 from tercet.core.actions import Click, Type
 from tercet.sensors.traits import Trait
 
-WIDEST_TOOLS = 3.5  # times their height, for a few icons that are taken for one control
 DIMMED = 0.8  # of its brightness; hover darkens a control by less, and a backdrop by more
 
 
@@ -44,7 +42,8 @@ def asks_for_a_step(e: Evidence) -> str | None:
 def menu_item_disabled(e: Evidence) -> str | None:
     """An open menu holds the pointer, which is no fault if the click was meant for one of its items."""
     held = e.receipt is not None and e.receipt.grabbed
-    return f"the item at {e.spot.rect} is greyed out" if held and e.spot and _grey_label(e) else None
+    item = e.control if held and not e.changed and not e.felt else None
+    return f"the item at {item.rect} is greyed out" if item and item.enabled is False else None
 
 
 @rule("control_disabled", "plan", "probe", Tier.NO_EFFECT + 20)
@@ -53,28 +52,12 @@ def control_disabled(e: Evidence) -> str | None:
         return None
     if not e.silent or e.felt or e.hover == "answers":
         return None
-    control = e.control or e.spot.rect
-    # A grey caption is wide, unlike an icon.
-    tool = not e.blind or control is None or control.width <= WIDEST_TOOLS * control.height
-    if _grey_label(e) or (tool and is_washed_out(e.pictures[0], e.spot.point)):
-        return f"what lies at {e.spot.point} is greyed out, and shows nothing of the pointer"
-    if control is None:
-        return None
-    faint, boxed = faintness(e.pictures[0], control), has_edge(e.pictures[0], control)
-    # Grey letters on the bare window may be a caption, and white on orange is pale by design.
-    if (faint == "grey" and (boxed or not e.blind)) or (faint and e.hover == "deaf"):
-        return f"the control at {control} is greyed out, and shows nothing of the pointer"
-    if boxed and not e.blind and e.hover == "deaf" and isinstance(e.action, Click):
-        return f"the control at {control} does not answer the pointer, though those around it do"
+    control = e.control
+    if control is not None and control.enabled is False:
+        return f"the control at {control.rect} is greyed out, and shows nothing of the pointer"
+    if control and control.is_control and not e.blind and e.hover == "deaf" and isinstance(e.action, Click):
+        return f"the control at {control.rect} does not answer the pointer, though those around it do"
     return None
-
-
-def _grey_label(e: Evidence) -> bool:
-    """The text that was aimed at, apart from any icon beside it."""
-    if e.spot is None or e.spot.rect is None or e.pictures is None or e.changed or e.felt:
-        return False
-    on_it = e.spot.route == "text" and e.spot.rect.grown(EDGE_DEPTH).contains(e.spot.point)
-    return on_it and faintness(e.pictures[0], e.spot.rect.grown(EDGE_DEPTH)) == "grey"
 
 
 @rule("under_a_backdrop", "plan", "evidence", Tier.NO_EFFECT + 10)

@@ -20,6 +20,45 @@ def _sense(commands: Any) -> None:
     add_device(command)
 
 
+def _find(commands: Any) -> None:
+    command = add_command(commands, "find", "print the elements of an image or of the live screen")
+    command.epilog = "exit status: 0 found, 1 not found, 2 bad input or set-up, 3 it cannot be told"
+    command.add_argument(
+        "picture", type=Path, nargs="?", metavar="IMAGE", help="an image (default: the screen)"
+    )
+    command.add_argument("--window", metavar="TITLE", help="with no image: this window, not the whole screen")
+    for flag, metavar, meaning in (
+        ("text", "TEXT", "what bears these words"),
+        ("field", "LABEL", "the input that this label belongs to"),
+        ("row", "TEXT", "what lies in the row that holds this text"),
+        ("column", "HEADER", "what lies under this header"),
+        (
+            "role",
+            "ROLE",
+            "button, link, textbox, checkbox, radio, combobox, menuitem, tab, cell, icon or text",
+        ),
+        ("right-of", "TEXT", "the nearest match to the right of this text"),
+        ("left-of", "TEXT", "the nearest match to its left"),
+        ("above", "TEXT", "the nearest match above it"),
+        ("below", "TEXT", "the nearest match below it"),
+        ("color", "#RRGGBB", "patches of this colour"),
+    ):
+        command.add_argument(f"--{flag}", metavar=metavar, help=meaning)
+    command.add_argument("--image", dest="template", metavar="NAME", help="a template of the atlas")
+    command.add_argument("--exact", action="store_true", help="only a whole label, in the same letter case")
+    for name in ("hue", "saturation", "value"):
+        command.add_argument(
+            f"--{name}", type=number, nargs=2, metavar=("LOW", "HIGH"), help=f"patches of this {name}"
+        )
+    command.add_argument("--tolerance", type=number, metavar="LEVELS", help="for --color (default 24)")
+    command.add_argument("--min-area", type=number, metavar="PIXELS", help="of a patch (default 16)")
+    command.add_argument("--within", type=number, nargs=4, metavar=("X", "Y", "W", "H"), help="only there")
+    command.add_argument("--nth", type=number, metavar="N", help="only this match, from 1; -1 is the last")
+    command.add_argument(
+        "--atlas", type=Path, default=Path("atlas"), metavar="DIR", help="templates (default: atlas)"
+    )
+
+
 def _verify(commands: Any) -> None:
     command = add_command(commands, "verify", "judge one action on recorded frames")
     command.add_argument(
@@ -53,4 +92,4 @@ def _teach(commands: Any) -> None:
     )
 
 
-COMMANDS = (_sense, _verify, _teach)
+COMMANDS = (_sense, _find, _verify, _teach)

@@ -8,22 +8,24 @@ from tercet.blame.evidence import Evidence
 from tercet.core import events
 from tercet.core.actions import Action, Click, Move, Target, Type, targets_of
 from tercet.core.commands import Refocus, Send, Witness
+from tercet.core.own_postconditions import own_postcondition
 from tercet.core.receipt import Receipt
 from tercet.core.times import Times
 from tercet.core.verdict import Reason
 from tercet.grounding.routes import Miss
 from tercet.reflex.strokes import AFTER_TEXT
 from tercet.runtime.action.judging import judge, refute_unsent
+from tercet.runtime.action.operating import before_the_watch, during_the_watch
+from tercet.runtime.action.preparing import UndeliveredError
 from tercet.runtime.action.targeting import PLAINLY, Aimed, Steer, aim_action, is_unseen
 from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Interrupted, Task
-from tercet.sensors.functions import HIDDEN_SHARE
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
 from tercet.sensors.traits import Trait
-from tercet.sensors.view import View
+from tercet.sensors.view import HIDDEN_SHARE, View
 from tercet.verification.backlog import is_pending
 from tercet.verification.postcondition import Postcondition
 
@@ -32,6 +34,8 @@ WARM_UP_FOR_REACTED = 1.25  # seconds, since there even a clock's tick would pas
 HOVER_FADE = 0.35  # seconds for a highlight to finish, before it is taken for part of the scene
 REFOCUS = 0.25  # seconds for a window manager to raise a window and for it to draw
 OVERTIME = 2.5  # seconds that a verdict may take although the budget has run out, so that it is not lost
+
+Unaimed = Miss | Undefined | Receipt  # the last is that of input which was to make way, and did not arrive
 
 
 def attempt(
@@ -53,8 +57,18 @@ def attempt(
     named = context.secrets.scrub(postcondition.scene)  # The arbiter's file has the scenes' names.
     scene = named or context.memory.arbiter.scene_of(context.view.frame)
 
-    def aim(action: Action) -> Task[Aimed | Miss | Undefined]:
-        return aim_action(context, action, scene, steer, min(timing.respond, timeout), timeout)
+    respond = min(timing.respond, timeout)
+
+    def aim(action: Action) -> Task[Aimed | Unaimed]:
+        own = own_postcondition([action])
+        verifies_itself = own is not None and own in postcondition.expect.text
+        try:
+            aimed = yield from aim_action(context, action, scene, steer, respond, timeout)
+            if not isinstance(aimed, Aimed):
+                return aimed
+            return (yield from before_the_watch(context, action, aimed, verifies_itself, respond))
+        except UndeliveredError as error:
+            return error.receipt
 
     first = (yield from aim(actions[0])) if allowed is True and actions else None
     if not actions and postcondition.times.respond is None:
@@ -72,6 +86,8 @@ def attempt(
             if index:
                 yield from context.pause(AFTER_TEXT if isinstance(actions[index - 1], Type) else 0)
             aimed = first if first is not None and not index else (yield from aim(action))
+            if isinstance(aimed, Aimed):
+                aimed = yield from _make_way(context, action, aimed, respond)
             if not isinstance(aimed, Aimed):
                 yield from _end_without_target(verification, action, aimed, steer)
                 return verification
@@ -93,7 +109,7 @@ def attempt(
 def send_unjudged(context: RunContext, actions: tuple[Action, ...], urgent: bool) -> Task[None]:
     """For a step's `clear` actions, which only uncover what its own postcondition reads."""
     for action in actions:
-        aimed = yield from _aim_once(context, action)
+        aimed = yield from _aim_unjudged(context, action)
         if (
             isinstance(aimed, Aimed)
             and (yield from context.command(Send(aimed.action, urgent))).never_arrived
@@ -132,6 +148,24 @@ def _aim_once(context: RunContext, action: Action) -> Task[Aimed | Miss | Undefi
     return aim_action(context, action, context.memory.arbiter.scene_of(context.view.frame), PLAINLY, 0, 0)
 
 
+def _aim_unjudged(context: RunContext, action: Action) -> Task[Aimed | Unaimed]:
+    respond = context.settings.defaults.respond
+    try:
+        aimed: Aimed | Unaimed = yield from _aim_once(context, action)
+        if isinstance(aimed, Aimed):
+            aimed = yield from before_the_watch(context, action, aimed, False, respond)
+    except UndeliveredError as error:
+        return error.receipt
+    return (yield from _make_way(context, action, aimed, respond)) if isinstance(aimed, Aimed) else aimed
+
+
+def _make_way(context: RunContext, action: Action, aimed: Aimed, respond: float) -> Task[Aimed | Unaimed]:
+    try:
+        return (yield from during_the_watch(context, action, aimed, respond))
+    except UndeliveredError as error:
+        return error.receipt
+
+
 def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple[Action, ...]) -> Task[None]:
     yield from context.windows.ready()
     if postcondition.urgent:
@@ -152,10 +186,15 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
 
 
 def _end_without_target(
-    verification: Verification, action: Action, miss: Miss | Undefined, steer: Steer
+    verification: Verification, action: Action, miss: Unaimed, steer: Steer
 ) -> Task[None]:
     context = verification.context
-    if is_unseen(miss) and (hidden := context.windows.obstruction(HIDDEN_SHARE * steer.raised)):
+    if isinstance(miss, Receipt):
+        refused = miss.refused or f"the input that was to make way for it was lost ({miss.action})"
+        receipt = replace(miss, action=action, presses=0, refused=refused)
+        verification.deliveries.append(Delivery(action, None, receipt))
+        yield from refute_unsent(verification)
+    elif is_unseen(miss) and (hidden := context.windows.obstruction(HIDDEN_SHARE * steer.raised)):
         refused = f"the target could not be seen, since {hidden}"
         receipt = Receipt(action, context.now, context.now, refused=refused)
         verification.deliveries.append(Delivery(action, None, receipt))

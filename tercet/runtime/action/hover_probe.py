@@ -30,7 +30,7 @@ def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover |
     calm = evidence.receipt.ended + SELF_MOVING
     controls = [
         rect
-        for rect in evidence.probes["controls"] or ()
+        for rect in (each.rect for each in evidence.probes["controls"] or ())
         if rect.width >= SMALLEST[0]
         and rect.height >= SMALLEST[1]
         and clicked.rect.encloses(rect)
@@ -50,7 +50,7 @@ def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover |
     if found := _astray(away, back, controls, rest, point):
         return found
     # A link or a field answers with its letters or its edge, and keeps its tone.
-    own = evidence.control
+    own = evidence.control.rect if evidence.control else None
     if own in controls and own and changed_pixels(away[own.slices], back[own.slices]).any():
         return Hover("answers")
     for stop, rect in _stops(clicked.rect, point, own, controls):

@@ -10,9 +10,11 @@ from tercet.blame.evidence import Blame, Hover, Probe
 from tercet.blame.rules import attribute
 from tercet.core.actions import Click, Type
 from tercet.core.commands import Ping
+from tercet.core.elements import Element
 from tercet.core.geometry import Rect
-from tercet.grounding.controls import find_controls
-from tercet.grounding.routes import Ground, Spot, locate, routes_for
+from tercet.grounding.marks import pressable
+from tercet.grounding.routes import SEEN_ROUTES, Ground, Spot, locate, routes_for
+from tercet.perception.elements import Elements
 from tercet.runtime.action.hover_probe import hover
 from tercet.runtime.action.reading_probes import Case, read_again, what_if
 from tercet.runtime.action.verification import Verification
@@ -51,18 +53,23 @@ def _locate(refuted: Verification) -> Task[Spot | None]:
     ground = Ground(refuted.collector.before, context.program.instruments)
     target = target if spot.route == "coordinates" else replace(target, at=None)
     for route in routes_for(target):
-        if route in ("text", "template") and route != spot.route:
+        if route in SEEN_ROUTES and route != spot.route:
             found = yield from resolve(partial(locate, route, target, ground))
             if isinstance(found, Spot):
                 return found
     return None
 
 
-def _controls(refuted: Verification) -> Task[tuple[Rect, ...] | None]:
+def _controls(refuted: Verification) -> Task[list[Element] | None]:
     spot, frame = refuted.evidence.spot, refuted.collector.before.frame
     if spot is None or frame is None or not frame.rect.contains(spot.point):
         return None
-    return (yield from refuted.context.work(find_controls, frame.image))
+
+    def around_the_point(elements: Elements) -> list[Element]:
+        under = elements.at(spot.point)  # such as the label of a check box
+        return pressable(elements) + ([under] if under and under.is_control else [])
+
+    return (yield from refuted.context.of_elements(("controls", spot.point), around_the_point, frame))
 
 
 def _read_again(refuted: Verification) -> Task[str | None]:

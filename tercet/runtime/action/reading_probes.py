@@ -54,9 +54,10 @@ class Case:
         for term in self.expect.compiled.terms.values():
             view = self.after.against(self.origin, self.after.params, self.after.signs)
             term(view)
-            for sighting in view.sightings.values() if len(view.sightings) == 1 else ():
+            numbers = [each for each in view.sightings.values() if Trait.READS_NUMBER in each.traits]
+            for sighting in numbers if len(numbers) == 1 else ():
                 key = next((key for key, value in view.memo.items() if value is sighting.result), None)
-                if Trait.READS_NUMBER in sighting.traits and key is not None and key not in seen:
+                if key is not None and key not in seen:
                     seen.add(key)
                     yield key, sighting, key(self.origin.against(self.origin.base, self.origin.params))
 

@@ -7,24 +7,28 @@ from typing import Any, NamedTuple
 
 import cv2
 
-from tercet.core.actions import Action, Target, targets_of
+from tercet.core.actions import Action, SetChecked, Target, targets_of
 from tercet.core.commands import Consult
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
+from tercet.core.locator import COLOURS, Locator
 from tercet.core.ports import OPEN_MENU
 from tercet.core.verdict import Confirmed, Refuted, Verdict
-from tercet.grounding.controls import find_controls
 from tercet.grounding.overlays import CELLS, with_grid, with_marks
-from tercet.grounding.routes import ROUTES, Ground, Located, Miss, Spot, locate, routes_for
+from tercet.grounding.routes import ROUTES, SEEN_ROUTES, Ground, Located, Miss, Spot, locate, routes_for
+from tercet.runtime.action.preparing import STILL
+from tercet.runtime.action.scrolling import Look, scroll_into_view
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.difference import changed_pixels
+from tercet.sensors.finding import find
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View
 
 JITTER = 3  # pixels at most, and never out of what was found
 MOVED_SHARE = 0.15  # of what was found; if more has changed since, it has moved
 CHASES = 3  # searches for a target that keeps changing, before its last place is taken
+AMBIENT = 4.0  # seconds; a motion that has lasted so long is no transition, so its end is not awaited
 LOOK_AGAIN = 0.2  # seconds between searches for a target that is not there yet
 
 
@@ -44,6 +48,7 @@ PLAINLY = Steer()
 class Aimed(NamedTuple):
     action: Action  # with points for its targets
     spot: Spot | None  # of its main target
+    in_sheet: bool = False  # that is a cell which takes text without showing a field
 
 
 def is_unseen(found: Located) -> bool:
@@ -62,7 +67,11 @@ def rate_route(context: RunContext, scene: str, spot: Spot | None, verdict: Verd
 
 
 def routes_of(context: RunContext, target: Target) -> list[str]:
-    chosen = ("marks", "grid") if target.text and context.settings.recovery.chooser else ()
+    chosen = (
+        ("marks", "grid")
+        if target.text and target.kinds <= {"text", "image"} and context.settings.recovery.chooser
+        else ()
+    )
     return [route for route in ROUTES if route in (*routes_for(target), *chosen)]
 
 
@@ -75,7 +84,14 @@ def aim_action(
         way = _unaided(context, target, scene, steer)
         while True:
             waited = context.now - began  # the time that this search takes is not the program's
-            found = yield from _find_anywhere(context, target, scene, way)
+            look = partial(_find_anywhere, context, target, scene, way, isinstance(action, SetChecked))
+            found = yield from look()
+            if target.scroll and not context.settings.dry_run and (is_unseen(found) or _is_partial(found)):
+                found = yield from _scroll_to(
+                    context, target, scene, way, found, isinstance(action, SetChecked)
+                )
+            if isinstance(found, Spot):
+                found = yield from _once_still(context, target, look, found, timeout)
             if isinstance(found, Spot):
                 break
             moment = context.verifier.moment
@@ -92,6 +108,71 @@ def aim_action(
     return Aimed(replace(action, **points), spots.get("target"))
 
 
+def _is_partial(found: Located) -> bool:
+    return not isinstance(found, Undefined) and bool(found.partial)
+
+
+def _scroll_to(
+    context: RunContext, target: Target, scene: str, steer: Steer, first: Located, roles: bool
+) -> Task[Located]:
+    def located(locator: Locator) -> Task[Rect | None]:
+        found = yield from resolve(
+            partial(find, context.view, context.program.instruments, locator, roles=False)
+        )
+        element = found if isinstance(found, Undefined) else found.one()
+        return None if isinstance(element, Undefined) else element.rect
+
+    def scroll(target: Target, first: Located, *ways: str) -> Task[Located]:
+        look = partial(_find, context, target, scene, steer, roles)
+        return scroll_into_view(context, look, first, area=area, ways=ways or ("down", "right"))
+
+    fit, dialogs = context.view.fit, context.view.layout.own
+    area = dialogs[-1].rect if dialogs else None
+    if isinstance(target.within, Rect) and not isinstance(fit, Undefined):
+        area = fit.rect(target.within)
+    elif isinstance(target.within, Locator):
+        area = (yield from located(target.within)) or area
+    column = target.row and target.column and Locator(column=target.column, exact=target.exact)
+    if not column or isinstance(fit, Undefined) or (yield from located(column)):
+        return (yield from scroll(target, first))
+    # The column is off to one side, where the text that names the row may be out of view.
+    row = Target(row=target.row, exact=target.exact, within=target.within)
+    found = yield from _find(context, row, scene, steer, roles)
+    if is_unseen(found) or _is_partial(found):
+        found = yield from scroll(row, found, "down")
+    if not isinstance(found, Spot) or found.element is None:
+        return found
+    target = replace(target, row=None, within=fit.inverse().rect(found.element.rect))
+    found = yield from _find(context, target, scene, steer, roles)
+    return (yield from scroll(target, found, "right")) if is_unseen(found) else found
+
+
+def _once_still(
+    context: RunContext, target: Target, look: Look, found: Spot, timeout: float
+) -> Task[Located]:
+    """A text or a control must be in the same place twice. Bots click images and colours as they move."""
+    pictured = found.route == "template" or bool(target.kinds & set(COLOURS))
+    if target.stable is False or (pictured and not target.stable) or found.route not in SEEN_ROUTES:
+        return found
+    began, motion = context.now, context.verifier.pipeline.motion
+    now: Located = found
+    steady = 0  # searches in a row that found it where it had been; what glows or blinks has not moved
+    while (
+        isinstance(now, Spot)
+        and now.rect
+        and steady < 2
+        and motion.last_moved(now.rect) > context.now - STILL
+    ):
+        if target.stable is None and context.now - min(began, motion.onset(now.rect)) >= AMBIENT:
+            break
+        if context.now - began >= timeout:
+            return Undefined(f"{target} never stopped moving") if timeout else now
+        yield from context.pause(STILL / 2)
+        last, now = now, (yield from look())
+        steady = steady + 1 if isinstance(now, Spot) and now.rect == last.rect else 0
+    return now
+
+
 def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> Steer:
     """A chooser is slow and may guess, so unless it is favoured a target first has time to appear."""
     routes = [
@@ -103,18 +184,20 @@ def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> S
     return replace(steer, avoid=(*steer.avoid, *aided)) if aided and routes[0] not in aided else steer
 
 
-def _find_anywhere(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
+def _find_anywhere(
+    context: RunContext, target: Target, scene: str, steer: Steer, roles: bool
+) -> Task[Located]:
     """In the frame or, failing that, in a menu or a dialog of the window's, which may reach beyond it."""
     yield from context.windows.ready()
-    found = yield from _find(context, target, scene, steer)
+    found = yield from _find(context, target, scene, steer, roles)
     layout, outer = context.view.layout, context.windows.current
     beyond = OPEN_MENU if layout.overhang else layout.dialogs[-1].title if layout.dialogs else None
-    if not is_unseen(found) or beyond is None or target.within is not None or target.at is not None:
+    if not is_unseen(found) or beyond is None or isinstance(target.within, Rect) or target.at is not None:
         return found
     inside: Located = found
     try:
         if (yield from context.windows.select(beyond)):
-            inside = yield from _find(context, target, scene, steer)
+            inside = yield from _find(context, target, scene, steer, roles)
             back = context.view.layout.to_hands.then(layout.to_hands.inverse())
             inside = Spot(back.point(inside.point), inside.route) if isinstance(inside, Spot) else inside
     finally:
@@ -123,14 +206,14 @@ def _find_anywhere(context: RunContext, target: Target, scene: str, steer: Steer
     return inside if isinstance(inside, Spot) or isinstance(found, Undefined) else found
 
 
-def _find(context: RunContext, target: Target, scene: str, steer: Steer) -> Task[Located]:
+def _find(context: RunContext, target: Target, scene: str, steer: Steer, roles: bool) -> Task[Located]:
     routes = context.memory.arbiter.order(scene, routes_of(context, target))
     routes = [route for route in routes if route not in steer.avoid] or routes
     if steer.careful:
         routes.sort(key=lambda route: route == "coordinates")
     results: list[Located] = []
     for route in routes:
-        found = yield from _follow(context, route, target)
+        found = yield from _follow(context, route, target, roles)
         if isinstance(found, Spot) and not context.memory.arbiter.is_suppressed(
             scene, found.point, context.now
         ):
@@ -144,27 +227,29 @@ def _find(context: RunContext, target: Target, scene: str, steer: Steer) -> Task
     )
 
 
-def _follow(context: RunContext, route: str, target: Target) -> Task[Located]:
+def _follow(context: RunContext, route: str, target: Target, roles: bool) -> Task[Located]:
     """A search takes several ticks, so its result counts only if the target is still where it was."""
     for _ in range(CHASES):
         view = context.view
-        found = yield from _by_route(context, route, target, view)
+        found = yield from _by_route(context, route, target, view, roles)
         if not isinstance(found, Spot) or found.rect is None or _still_there(found.rect, view, context.view):
             break
     return found
 
 
-def _by_route(context: RunContext, route: str, target: Target, view: View) -> Task[Located]:
+def _by_route(context: RunContext, route: str, target: Target, view: View, roles: bool) -> Task[Located]:
     marks: Sequence[Rect] = context.memory.marks
     if view.frame is not None and route == "marks" and (target.mark is None or not marks):
-        marks = yield from context.work(find_controls, view.frame.image)
+        marks = yield from context.marks(view.frame)
     if view.frame is not None and route not in routes_for(target):
         chosen = yield from _choose(context, route, target, view.frame.image, marks)
         if chosen is None:
             return Miss("absent", f"the chooser did not find {target} by the {route}")
         target = chosen
     return (
-        yield from resolve(partial(locate, route, target, Ground(view, context.program.instruments, marks)))
+        yield from resolve(
+            partial(locate, route, target, Ground(view, context.program.instruments, marks, roles))
+        )
     )
 
 

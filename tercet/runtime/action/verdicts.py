@@ -29,7 +29,7 @@ def common_fields(verification: Verification) -> dict[str, Any]:
         "scene": verification.scene,
         "only_reacted": verification.postcondition.expect.only_reacted,
         "disturbed_by": tuple(watch.disturbed_by),
-        "warnings": tuple(watch.warnings),
+        "warnings": (*watch.warnings, *dict.fromkeys(seen.view.notes if seen else ())),
         "frame_before": picture_of(watch.before),
         "frame_after": picture_of(seen.view if seen else context.view),
     }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tercet.blame.collector import Delivery, EvidenceCollector
 from tercet.blame.evidence import Evidence
 from tercet.core import events
-from tercet.core.actions import Action, Click, Target, describe
+from tercet.core.actions import Action, Click, SelectOption, SetChecked, Target, describe
 from tercet.core.commands import Send, Witness
 from tercet.core.receipt import Receipt
 from tercet.core.times import Times
@@ -81,6 +81,8 @@ class Verification:
     def send(self, action: Action, aimed: Action, spot: Spot | None) -> Task[Receipt]:
         """Sends one of its actions. `aimed` is that action with points for its targets."""
         verifier = self.context.verifier
+        if isinstance(action, SelectOption | SetChecked):  # blame knows what a click should do
+            action = Click(action.target) if isinstance(aimed, Click) else aimed
         self.collector.aim(action, spot)
         self._sending = True
         verifier.input_began(spot.point if spot else None)

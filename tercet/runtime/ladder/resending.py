@@ -1,6 +1,6 @@
 """Whether, and from where, a refuted attempt's input may be sent again."""
 
-from tercet.core.actions import Action, Type
+from tercet.core.actions import Action, SelectOption, SetChecked, Type
 from tercet.runtime.action.verification import Verification
 
 
@@ -28,4 +28,5 @@ def may_repeat(attempt: Verification, *, repeatable: bool = False, elsewhere: bo
         return False
     evidence, confounded = attempt.evidence, repeatable or attempt.watch.disturbed_by
     had_effect = evidence.changed or ((evidence.reactions or evidence.led_up) and not confounded)
-    return elsewhere or len(texts) == len(attempt.actions) or not had_effect
+    settings = all(isinstance(action, Type | SelectOption | SetChecked) for action in attempt.actions)
+    return elsewhere or settings or not had_effect

@@ -10,13 +10,17 @@ from pydantic import (
     Field,
     GetJsonSchemaHandler,
     PlainValidator,
+    TypeAdapter,
+    WrapValidator,
     model_validator,
 )
 
 from tercet.core import verbs
-from tercet.core.actions import Action, Target
+from tercet.core.actions import Action, Pause, Target
+from tercet.core.elements import ROLES
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.geometry import Rect
+from tercet.core.own_postconditions import own_postcondition
 from tercet.grounding.overlays import cell_rect
 from tercet.runtime.plan.texts import ONLY_TYPED, SecretText, folded, is_join
 
@@ -93,17 +97,33 @@ Text = Annotated[str, BeforeValidator(lambda text: text, json_schema_input_type=
 JoinedText = Annotated[str, BeforeValidator(_not_secret, json_schema_input_type=str | float | Join)]
 TextOrJoin = Annotated[str | Mapping[str, Any], PlainValidator(_text_or_join, str | float | Join)]
 Pair = Annotated[tuple[Number, Number], _OrParam()]
+Rectangle = Annotated[tuple[Number, Number, Number, Number], _OrParam()]
+Flag = Annotated[bool, _OrParam()]
+_RECTANGLE: TypeAdapter[Any] = TypeAdapter(Rectangle, config=ConfigDict(allow_inf_nan=False))
 
 
-class TargetForm(Form):
-    at: Pair | None = None
+class LocatorForm(Form):
+    """A text alone stands for `{text: ...}`."""
+
     text: JoinedText | None = None
     image: JoinedText | None = None
-    mark: Whole | None = None
-    cell: JoinedText | None = None
-    within: Annotated[tuple[Number, Number, Number, Number], _OrParam()] | None = None
+    field: JoinedText | None = None
+    row: JoinedText | None = None
+    column: JoinedText | None = None
+    role: str | None = Field(default=None, examples=[*ROLES])
+    exact: Flag | None = None
+    right_of: "LocatorForm | None" = None
+    left_of: "LocatorForm | None" = None
+    above: "LocatorForm | None" = None
+    below: "LocatorForm | None" = None
+    color: str | None = None
+    tolerance: Number | None = None
+    hue: Pair | None = None
+    saturation: Pair | None = None
+    value: Pair | None = None
+    min_area: Whole | None = None
+    within: "Annotated[Rectangle | LocatorForm | None, WrapValidator(_rectangle_or_locator)]" = None
     nth: Whole | None = None
-    offset: Pair | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -114,20 +134,42 @@ class TargetForm(Form):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        point = {"type": "array", "minItems": 2, "maxItems": 2}
+        point = [{"type": "array", "minItems": 2, "maxItems": 2}] * ("at" in cls.model_fields)
+        text = {"type": ["string", "number"]}
+        return {"anyOf": [handler(schema), *point, text, handler(Join.__pydantic_core_schema__)]}
+
+    def given(self, form: "type[LocatorForm]") -> dict[str, Any]:
+        given = ((key, getattr(self, key)) for key in form.model_fields)
         return {
-            "anyOf": [
-                handler(schema),
-                point,
-                {"type": ["string", "number"]},
-                handler(Join.__pydantic_core_schema__),
-            ]
+            key: value.given(LocatorForm) if isinstance(value, LocatorForm) else value
+            for key, value in given
+            if value is not None
         }
+
+
+def _rectangle_or_locator(data: Any, _: Any) -> Any:
+    """Its shape says which it is, so an error speaks of that one alone."""
+    if data is None:
+        return None
+    return (
+        _RECTANGLE.validate_python(data)
+        if isinstance(data, list | tuple)
+        else LocatorForm.model_validate(data)
+    )
+
+
+class TargetForm(LocatorForm):
+    at: Pair | None = None
+    mark: Whole | None = None
+    cell: JoinedText | None = None
+    offset: Pair | None = None
+    scroll: Flag | None = None
+    stable: Flag | None = None
 
     def target(self) -> Target:
         if self.cell is not None:
             cell_rect(Rect(0, 0, 64, 64), self.cell)
-        return verbs.target(**{key: getattr(self, key) for key in TargetForm.model_fields})
+        return verbs.target(**self.given(TargetForm))
 
     def where(self) -> list[Target]:
         """The target, or none for wherever the pointer is."""
@@ -162,6 +204,11 @@ class TypeForm(Form):
 
 class FillForm(TypeForm):
     into: TargetForm
+
+
+class SelectForm(Form):
+    into: TargetForm
+    option: JoinedText
 
 
 class HoldForm(Form):
@@ -206,6 +253,9 @@ class ActionForm(Form):
         ),
     ] = None
     fill: FillForm | None = None
+    select: SelectForm | None = None
+    check: TargetForm | None = None
+    uncheck: TargetForm | None = None
     look: Pair | None = None
     wait: Number | None = None
     release_all: Literal[True, "true"] | None = None
@@ -234,10 +284,20 @@ _BUILD: dict[str, Callable[[Any], Action]] = {
     "hold": lambda form: verbs.hold(form.key, form.seconds),
     "type": lambda form: verbs.type(form.text, secret=form.secret),
     "fill": lambda form: verbs.fill(form.into.target(), form.text, secret=form.secret),
+    "select": lambda form: verbs.select(form.into.target(), form.option),
+    "check": lambda form: verbs.check(form.target()),
+    "uncheck": lambda form: verbs.uncheck(form.target()),
     "look": lambda distance: verbs.look(*distance),
     "wait": verbs.wait,
     "release_all": lambda _: verbs.release_all(),
 }
+
+
+def may_verify_itself(item: Any) -> bool:
+    """Whether an action, as it is written, is of a kind that needs no postcondition."""
+    if not isinstance(item, Mapping):
+        return isinstance(item, Pause) or own_postcondition([item]) is not None
+    return folded(item).keys() <= {"fill", "select", "check", "uncheck", "wait"}
 
 
 def is_action(item: Any) -> bool:

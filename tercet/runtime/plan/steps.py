@@ -9,11 +9,13 @@ from typing import Any
 from tercet.core.actions import Action, describe, targets_of
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
+from tercet.core.own_postconditions import postcondition_of
 from tercet.core.times import DefaultTimes, Times
 from tercet.runtime.plan.forms import ActionForm, is_action
 from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.subgoal import MAX_ROUNDS, Path, Plan, Subgoal, validated
 from tercet.runtime.plan.texts import shown_text, with_params
+from tercet.sensors.finding import check_locator
 from tercet.sensors.program import Expression, Program
 from tercet.sensors.values import Params
 from tercet.verification.postcondition import Postcondition
@@ -49,7 +51,8 @@ class Step:
         """What its key is stored under. A made-up name would change with the parameters."""
         written = self.written
         name = json.dumps(written.name) if isinstance(written.name, Mapping) else written.name
-        return name or written.expect or written.ensure or self.children[-1].once_name
+        name = name or written.expect or written.ensure
+        return name or (self.children[-1].once_name if self.children else str(written.do))
 
     def walk(self) -> Iterator["Step"]:
         yield self
@@ -137,6 +140,9 @@ class PlanCompiler:
         kind = "choose" if subgoal.choose else "steps"
         children = replace(self, times=times).steps(subgoal.choose or subgoal.steps, (*path, kind))
         expect = condition("ensure", subgoal.ensure) or condition("expect", subgoal.expect)
+        if expect is None and subgoal.do:
+            with self.places.at(*path, "do"):
+                expect = self.program.condition(postcondition_of(options[0]))
         name = text("name") if isinstance(subgoal.name, Mapping) else subgoal.name
         name = name or (f"{children[0].name}..." if children else describe(options[0]))
         name += f" for {expect.text}" if expect and not (subgoal.name or children or options[0]) else ""
@@ -203,5 +209,4 @@ def check_action(action: Action, program: Program, guards: Guards) -> None:
     if objection := guards.objection(action):
         raise TercetError(objection)
     for target in targets_of(action).values():
-        if target.image is not None:
-            program.instruments.atlas.template(target.image)
+        check_locator(target, program.instruments)

@@ -18,7 +18,16 @@ from tercet.core.actions import Action
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
 from tercet.core.times import LONGEST, Times
-from tercet.runtime.plan.forms import SHOULD_BE_TEXT, ActionForm, Form, KeyFaultError, Text, TextOrJoin, Whole
+from tercet.runtime.plan.forms import (
+    SHOULD_BE_TEXT,
+    ActionForm,
+    Form,
+    KeyFaultError,
+    Text,
+    TextOrJoin,
+    Whole,
+    may_verify_itself,
+)
 from tercet.runtime.plan.texts import PARAMETER, secret_texts, with_secrets_marked
 from tercet.sensors.values import Params
 
@@ -145,7 +154,8 @@ class Subgoal(Timed):
             raise ValueError(f"a step has one of do, steps and choose, not {' and '.join(bodies)}")
         if self.expect and self.ensure:
             raise ValueError("a step has expect or ensure, not both")
-        if not (self.expect or self.ensure) and (
+        verifies_itself = bool(self.do) and all(map(may_verify_itself, self.do))
+        if not (self.expect or self.ensure or verifies_itself) and (
             self.otherwise or self.fails_if or not (self.steps or self.choose)
         ):
             name = f"the step {self.name!r}" if self.name else "this step"

@@ -1,0 +1,187 @@
+"""Whether an input holds a given text. What it clips or blurs is not known; of dots only the number is."""
+
+import difflib
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tercet.core.geometry import Rect
+from tercet.core.images import Image
+from tercet.perception.alphabet import skeleton
+from tercet.perception.controls import Control
+from tercet.perception.fields import bare
+from tercet.perception.page import TextBox
+from tercet.perception.phrases import POSSIBLE, Phrase
+from tercet.perception.reading import DAMAGED, ICON, Glyph, Reading
+from tercet.perception.recogniser import Recogniser
+from tercet.perception.rectangle import LineFinder, box_of, inside, reread
+from tercet.perception.transcript import Transcript, folded, plain
+
+BORDER = 2  # pixels
+BUTTONS = 5  # lines from an input's right side within which its arrow, its steppers and its cross lie
+ROOM = 1.0  # lines beside a text, within which the input may hide more of it
+CLIPPING = 3.5  # lines beside a text, for its padding and an icon, within which a part may be all that fits
+SURE_SPACE = 0.9  # the probability from which a space is surely there, or surely not
+FAINTEST_DOT = 40  # grey levels
+SYMBOLS = set("vVxX×+-−–—^~.,:;'|lI˅˄<>" + ICON)  # what the reader takes arrows, steppers and a caret for
+
+
+class Contents(NamedTuple):
+    holds: bool | None
+    note: str = ""  # what is there instead, or why it cannot be told
+    masked: bool = False
+
+
+def compare(
+    recogniser: Recogniser, picture: Image, control: Control, wanted: str, label: str | None = None
+) -> Contents:
+    """`label` is that of the input, which may be written inside it."""
+    rect = control.rect.grown(-BORDER) if min(control.rect[2:]) > 4 * BORDER else control.rect
+    dots = count_dots(picture, rect, sure=bool(control.masked)) if control.role == "textbox" else None
+    if dots is not None and (not wanted or wanted.strip(".*•·")):
+        return _compare_length(dots, len(wanted), rect)
+    boxes = _lines(recogniser, picture, rect, label if label and folded(label) != folded(wanted) else None)
+    shown = " ".join(box.transcript.reading.text for box in boxes)
+    if control.masked and shown:
+        return Contents(None, "the field's dots cannot be counted")
+    if not boxes or (control.empty and not wanted.strip()):
+        return Contents(not wanted.strip(), "the field is empty" * bool(wanted.strip()))
+    chance = Phrase(wanted, cased=True).chance_of_being(boxes) if plain(wanted) else 0.0
+    if chance == 1 and control.empty:
+        return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
+    if chance == 1 and _is_full(rect, boxes, ROOM) and control.role != "cell":
+        return Contents(None, "the text fills the field, which may hide more")
+    if chance == 1:
+        spaced = _same_spaces(boxes, wanted)
+        return Contents(True) if spaced else Contents(None, f"the field shows {shown!r}, with other spaces")
+    if chance >= POSSIBLE or _may_be_misread(boxes, shown, wanted):
+        return Contents(None, f"the field seems to show {shown!r}, but not clearly")
+    if not wanted.strip() and control.empty is None:
+        return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
+    if _is_clipped(rect, boxes, shown, wanted):
+        return Contents(None, f"the field shows only a part of its text, {shown!r}")
+    return Contents(False, f"the field shows {shown!r}")
+
+
+class Dots(NamedTuple):
+    number: int
+    ink: Rect
+
+
+def count_dots(picture: Image, rect: Rect, *, sure: bool) -> Dots | None:
+    """The equal marks at equal steps with which the field begins. Unless it is `sure` to be masked, three."""
+    grey = cv2.cvtColor(picture[rect.slices], cv2.COLOR_BGRA2GRAY)
+    away = cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
+    middle = away[len(away) // 4 : -(len(away) // 4) or None]
+    if middle.max() < FAINTEST_DOT:
+        return None
+    stats = cv2.connectedComponentsWithStats((away > middle.max() // 2).view(np.uint8))[2][1:].tolist()
+    # A caret is a thin line, and the remains of a border reach the sides.
+    marks = sorted(
+        Rect(x, y, width, height)
+        for x, y, width, height, area in stats
+        if 3 * width > height and y > 0 and y + height < rect.height and area > 2
+    )
+    solid = {Rect(*each[:4]) for each in stats if each[4] >= (0.3 if sure else 0.6) * each[2] * each[3]}
+    runs: list[list[Rect]] = []
+    for mark in marks:
+        if not runs or not _continues(runs[-1], mark):
+            runs.append([])
+        runs[-1].append(mark)
+    run = max(runs, key=len, default=[])
+    if len(run) < (1 if sure else 3) or not all(
+        each in solid and abs(each.width - each.height) <= 2 for each in run
+    ):
+        return None
+    ink = run[0].union(run[-1])
+    if any(each not in run and ink.grown(run[0].width).overlap(each) for each in marks):
+        return None
+    return Dots(len(run), ink.moved(rect.x, rect.y))
+
+
+def _continues(run: list[Rect], mark: Rect) -> bool:
+    last = run[-1]
+    alike = max(abs(mark.width - last.width), abs(mark.height - last.height), abs(mark.y - last.y)) <= 1
+    step = run[1].x - run[0].x if len(run) > 1 else min(mark.x - last.x, 3 * last.width)
+    return alike and abs(mark.x - last.x - step) <= 1.5
+
+
+def _compare_length(dots: Dots, length: int, rect: Rect) -> Contents:
+    spare = rect.width - dots.ink.width
+    if dots.number <= length and spare < (CLIPPING if dots.number < length else ROOM) * rect.height / 2:
+        return Contents(None, "the dots fill the field, which may hide more", masked=True)
+    return Contents(
+        dots.number == length, f"the field shows {dots.number} dots" * (dots.number != length), True
+    )
+
+
+def _lines(recogniser: Recogniser, picture: Image, rect: Rect, label: str | None) -> list[TextBox]:
+    boxes = []
+    for line in LineFinder(picture, rect, lambda crop: recogniser.read([crop])[0]).lines():
+        if not all(glyph.certain for glyph in inside(line.glyphs, rect)):
+            line = reread(line, picture, recogniser.reread)
+        glyphs = _without_buttons(inside(line.glyphs, rect), rect, line.box.height)
+        reading = Reading(tuple(glyphs))
+        if reading.text and reading.text not in ("l", "I", "|"):  # a caret
+            ink = box_of([glyph for glyph in glyphs if glyph.char.strip() and glyph.char != ICON])
+            boxes.append(TextBox(ink, Rect(0, 0, 1, 1), Transcript(reading)))
+    named = len(boxes) > 1 and label and folded(bare(boxes[0].transcript.reading.text)) == folded(label)
+    return boxes[1:] if named else boxes
+
+
+def _without_buttons(glyphs: list[Glyph], rect: Rect, height: int) -> list[Glyph]:
+    """Without the symbols that stand apart at the right side."""
+    drawn = [glyph for glyph in glyphs if glyph.char.strip()]
+    for at, glyph in enumerate(drawn):
+        apart = glyph.left - (drawn[at - 1].right if at else rect.x + 2 * height) > height
+        symbols = all(each.char in SYMBOLS or each.doubtful for each in drawn[at:])
+        if apart and symbols and rect.right - glyph.left < BUTTONS * height:
+            return glyphs[: glyphs.index(glyph)]
+    return glyphs
+
+
+def _is_full(rect: Rect, boxes: list[TextBox], room: float) -> bool:
+    ink, height = boxes[0].ink.union(boxes[-1].ink), max(box.ink.height for box in boxes)
+    if len(boxes) > 1:
+        return rect.height - ink.height < room * height
+    return rect.width - ink.width < room * height
+
+
+def _is_clipped(rect: Rect, boxes: list[TextBox], shown: str, wanted: str) -> bool:
+    """Whether all that fits is a part of the wanted text. A letter at either end may be cut."""
+    part, whole = (skeleton(plain(text.replace(DAMAGED, "").rstrip(".…"))) for text in (shown, wanted))
+    matched = difflib.SequenceMatcher(None, part, whole, False).get_matching_blocks()
+    if len(part) > len(whole) or sum(each.size for each in matched) < 0.9 * len(part) - 2:
+        return False
+    cut = DAMAGED in shown or shown.endswith(("...", "…"))
+    # Without its start, the text has scrolled, however much room the field's buttons take.
+    return cut or _is_full(
+        rect, boxes, CLIPPING + BUTTONS * (len(boxes) == 1 and not whole.startswith(part[:3]))
+    )
+
+
+def _may_be_misread(boxes: list[TextBox], shown: str, wanted: str) -> bool:
+    """Whether the glyphs in doubt are enough to account for the difference."""
+    readings = [box.transcript.reading for box in boxes]
+    doubts = sum(glyph.doubtful for reading in readings for glyph in reading.glyphs)
+    one, other = skeleton(plain(shown)), skeleton(plain(wanted))
+    same = sum(each.size for each in difflib.SequenceMatcher(None, one, other, False).get_matching_blocks())
+    return any(each.foreign for each in readings) or (
+        doubts > 0 and max(len(one), len(other)) - same <= 2 * doubts
+    )
+
+
+def _same_spaces(boxes: list[TextBox], wanted: str) -> bool:
+    """A line may break inside a word, and a narrow space may be missed, so those count either way."""
+    breaks, count = set(), 0
+    for word in wanted.split():
+        breaks.add(count)
+        count += len(plain(word))
+    chars = [
+        (at > 0, char) for box in boxes for at, char in enumerate(c for c in box.transcript.chars if c.text)
+    ]
+    if len(chars) != count:  # a ligature, or a letter that is only probably there
+        return True
+    wrong = [abs((at in breaks) - char.spaced) for at, (inner, char) in enumerate(chars) if inner]
+    return max(wrong, default=0) < SURE_SPACE

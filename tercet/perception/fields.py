@@ -1,0 +1,172 @@
+"""Which input a label belongs to. Each way of placing a label has a cost, and the cheapest wins.
+
+Distances are in lines of text, so they hold at any scale.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tercet.core.elements import INPUTS, TOGGLES
+from tercet.core.geometry import Rect
+from tercet.perception.controls import Control
+from tercet.perception.labels import Label, LabelledPage, shared_height, shared_width
+
+BESIDE = 0.5  # the cost of a label right beside or above its input
+INSIDE = 1.2  # of a placeholder, so that a label outside it comes first
+AFTER = 2.0  # of words after a text box, which are mostly its unit
+PER_GAP_LEFT, PER_GAP_ABOVE, PER_GAP_RIGHT = 0.04, 0.5, 0.2  # a column of labels may stand far to the left
+PER_INDENT = 0.25  # by which a label above does not begin where its input does
+COLON = 0.4  # less, for words that end as labels do
+DIVIDED = 1.0  # more, if the border of a pane lies between them
+UNLIKELY = 1.2  # more, for words on a button, or for the label of a check box as that of anything else
+OWN = 0.9  # a check box with so cheap a label after it has no other
+TIE = 0.35  # labels whose costs differ by less name their input equally well
+OUTBID = 1.5  # a label that costs so much more than the input's best is not its label
+DEAREST = 3.5
+
+FARTHEST_ABOVE, FARTHEST_AFTER = 2.5, 3.0  # lines
+TIGHT = 0.9  # lines between a label and the hint or the second line below it
+TALL = 3.6  # lines; a taller text box has its label beside its first line
+MARKS = ":*： "  # that close a label
+
+
+class Pairing(NamedTuple):
+    cost: float
+    label: Label
+    control: Control
+    best: bool = True  # no other label names the control better
+
+
+class Fields:
+    def __init__(self, page: LabelledPage) -> None:
+        self._page, self._unit = page, page.unit
+        self._inputs = [control for control in page.controls if control.role in INPUTS]
+        self._words = [label for label in page.labels if any(map(str.isalnum, label.text))]
+        self._outside = [label for label in self._words if label.role not in (*INPUTS, "header")]
+        found = [each for control in self._inputs for each in self._pairings(control)]
+        owned = {each.label for each in found if _is_own(each)}
+        weighed = (
+            each._replace(cost=each.cost + UNLIKELY * (each.label in owned and not _is_own(each)))
+            for each in found
+        )
+        self._all = sorted((each for each in weighed if each.cost <= DEAREST), key=lambda each: each.cost)
+
+    def of_label(self, label: Label) -> list[Pairing]:
+        """The inputs that it may name, the likeliest first."""
+        found = []
+        for each in (each for each in self._all if each.label is label):
+            least = min(other.cost for other in self._all if other.control is each.control)
+            if each.cost <= least + OUTBID:
+                found.append(each._replace(best=each.cost <= least + TIE))
+        return found
+
+    def label_of(self, control: Control) -> Label | None:
+        labels = (each.label for each in self._all if each.control is control)
+        return next((label for label in labels if self.of_label(label)[0].control is control), None)
+
+    def names(self) -> list[str]:
+        """The label of each input, in reading order."""
+        labels = set(map(self.label_of, self._inputs))
+        return [*dict.fromkeys(bare(label.text) for label in self._words if label in labels)]
+
+    def _pairings(self, control: Control) -> list[Pairing]:
+        found = [
+            Pairing(cost + UNLIKELY * (label.control not in (None, control)), label, control)
+            for way in (self._after, self._before, self._above, self._inside)
+            for cost, label in way(control)
+        ]
+        return [each for each in found if _is_own(each)] or found
+
+    def _after(self, control: Control) -> Iterator[tuple[float, Label]]:
+        rect = control.rect
+        later = [
+            label
+            for label in self._outside
+            if -2 <= label.rect.x - rect.right <= FARTHEST_AFTER * self._unit
+            and self._on_its_line(label, rect)
+        ]
+        for label in sorted(later, key=lambda label: label.rect.y):
+            if self._is_clear(label, rect.right, label.rect.x):
+                gap = PER_GAP_RIGHT * (label.rect.x - rect.right) / self._unit
+                yield gap + (0 if control.role in TOGGLES else AFTER) + self._offset(label, rect) / 2, label
+
+    def _before(self, control: Control) -> Iterator[tuple[float, Label]]:
+        rect, unit = control.rect, self._unit
+        for label in self._outside:
+            left = label.rect.right
+            if left <= rect.x + 2 and self._on_its_line(label, rect) and self._is_clear(label, left, rect.x):
+                between = Rect(left, rect.centre.y - 4 * unit, rect.x - left - 4, 8 * unit)
+                cost = BESIDE + PER_GAP_LEFT * (rect.x - left) / unit + self._offset(label, rect)
+                cost += DIVIDED * bool(self._page.ruling.vertical(between)) + BESIDE * (
+                    control.role in TOGGLES
+                )
+                yield cost - _colon(label), label
+
+    def _above(self, control: Control) -> Iterator[tuple[float, Label]]:
+        rect, unit = control.rect, self._unit
+        over = [
+            label
+            for label in self._words
+            if label.rect.centre.y <= rect.y + 2 and shared_width(label.rect, rect) > 0
+        ]
+        over.sort(key=lambda label: -label.rect.bottom)
+        for label in over:
+            gap = max(0, rect.y - label.rect.bottom) / unit
+            between = Rect(label.rect.x, label.rect.bottom, label.rect.width, rect.y - label.rect.bottom)
+            inputs = [each for each in self._inputs if each is not control and each.rect.overlap(between)]
+            hints = [
+                each for each in over if each.rect.y >= label.rect.bottom - 2 and each.rect.overlap(between)
+            ]
+            if len(hints) == 1 and hints[0].rect.y - label.rect.bottom <= TIGHT * unit:
+                gap = max(0, rect.y - hints.pop().rect.bottom) / unit - TIE
+            if gap > FARTHEST_ABOVE or hints or inputs or label.role == "header":
+                continue
+            if label.role not in INPUTS or label.control is control:
+                indent = min(abs(label.rect.x - rect.x), abs(label.rect.centre.x - rect.centre.x)) / unit
+                cost = BESIDE + PER_GAP_ABOVE * gap + PER_INDENT * indent + BESIDE * (control.role in TOGGLES)
+                yield cost - _colon(label), label
+
+    def _inside(self, control: Control) -> Iterator[tuple[float, Label]]:
+        """A placeholder, or a label that has floated up above the text."""
+        rect, own = control.rect, [label for label in self._words if label.control is control]
+        if own and own[0].rect.bottom <= rect.centre.y + 1 and rect.height <= 1.5 * TALL * self._unit:
+            yield BESIDE if own[0].rect.height < self._unit or control.empty else INSIDE, own[0]
+        elif own and (control.empty is not False or control.role == "combobox"):
+            yield INSIDE, own[0]
+
+    def _on_its_line(self, label: Label, rect: Rect) -> bool:
+        return shared_height(label.rect, rect) > -2 and self._offset(label, rect) <= 1.2
+
+    def _offset(self, label: Label, rect: Rect) -> float:
+        """How far the label's middle is from the input's, or from the first line of a tall one."""
+        middle = label.rect.centre.y
+        off = abs(middle - rect.centre.y) / self._unit
+        if rect.height > TALL * self._unit:
+            off = min(off, max(0, rect.y - middle, middle - rect.y - 2 * self._unit) / self._unit)
+        return off
+
+    def _is_clear(self, label: Label, left: int, right: int) -> bool:
+        """Whether no other words and no input stand on the label's line between two places."""
+        between = Rect(left + 2, label.rect.centre.y - 1, right - left - 4, 3)
+        others = [each.rect for each in self._words if len(each.text) > 1 and each is not label]
+        others += [each.rect for each in self._inputs]
+        return not any(each.overlap(between) and left <= each.centre.x <= right for each in others)
+
+
+def bare(label: str) -> str:
+    """Without the marks that say only that it is a label, or that the field is required."""
+    return label.strip(MARKS) or label
+
+
+def _colon(label: Label) -> float:
+    return COLON * (label.text[-1] in MARKS)
+
+
+def _is_own(pairing: Pairing) -> bool:
+    label, control = pairing.label.rect, pairing.control
+    return (
+        control.role in TOGGLES
+        and label.x > control.rect.x
+        and pairing.cost <= OWN
+        and label.y < control.rect.bottom
+    )

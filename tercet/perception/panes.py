@@ -1,0 +1,96 @@
+"""What scrolling needs to know of a picture: where to turn the wheel, and how far its text has moved."""
+
+import statistics
+from collections import Counter
+from itertools import product
+from typing import NamedTuple
+
+from tercet.core.geometry import Point, Rect
+from tercet.perception.elements import Elements
+from tercet.perception.labels import around
+from tercet.perception.tables import TableLayout
+
+WHEELED = ("textbox", "combobox", "tab")  # the roles whose value the wheel may change
+CLEARANCE = 6  # pixels around those
+SLACK = 4  # pixels by which the box of a text that has not moved may differ
+REACH = 160  # pixels from a place within which the wheel still turns the same pane, most likely
+STEP = 12  # pixels between the points that are tried
+
+Text = tuple[str, Rect]
+
+
+class Panes(NamedTuple):
+    area: Rect
+    lines: list[Text]
+    wheeled: list[Rect]
+    places: list[Point]  # where a pane that scrolls may be, the likeliest first
+    tables: list[TableLayout]
+
+    def clear_of_controls(self, place: Point) -> Point:
+        """A point near the place with no control under it, and the fewest that could scroll under it."""
+
+        def cost(point: Point) -> tuple[bool, bool, int]:
+            passing = [each for each in self.wheeled if each.x <= point.x < each.right]
+            return any(each.contains(point) for each in passing), bool(passing), abs(point.x - place.x)
+
+        reach = max([REACH, *(each.width for each in self.wheeled if each.x <= place.x < each.right)])
+        points = (Point(place.x + dx, place.y) for dx in range(-(reach // STEP) * STEP, reach, STEP))
+        return min((each for each in points if self.area.grown(-2).contains(each)), key=cost, default=place)
+
+
+def survey(elements: Elements, area: Rect) -> Panes:
+    page, tables = elements.page, [each for each in elements.tables if each.rect.overlap(area) and each.rows]
+    labels = page.labels_in(area)
+    # A text area is a pane itself.
+    low = [each for each in page.controls if each.role in WHEELED and each.rect.height < 5 * page.unit]
+    bodies = (around(row.rect for row in table.rows).overlap(area) or area for table in tables[:2])
+    thirds = [area.x + area.width * sixth // 6 for sixth in (3, 1, 5)]
+    places = [*(body.centre for body in bodies), *(Point(x, area.centre.y) for x in thirds)]
+    apart = [
+        place
+        for at, place in enumerate(places)
+        if not any(Rect(*other, 1, 1).grown(area.width // 8).contains(place) for other in places[:at])
+    ]
+    return Panes(
+        area,
+        [(label.text, label.rect) for label in labels],
+        [each.rect.grown(CLEARANCE) for each in low],
+        apart,
+        [table.layout for table in tables if table.marked and len(table.rows) > 1],
+    )
+
+
+class Shift(NamedTuple):
+    moved: bool
+    distance: int | None = None  # pixels; None if no text is in both pictures
+    length: int = 0  # of what moved, along the way that it moved
+    only_counting: bool = False  # all that moved is one line of short marks, such as a sheet's row numbers
+
+
+def shift_between(before: Panes, after: Panes, *, down: bool) -> Shift:
+    """By the text, which neither a scroll bar that fades in nor the highlight of a row changes."""
+    gone, come = _not_in(before.lines, after.lines), _not_in(after.lines, before.lines)
+    if min(len(gone), len(come)) < 2:
+        return Shift(moved=False)
+    along, across = (1, 0) if down else (0, 1)
+    counts = Counter(text for text, _ in (*gone, *come))
+    places = {text: rect for text, rect in gone if counts[text] == 2}
+    distances = [
+        abs(places[text][along] - rect[along])
+        for text, rect in come
+        if text in places and abs(places[text][across] - rect[across]) <= SLACK // 2
+    ]
+    pane = around(rect for _, rect in (*gone, *come))
+    if distances and not statistics.mode(distances):
+        return Shift(moved=False)
+    marks = all(len(text) <= 7 and (text.isdigit() or not down) for text, _ in come)
+    counting = marks and pane[2 + across] < 6 * come[0][1].height
+    return Shift(True, statistics.mode(distances) if distances else None, pane[2 + along], counting)
+
+
+def _not_in(lines: list[Text], others: list[Text]) -> list[Text]:
+    def cell(text: str, rect: Rect, dx: int = 0, dy: int = 0) -> tuple[str, int, int]:
+        return text, rect.centre.x // SLACK + dx, rect.centre.y // SLACK + dy
+
+    known = {cell(*line, *near) for line in others for near in product((-1, 0, 1), repeat=2)}
+    return [line for line in lines if cell(*line) not in known]

@@ -1,0 +1,197 @@
+"""Tables, from a header and the rows that line up under it. Distances are in lines of text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tercet.core.geometry import Rect
+from tercet.perception.columns import ALIGNED, Column, Heading, columns_of, grid_bottom, is_numeral, places_of
+from tercet.perception.labels import Label, LabelledPage, around, in_rows, level, shared_width
+from tercet.perception.rows import PADDING, Row, rows_of, sides_of
+
+FIRST_GAP = 5  # the most between the header and the first row
+STRAYS = 2  # rows that do not line up, one after another, which end a table
+LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table whose header is out of view
+
+
+class TableLayout(NamedTuple):
+    """What is remembered of a table, for when its header has scrolled away."""
+
+    header: Rect
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Rect
+    columns: tuple[Column, ...]
+    rows: list[Row]
+    marked: bool = False  # its header is drawn as one, or has a rule below it
+
+    @property
+    def rect(self) -> Rect:
+        return around([self.header, *(row.rect for row in self.rows)])
+
+    @property
+    def layout(self) -> TableLayout:
+        return TableLayout(self.header, self.columns)
+
+    def clipped(self, area: Rect) -> "Table":
+        """With only the rows and the columns that lie mostly in the area."""
+        columns = (each for each in self.columns if area.x <= (each.left + each.right) // 2 < area.right)
+        rows = [row for row in self.rows if area.y <= row.rect.centre.y < area.bottom]
+        return replace(self, columns=tuple(columns), rows=rows)
+
+    def column_at(self, text: Rect) -> Column | None:
+        return next((each for each in self.columns if each.left <= text.centre.x < each.right), None)
+
+
+def cell_of(row: Row, column: Column) -> Rect:
+    """With all of any text that belongs to the column, but has run beyond it."""
+    rect = Rect(column.left, row.rect.y, column.right - column.left, row.rect.height)
+    return around([rect, *(label.rect for label in labels_of(row, column))])
+
+
+def labels_of(row: Row, column: Column) -> list[Label]:
+    return [label for label in row.labels if column.holds(label.rect)]
+
+
+def table_under(page: LabelledPage, header: Label) -> Table | None:
+    """The table in whose header this label would be."""
+    left, right = sides_of(page, header.rect)
+    own = page.labels_in(Rect(left, 0, right - left, page.rect.height))
+    heads = [label for label in own if level(label.rect, header.rect)]
+    if header not in heads:
+        return None
+    ink = around(label.rect for label in heads)
+    reach = Rect(left, header.rect.bottom, right - left, round(PADDING * page.unit))
+    rule = next(iter(page.ruling.horizontal(reach, share=0.7)), None)
+    wrapped = [each for each in own if rule and each not in heads and ink.y < each.rect.centre.y < rule]
+    if len(wrapped) >= len(heads):  # the rule lies below the first row
+        rule, wrapped = None, []
+    headings = _headings(heads + wrapped)
+    top = rule or ink.bottom
+    band = Rect(left, ink.y, right - left, top - ink.y)
+    grid = grid_bottom(page, headings, band)
+    below = [label for label in own if top < label.rect.centre.y < (grid or page.rect.height)]
+    rows = rows_of(page, below, left, right)
+    rows = rows if grid else list(_lined_up(page, headings, rows, top))
+    marked = rule is not None or header.role == "header"
+    if len(headings) < 2 and not marked:
+        return None
+    return Table(band, columns_of(page, headings, rows, band), rows, marked)
+
+
+def _headings(labels: list[Label]) -> list[Heading]:
+    groups: list[list[Label]] = []
+    for label in sorted(labels, key=lambda label: label.rect.x):
+        last = groups[-1] if groups else []
+        if any(shared_width(each.rect, label.rect) > 0 for each in last):
+            last.append(label)
+        elif any(map(str.isalnum, label.text)) or label.text in "#%№":  # not a sorting arrow
+            groups.append([label])
+    return [Heading(tuple(group), around(label.rect for label in group)) for group in groups]
+
+
+def _lined_up(page: LabelledPage, headings: list[Heading], rows: list[Row], top: int) -> Iterator[Row]:
+    """The rows from the header down to a wide gap, another header, or text that keeps to no column."""
+    known = [heading.rect for heading in headings]
+    widest, strays, taken = 0, 0, 0
+    for row in rows:
+        ink = around(label.rect for label in row.labels)
+        gap, top = ink.y - top, ink.bottom
+        if gap > (2 * widest + page.unit if taken > 1 else FIRST_GAP * page.unit):
+            return
+        if 2 * sum(label.role == "header" for label in row.labels) > len(row.labels):
+            return
+        spans = any(
+            sum(shared_width(label.rect, each.rect) > 0 for each in headings) > 1 for label in row.labels
+        )
+        aligned = sum(any(_is_aligned(label.rect, each) for each in known) for label in row.labels)
+        if spans or (taken > 1 and 2 * aligned < len(row.labels) + (len(row.labels) < len(headings) / 2)):
+            strays += 1
+            if strays >= STRAYS:
+                return
+            continue
+        widest, strays, taken = max(widest, gap), 0, taken + 1
+        known = [*known[: len(headings)], *known[len(headings) :][-8 * len(headings) :]]
+        known += [label.rect for label in row.labels]
+        yield row
+
+
+def _is_aligned(one: Rect, other: Rect) -> bool:
+    return any(abs(a - b) <= ALIGNED for a, b in zip(places_of(one), places_of(other), strict=True))
+
+
+def find_tables(page: LabelledPage) -> list[Table]:
+    """Every table that has a header, the fullest first."""
+    scored = []
+    for line in in_rows(page.labels):
+        taken: list[Rect] = []
+        for label in line if len(line) > 1 or line[0].role == "header" else ():
+            if label.role in (None, "header", "button") and not any(
+                r.contains(label.rect.centre) for r in taken
+            ):
+                table = table_under(page, label)
+                taken += [table.header] if table else []
+                scored += [(score, table)] if table and (score := _fullness(page, table)) else []
+    tables: list[Table] = []
+    for _, table in sorted(scored, key=lambda pair: -pair[0]):
+        if not any(table.rect.grown(-page.unit // 2).overlap(each.rect) for each in tables):
+            tables.append(table)
+    return [_without_letters(page, table) for table in tables]
+
+
+def _fullness(page: LabelledPage, table: Table) -> float:
+    """How many cells it accounts for; 0 if it does not look like a table."""
+    heads = page.labels_in(table.header)
+    drawn = 2 * sum(label.role == "header" for label in heads) > len(heads)
+    filled = [[bool(labels_of(row, column)) for column in table.columns] for row in table.rows]
+    cells = sum(map(sum, filled))
+    used = sum(map(any, zip(*filled, strict=True)))
+    if not drawn:
+        stray = sum(len(row.labels) for row in table.rows) > 1.5 * cells
+        over_numbers = [column.header for column in table.columns if column.numeric]
+        worded = not over_numbers or not all(map(is_numeral, over_numbers))  # or it is a row like the others
+        full = sum(sum(row) > 1 for row in filled) >= 2 - table.marked
+        if stray or not worded or not full or used < max(2, 0.6 * len(table.columns)):
+            return 0
+        if any(label.role in ("textbox", "combobox", "menuitem", "tab") for label in heads):
+            return 0
+    return (cells + 0.5) * (1 + drawn)
+
+
+def _without_letters(page: LabelledPage, table: Table) -> Table:
+    """A spreadsheet's own header has only letters. The one that matters is its first row of several texts."""
+    letters = [column.header for column in table.columns]
+    if len(letters) > 2 and sum(each in ascii_uppercase for each in letters) >= len(letters) - 1:
+        lettered = [each for each in table.columns if each.header in ascii_uppercase]
+        for at, row in enumerate(table.rows):
+            named = [(each, labels) for each in lettered if (labels := labels_of(row, each))]
+            if len(named) > 1:
+                columns = (each._replace(header=page.read(own) or own[0].text) for each, own in named)
+                return Table(row.rect, tuple(columns), table.rows[at + 1 :], marked=True)
+    return table
+
+
+def continued(page: LabelledPage, known: TableLayout) -> Table | None:
+    """The rows of a table whose header has scrolled out of view, if they still keep to its columns."""
+    header, columns = known
+    labels = page.labels_in(header._replace(y=0, height=page.rect.height))
+    rows = [row for row in rows_of(page, labels, header.x, header.right) if _keeps_to(row, columns)]
+    if len(rows) < 2 or rows[0].rect.y > header.bottom + rows[0].rect.height:
+        return None
+    above = [label for label in labels if label.rect.y < rows[-1].rect.y and label.rect.bottom > header.y]
+    # Another table with the same columns would show its own header.
+    if rows[0].rect.y > header.y and (
+        any(label.role == "header" for label in above) or page.labels_in(header)
+    ):
+        return None
+    return Table(header._replace(y=rows[0].rect.y, height=1), columns, rows, marked=True)
+
+
+def _keeps_to(row: Row, columns: tuple[Column, ...]) -> bool:
+    cells = [(column, own[0]) for column in columns if (own := labels_of(row, column))]
+    kept = sum(column.fits(label) for column, label in cells)
+    return kept >= max(2, LINED_UP * max(len(cells), sum(bool(column.place) for column in columns) / 2))

@@ -1,0 +1,145 @@
+"""Scrolls a pane until a target is in view, or until both of its ends have been seen."""
+
+from collections.abc import Callable
+from functools import partial
+
+import cv2
+
+from tercet.core.actions import Scroll, Target
+from tercet.core.geometry import Point, Rect
+from tercet.grounding.routes import Located, Miss, Spot
+from tercet.perception.panes import Panes, Shift, shift_between, survey
+from tercet.runtime.action.preparing import come_to_rest, send_before
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task
+from tercet.sensors.difference import changed_pixels
+from tercet.sensors.measure import Undefined
+
+Look = Callable[[], Task[Located]]
+
+MOST_TURNS = 150  # of the wheel in one direction, each by about two thirds of the pane
+MOST_NOTCHES = 30  # in one turn
+PAGE = 0.65  # of the pane's length that one turn aims for, so that no row is passed over
+ANSWER = 0.5  # seconds in which a pane begins to move
+PLACES = 3  # that the wheel is tried at
+ENDLESS = 2  # turns that bring only running numbers, as an empty spreadsheet does
+MOVED_SHARE = 0.02  # of the pixels of a frame without text
+
+
+def scroll_into_view(
+    context: RunContext,
+    look: Look,
+    first: Located,
+    *,
+    area: Rect | None,
+    ways: tuple[str, ...] = ("down", "right"),
+    places: int = PLACES,
+) -> Task[Located]:
+    """`first` is what `look` gives now. A part of a longer label counts only if no whole one turns up."""
+    search = _Search(context, look, first, area)
+    panes = yield from _survey(context, area)
+    for axis in ways:
+        for place in panes.places[:places] if panes else ():
+            for sign in (1, -1):
+                if found := (yield from search.run(place, axis, sign)):
+                    return found
+            if search.partials:
+                return (yield from search.back_to_the_part(place, axis))
+    return search.best()
+
+
+class _Search:
+    def __init__(self, context: RunContext, look: Look, first: Located, area: Rect | None) -> None:
+        self._context, self._look, self._area, self._last = context, look, area, first
+        self._unclear: Undefined | None = None
+        self._notches = {"down": 2, "right": 2}
+        self._scrolled = False
+        self.partials: set[str] = set()  # the longer labels that hold the words
+        self._note(first)
+
+    def run(self, place: Point, axis: str, sign: int, *, parts: bool = False) -> Task[Located | None]:
+        numbers = 0
+        for _ in range(MOST_TURNS):
+            turn = yield from self._turn(place, axis, sign)
+            numbers = numbers + 1 if turn.only_counting and sign > 0 else 0
+            if not turn.moved or numbers >= ENDLESS:
+                break
+            self._scrolled = True
+            found = yield from self._look()
+            self._note(found)
+            if _ends_the_search(found, parts):
+                return found
+        return None
+
+    def back_to_the_part(self, place: Point, axis: str) -> Task[Located]:
+        if len(self.partials) > 1:
+            return Miss(
+                "ambiguous", f"it is ambiguous: {' and '.join(map(repr, sorted(self.partials)))} hold it"
+            )
+        if isinstance(self._last, Spot):
+            return self._last
+        return (yield from self.run(place, axis, 1, parts=True)) or self.best()
+
+    def best(self) -> Located:
+        last = self._last
+        if isinstance(last, Miss) and last.kind != "ambiguous" and self._unclear is not None:
+            return self._unclear
+        if isinstance(last, Miss) and last.kind != "ambiguous":
+            tried = "it was scrolled from end to end" if self._scrolled else "no pane could be scrolled"
+            return Miss(last.kind, f"{last.why}; {tried}")
+        return last
+
+    def _note(self, found: Located) -> None:
+        self._last = found
+        if isinstance(found, Undefined):
+            self._unclear = found
+        else:
+            self.partials.update(found.partial)
+
+    def _turn(self, place: Point, axis: str, sign: int) -> Task[Shift]:
+        context, notches = self._context, self._notches[axis]
+        before, old = (yield from _survey(context, self._area)), context.view.frame
+        if before is None or old is None:
+            return Shift(moved=False)
+        # Over a spin box, a drop-down or a tab, the wheel would change its value.
+        point = before.clear_of_controls(place)
+        yield from send_before(context, _wheel(point, axis, sign * notches))
+        until = context.now + ANSWER
+        while context.view.frame is old and context.now < until:
+            yield
+        yield from come_to_rest(context, Rect(*point, 1, 1).grown(96))
+        after, new = (yield from _survey(context, self._area)), context.view.frame
+        if after is None or new is None or new.size != old.size:
+            return Shift(moved=False)
+        turn = shift_between(before, after, down=axis == "down")
+        if not before.lines:
+            return Shift(cv2.countNonZero(changed_pixels(old.image, new.image)) > MOVED_SHARE * new.rect.area)
+        if turn.moved and turn.distance:
+            # A turn that met the end went less far than it could, so the pace may only double.
+            fitting = int(notches * PAGE * turn.length / turn.distance)
+            self._notches[axis] = max(1, min(MOST_NOTCHES, 2 * notches, fitting))
+        elif turn.moved and notches > 1:  # it may have passed rows over
+            self._notches[axis] = notches // 2
+            yield from send_before(context, _wheel(point, axis, -sign * (notches // 2)))
+            yield from context.pause(ANSWER)
+        return turn
+
+
+def _wheel(point: Point, axis: str, notches: int) -> Scroll:
+    return Scroll(Target(point), down=notches) if axis == "down" else Scroll(Target(point), right=notches)
+
+
+def _ends_the_search(found: Located, parts: bool) -> bool:
+    if isinstance(found, Undefined):
+        return False
+    return (isinstance(found, Spot) or found.kind == "ambiguous") and (parts or not found.partial)
+
+
+def _survey(context: RunContext, area: Rect | None) -> Task[Panes | None]:
+    frame, instruments = context.view.frame, context.program.instruments
+    if frame is None:
+        return None
+    look = partial(survey, area=(area and area.overlap(frame.rect)) or frame.rect)
+    panes = yield from context.of_elements(("panes", area), look, frame)
+    instruments.tables.add(panes.tables)
+    return panes

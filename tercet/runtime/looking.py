@@ -1,0 +1,79 @@
+"""The tasks behind `runtime.find` and `runtime.table`."""
+
+from functools import partial
+from typing import NamedTuple
+
+from tercet.core.elements import Element
+from tercet.core.errors import TercetError
+from tercet.core.geometry import Rect
+from tercet.core.locator import Locator
+from tercet.perception.elements import Elements
+from tercet.perception.tables import TableLayout, continued
+from tercet.runtime.context import RunContext
+from tercet.runtime.tasks import Task, resolve
+from tercet.sensors.finding import Found, find_shown
+from tercet.sensors.measure import Undefined
+from tercet.sensors.view import View
+
+Records = list[dict[str, str | None]]
+
+
+class Listing(NamedTuple):
+    elements: list[Element]
+    why: str  # with none: what is there instead
+
+
+def find_elements(context: RunContext, locator: Locator) -> Task[Listing]:
+    yield from context.windows.ready()
+    found = yield from _found(context, context.view, locator)
+    return Listing([found.declared(each) for each in found.elements], found.matches.why)
+
+
+def _found(context: RunContext, view: View, locator: Locator) -> Task[Found]:
+    """An empty list would say that nothing is there, so what cannot be told is an error."""
+    found = yield from resolve(partial(find_shown, view, context.program.instruments, locator))
+    if isinstance(found, Undefined):
+        raise TercetError(f"it cannot be told where {locator} is: {found.why}")
+    if found.ambiguous:
+        raise TercetError(found.matches.why)
+    return found
+
+
+def read_table(context: RunContext, within: Rect | Locator | None) -> Task[Records]:
+    yield from context.windows.ready()
+    view, tables = context.view, context.program.instruments.tables
+    located = view.locate(within if isinstance(within, Rect) else None, clip=True)
+    if isinstance(located, Undefined):
+        raise TercetError(f"no table can be read: {located.why}")
+    frame, area = located
+    if isinstance(within, Locator):
+        element = (yield from _found(context, view, within)).one()
+        if isinstance(element, Undefined):
+            raise TercetError(f"no table can be read: {element.why}")
+        area = element.rect
+    known = tuple(tables.newest())
+    read = partial(_records, area, isinstance(within, Rect), known)
+    records, layouts = yield from context.of_elements(("table", within, area, known), read, frame)
+    tables.add(layouts)
+    if records is None:
+        raise TercetError(f"no table with a header can be seen{f' within {within}' if within else ''}")
+    if hidden := [each for each in (view.hidden(layout.header, 0) for layout in layouts) if each is not None]:
+        raise TercetError(f"no table can be read: {hidden[0].why}")
+    return [dict(record) for record in records]
+
+
+def _records(
+    area: Rect, clip: bool, known: tuple[TableLayout, ...], elements: Elements
+) -> tuple[Records | None, list[TableLayout]]:
+    """The records of the fullest table there, and its layout if its header is in view."""
+    page = elements.page
+    seen = [each for each in elements.tables if each.rect.overlap(area)]
+    headless = (continued(page, layout) for layout in known)
+    table = next((each for each in headless if each and each.rect.overlap(area)), None)
+    # Where the header is gone, a row may have been taken for one.
+    if seen and not (table and table.rect.overlap(seen[0].header)):
+        table = seen[0]
+    if table is None:
+        return None, []
+    records = elements.records(table.clipped(area) if clip else table)
+    return records, [table.layout] if table in seen else []

@@ -1,0 +1,79 @@
+"""The kinds of function that the language has, and one call of a function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tercet.core.errors import TercetError
+from tercet.core.geometry import Rect
+from tercet.core.images import MAX_SIDE
+from tercet.sensors.colour import ColourBank
+from tercet.sensors.instruments import Instruments
+from tercet.sensors.traits import Trait
+from tercet.sensors.values import Type
+from tercet.sensors.view import Evaluate
+
+Arguments = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One call of a function, with its arguments evaluated and everything that its builder may use."""
+
+    name: str
+    traits: Trait
+    arguments: Arguments
+    instruments: Instruments
+    bank: ColourBank
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for equal calls, so that they share their readings."""
+        return self.name, *sorted(self.arguments.items())
+
+
+@dataclass(frozen=True, slots=True)
+class Observer:
+    """A function that looks at the screen. It takes its arguments by position or by name."""
+
+    type: Type
+    traits: Trait
+    build: Callable[[Call], Evaluate]
+    required: Mapping[str, Type]
+    optional: Mapping[str, Type] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Calculation:
+    """A function of values alone. It is undefined if an argument is, unless it has `MASKS_UNDEFINED`."""
+
+    type: Type
+    operation: Callable[..., Any]
+    takes: tuple[Type, ...]  # the types that each argument may have; a parameter is given the first
+    fewest: int
+    most: float
+    traits: Trait = Trait.NONE
+
+    def accepts(self, kind: Type) -> bool:
+        return kind in self.takes or Type.ANY in self.takes
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltIn:
+    """A sensor that every file has. It is written without parentheses."""
+
+    type: Type
+    traits: Trait
+    evaluate: Evaluate
+
+
+Function = Observer | Calculation | BuiltIn
+
+
+def as_rect(numbers: tuple[float, ...]) -> Rect:
+    rect = Rect(*(round(number) for number in numbers))
+    if rect.width < 1 or rect.height < 1:
+        raise TercetError(f"the rectangle {rect} is empty; it is [x, y, width, height]")
+    if max(map(abs, rect)) > 4 * MAX_SIDE:
+        raise TercetError("this rectangle is far larger than any screen")
+    return rect
