@@ -5,7 +5,7 @@
 It needs these Debian packages:
 
     xvfb openbox xdotool x11-xserver-utils dbus-daemon fonts-noto-core adwaita-icon-theme librsvg2-common
-    adwaita-qt tcl-awthemes chromium geany git-gui idle-python3.11 keepassxc libreoffice-calc
+    tcl-awthemes chromium geany git-gui idle-python3.11 keepassxc libreoffice-calc
     libreoffice-gtk3 mousepad sqlitebrowser thunar
 
 Django, Flask-Admin, SQLAdmin and Uvicorn come from PyPI, at the versions in programs/sites/requirements.txt.

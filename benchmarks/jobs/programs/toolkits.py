@@ -23,10 +23,9 @@ def use_gtk(desktop: Desktop) -> None:
 
 
 def use_qt(desktop: Desktop) -> None:
+    """Only the scale: each Qt program here has a dark theme of its own."""
     desktop.environment["QT_SCALE_FACTOR"] = str(desktop.look.scale)
     desktop.environment["QT_FONT_DPI"] = "96"
-    if desktop.look.dark:
-        desktop.environment["QT_STYLE_OVERRIDE"] = "Adwaita-Dark"
 
 
 def use_tk(desktop: Desktop) -> None:

@@ -10,7 +10,7 @@ CHANGES = {"Harbor/Username": f"{READINGS[0]}-north", "Harbor/URL": "https://har
 
 def job(runtime):
     runtime.act(tercet.fill(tercet.target(field="Enter Password"), PASSWORD, secret=True))
-    runtime.act(tercet.click(text="Unlock", role="button"), expect='text_present("Acme Holdings")')
+    runtime.act(tercet.click(text="Unlock", role="button"), expect='text_present("Borealis")')
     user = runtime.read('region_text(find(row="Borealis", column="Username"))')
     runtime.act(
         tercet.click(row="Harbor", column="Title", exact=True, scroll=True),
@@ -20,5 +20,5 @@ def job(runtime):
     runtime.act(tercet.click("Edit Entry"), expect='region_text(find(field="Title")) == "Harbor"')
     runtime.act(tercet.fill(tercet.target(field="Username"), f"{user}-north"))
     runtime.act(tercet.fill(tercet.target(field="URL"), "https://harbor.example"))
-    runtime.act(tercet.click("OK"), expect='text_present("Portals / Harbor")')
+    runtime.act(tercet.click("OK"), expect='text_present("Searches and Tags")')
     return (user,)

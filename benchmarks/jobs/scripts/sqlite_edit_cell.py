@@ -1,25 +1,26 @@
-"""Chooses a table, reads one row's quantity, enters it in a row that is out of view, and commits."""
+"""Chooses a table, reads two quantities, enters their sum in a row that is out of view, and commits."""
 
 import tercet
 from benchmarks.jobs.data import ORDERS
 
 PROGRAM = "DB Browser"
-READINGS = (ORDERS["Acme"].quantity,)
-CHANGES = {f"orders_archive/{ORDERS['Juniper'].id}/quantity": READINGS[0]}
+READINGS = (ORDERS["Acme"].quantity, ORDERS["Acme Holdings"].quantity)
+CHANGES = {f"orders_archive/{ORDERS['Juniper'].id}/quantity": sum(READINGS)}
 
 
 def job(runtime):
     runtime.act(tercet.click(text="Browse Data", role="tab"), expect='exists(find(field="Table"))')
     runtime.act(tercet.select(tercet.target(field="Table"), "orders_archive"))
-    quantity = runtime.read('region_integer(find(row="Acme", column="quantity"))')
+    acme = runtime.read('region_integer(find(row="Acme", column="quantity"))')
+    holdings = runtime.read('region_integer(find(row="Acme Holdings", column="quantity"))')
     runtime.act(
         tercet.click(row="Juniper", column="quantity", exact=True, scroll=True),
         expect='selected(find(row="Juniper", column="quantity", exact=true))',
     )
     runtime.act(
-        [tercet.type(f"{quantity:g}"), tercet.press("enter")],
-        expect='region_integer(find(row="Juniper", column="quantity")) == $quantity',
-        params={"quantity": quantity},
+        [tercet.type(f"{acme + holdings:g}"), tercet.press("enter")],
+        expect='region_integer(find(row="Juniper", column="quantity")) == $sum',
+        params={"sum": acme + holdings},
     )
     runtime.act(tercet.click("Write Changes"), expect='not enabled(find("Write Changes"))')
-    return (quantity,)
+    return acme, holdings

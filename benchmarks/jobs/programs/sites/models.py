@@ -1,5 +1,8 @@
 """The shop's tables for SQLAlchemy. The sites run in a virtual environment of their own, without Tercet."""
 
+from decimal import Decimal
+
+from sqlalchemy import Numeric
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -14,7 +17,7 @@ class Order(Base):
     customer: Mapped[str]
     city: Mapped[str]
     quantity: Mapped[int]
-    amount: Mapped[float]
+    amount: Mapped[Decimal] = mapped_column(Numeric(10, 2))
     status: Mapped[str]
     urgent: Mapped[bool] = mapped_column(default=False)
 
@@ -24,6 +27,6 @@ class Payment(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     payer: Mapped[str]
-    amount: Mapped[float]
+    amount: Mapped[Decimal] = mapped_column(Numeric(10, 2))
     method: Mapped[str]
     cleared: Mapped[bool] = mapped_column(default=False)
