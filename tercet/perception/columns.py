@@ -72,11 +72,15 @@ def columns_of(
     for heading, (before, after) in zip(headings, pairwise(gaps), strict=True):
         labels = [label for line in in_rows(heading.labels) for label in line]
         name = (page.read(labels) or " ".join(label.text for label in labels)).replace("\n", " ")
-        column = Column(name, before[1], after[0], after[1])
-        own = [label for row in rows for label in [e for e in row.labels if column.holds(e.rect)][:1]]
-        numeric = bool(own) and all(is_numeral(label.text) for label in own)
-        columns.append(column._replace(place=_alignment([label.rect for label in own]), numeric=numeric))
+        columns.append(described(Column(name, before[1], after[0], after[1]), rows))
     return tuple(columns)
+
+
+def described(column: Column, rows: list[Row]) -> Column:
+    """With how its cells in these rows are aligned, and whether they are numbers."""
+    own = [label for row in rows for label in [each for each in row.labels if column.holds(each.rect)][:1]]
+    numeric = bool(own) and sum(is_numeral(label.text) for label in own) >= MOSTLY * len(own)
+    return column._replace(place=_alignment([label.rect for label in own]), numeric=numeric)
 
 
 def _alignment(texts: list[Rect]) -> tuple[int, int] | None:

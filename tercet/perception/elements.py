@@ -69,13 +69,16 @@ class Elements:
             and label.role in (None, "header")
             and not any(link.grown(3).encloses(label.rect) for link in links)
         }
-        cells = []
+        cells, words = [], {word for label in texts for word in label.words}
         for table in self.tables:
             for row in (Row(table.header.grown(2), page.labels_in(table.header)), *table.rows):
                 for column in table.columns:
-                    if own := [label for label in labels_of(row, column) if label in texts]:
+                    if own := [
+                        word for label in labels_of(row, column) for word in label.words if word in words
+                    ]:
                         cells.append(self.of_cell(row, column))
-                        texts -= set(own)
+                        words -= set(own)
+        texts = {label for label in texts if words.issuperset(label.words)}
         rest = (self.of_text(label.rect, page.read([label])) for label in page.labels if label in texts)
         return in_reading_order([*controls, *cells, *rest])
 
@@ -152,7 +155,7 @@ class Elements:
             {key: self.of_cell(row, column).text for key, column in zip(keys, table.columns, strict=True)}
             for row in table.rows
         )
-        return [row for row in rows if any(text != "" for text in row.values())]
+        return [row for row in rows if any(row.values())]
 
     def _other_icons(self) -> list[Element]:
         """Those that the text reader came upon, such as a game's."""

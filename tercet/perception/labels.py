@@ -1,10 +1,10 @@
 """The text and the controls of one picture, joined: each label knows the control that it is written on."""
 
 import statistics
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tercet.core.elements import TOGGLES
 from tercet.core.geometry import Point, Rect
@@ -35,6 +35,18 @@ class Label:
     @property
     def role(self) -> str | None:
         return self.control.role if self.control else None
+
+    def cut(self, apart: Callable[[Rect, Rect], bool]) -> list["Label"]:
+        """Its parts, where `apart` says so of the boxes of two words."""
+        parts = [[self.words[0]]]
+        for before, word in pairwise(self.words):
+            if apart(before.rect, word.rect):
+                parts.append([])
+            parts[-1].append(word)
+        return [self] if len(parts) == 1 else [self.with_words(part) for part in parts]
+
+    def with_words(self, words: Sequence[Word]) -> "Label":
+        return Label(tuple(words), around(word.rect for word in words), self.box, self.control)
 
 
 class LabelledPage:

@@ -116,7 +116,7 @@ class _Search:
                     if sign * (word.rect.centre.x - anchor.centre.x) > anchor.width / 2 and word.text != ":"
                 ]
                 if label and rest:
-                    part = replace(label, words=tuple(rest), rect=around(word.rect for word in rest))
+                    part = label.with_words(rest)
                     found = [each for each in found if not each.rect.contains(anchor.centre)]
                     found.append(self._elements.of_text(part.rect, self._page.read([part])))
         return found

@@ -8,7 +8,7 @@ import functools
 import hashlib
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -20,6 +20,7 @@ from tercet.perception.crops import cut_out, line_rect
 from tercet.perception.lines import Layout, detect_lines, enclosed_lines, find_lines, update_lines
 from tercet.perception.reading import Reading
 from tercet.perception.recogniser import Recogniser
+from tercet.perception.ruling import cells_of
 from tercet.perception.transcript import Transcript
 
 T = TypeVar("T")
@@ -55,6 +56,7 @@ class TextBox:
     ink: Rect
     crop: Rect  # what the recogniser saw
     transcript: Transcript
+    cell: Rect | None = None  # between two rules of a table; all that the recogniser saw of the crop
 
     def part(self, start: int, stop: int) -> Rect:
         """The box of some of the transcript's characters."""
@@ -82,7 +84,7 @@ class TextBox:
 class _Known(NamedTuple):
     pixels: Image
     layout: Layout
-    boxes: dict[Rect, TextBox]
+    boxes: dict[Rect, list[TextBox]]
 
 
 class PageReader:
@@ -176,10 +178,13 @@ class Page:
                         if not ink.grown(2 * ink.height + 4).overlap(change)
                     }
                 new = [ink for ink in layout.lines if ink not in boxes]
-                boxes |= zip(new, self._read(new), strict=True)
+                ruled = {ink: cells for ink in new if (cells := cells_of(pixels, ink))}
+                free = [ink for ink in new if ink not in ruled]
+                boxes |= {ink: [box] for ink, box in zip(free, self._read(free), strict=True)}
+                boxes |= {ink: self._read_cells(cells) for ink, cells in ruled.items()}
                 boxes = {ink: boxes[ink] for ink in layout.lines}
                 self.known, self._textures = _Known(pixels, layout, boxes), layout.textures
-                self._plain = in_reading_order(boxes.values())
+                self._plain = in_reading_order(box for cells in boxes.values() for box in cells)
             return self._plain
 
     def boxes(self) -> list[TextBox]:
@@ -204,8 +209,8 @@ class Page:
 
     def reread(self, box: TextBox) -> TextBox:
         """The box with the doubts settled that the second reader can settle."""
-        pixels = self._cut(box.crop.moved(-self.area.x, -self.area.y))
-        return TextBox(box.ink, box.crop, self._reader.remembered(self._reader.second_reading, pixels))
+        pixels = self._cut(box.crop.moved(-self.area.x, -self.area.y), box.cell)
+        return replace(box, transcript=self._reader.remembered(self._reader.second_reading, pixels))
 
     def second_opinion(self, ink: Rect) -> TextBox:
         """What PP-OCR alone reads there."""
@@ -227,6 +232,15 @@ class Page:
 
     def _read(self, inks: list[Rect]) -> list[TextBox]:
         return list(map(self._refitted, inks, self._read_once(inks)))
+
+    def _read_cells(self, cells: list[tuple[Rect, Rect]]) -> list[TextBox]:
+        """In a spreadsheet two texts may stand as close as two words, so each is read without the other."""
+        x, y, _, _ = self.area
+        read = self._reader.first_readings([self._cut(line_rect(ink), cell) for ink, cell in cells])
+        return [
+            TextBox(ink.moved(x, y), line_rect(ink).moved(x, y), transcript, cell)
+            for (ink, cell), transcript in zip(cells, read, strict=True)
+        ]
 
     def _refitted(self, ink: Rect, box: TextBox) -> TextBox:
         """Reads again with a better box, if the first reading shows one."""
@@ -257,7 +271,9 @@ class Page:
         )
         return [TextBox(ink.moved(x, y), crop.moved(x, y), transcript) for ink, crop, transcript in found]
 
-    def _cut(self, crop: Rect) -> Image:
+    def _cut(self, crop: Rect, cell: Rect | None = None) -> Image:
+        if cell is not None:
+            return as_bgra(cut_out(self._pixels[:, cell.x : cell.right], crop.moved(-cell.x, 0)))
         inside = Rect(0, 0, *self.area[2:]).encloses(crop)
         return self._pixels[crop.slices] if inside else np.asarray(cut_out(self._pixels, crop))
 

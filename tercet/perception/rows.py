@@ -40,8 +40,9 @@ def sides_of(page: LabelledPage, text: Rect) -> tuple[int, int]:
     below = ruling.horizontal(Rect(text.x, text.bottom, text.width, reach))
     above = ruling.horizontal(Rect(text.x, text.y - reach, text.width, reach))
     neighbours = page.labels_in(Rect(0, text.y, page.rect.width, text.height))
-    for y in (*below, *reversed(above)):
-        left, right = ruling.across(text.centre.x, y, CROSSING)
+    for rules in (below, above):
+        runs = (ruling.across(text.centre.x, y, CROSSING) for y in rules)
+        left, right = max(runs, key=lambda run: run[1] - run[0], default=(0, 0))
         if sum(left <= each.rect.centre.x < right for each in neighbours) > 1:  # not a border or an underline
             return left, right
     borders = ruling.vertical(Rect(0, text.y - 3 * unit, page.rect.width, text.height + 6 * unit), share=1)

@@ -1,5 +1,6 @@
 """The straight edges of a picture: the rules and stripes of tables, and the borders of panes."""
 
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -7,8 +8,10 @@ import numpy as np
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
+from tercet.perception.outlines import CONTRAST
 
 STEP = 4  # grey levels between neighbours: over a header's gradient, under the palest usual stripe
+BESIDE = 3  # pixels; a rule that is nearer to a letter may be read as a part of it
 SOLID = 0.92  # the share of its length over which a rule shows, so that other rules may cross it
 
 
@@ -34,6 +37,36 @@ class Ruling:
     def down(self, x: int, y: int, gap: int) -> tuple[int, int]:
         """The same for a vertical edge."""
         return _run(_steps(self._grey[:, max(0, x - 1) : x + 1].T).any(axis=0), y, gap)
+
+
+def cells_of(image: Image, ink: Rect) -> list[tuple[Rect, Rect]]:
+    """If rules part a line of text or stand beside it: each part's ink, and the room between its rules."""
+    rules, cells = _rules_through(image, ink), []
+    sides = [max(0, ink.x - ink.height) - 1, *rules, min(image.shape[1], ink.right + ink.height)]
+    for left, right in pairwise(sides) if rules else ():
+        cell = Rect(left + 1, ink.y, right - left - 1, ink.height)
+        if part := cell.overlap(ink):
+            away = np.abs(image[part.slices] - np.median(image[cell.slices], axis=(0, 1)))
+            own = Rect(*cv2.boundingRect((away[..., :3].max(axis=2) >= CONTRAST).view(np.uint8)))
+            cells += [(own.moved(part.x, part.y), cell)] * (own.area > 0)
+    return cells
+
+
+def _rules_through(image: Image, ink: Rect) -> list[int]:
+    """The thin vertical rules that cross a line of text, and go on farther than a caret or a letter does."""
+    reach, found, start = 2 * ink.height + 4, set(), max(0, ink.x - BESIDE - 1)
+    for top in (ink.y - reach, ink.y):  # a table's first row has none above it, and its last none below
+        strip = image[max(0, top) : top + ink.height + reach, start : ink.right + BESIDE + 1, 1].astype(
+            np.int16
+        )
+        if len(strip) == ink.height + reach and strip.shape[1] > 2:
+            # Darker or lighter than both of its neighbours, where no letter touches it.
+            left, right = strip[:, 1:-1] - strip[:, :-2], strip[:, 1:-1] - strip[:, 2:]
+            ridge = (left * right > 0) & (np.minimum(np.abs(left), np.abs(right)) >= STEP)
+            for at in np.flatnonzero(2 * ridge.sum(axis=0) >= len(strip)) + 1:
+                if np.mean(np.abs(strip[:, at] - np.median(strip[:, at])) < STEP) >= SOLID:
+                    found.add(start + int(at))
+    return sorted(found)
 
 
 def _steps(grey: Any) -> Any:

@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from tercet.core.geometry import Rect
-from tercet.perception.columns import ALIGNED, Column, Heading, columns_of, grid_bottom, is_numeral, places_of
+from tercet.perception.columns import (
+    ALIGNED,
+    Column,
+    Heading,
+    columns_of,
+    grid_bottom,
+    is_numeral,
+    places_of,
+)
 from tercet.perception.labels import Label, LabelledPage, around, in_rows, level, shared_width
 from tercet.perception.rows import PADDING, Row, rows_of, sides_of
 
@@ -61,9 +70,10 @@ def table_under(page: LabelledPage, header: Label) -> Table | None:
     """The table in whose header this label would be."""
     left, right = sides_of(page, header.rect)
     own = page.labels_in(Rect(left, 0, right - left, page.rect.height))
-    heads = [label for label in own if level(label.rect, header.rect)]
+    heads = _own_heads(page, [label for label in own if level(label.rect, header.rect)], header)
     if header not in heads:
         return None
+    heads = [part for label in heads for part in label.cut(partial(_is_separated, page))]
     ink = around(label.rect for label in heads)
     reach = Rect(left, header.rect.bottom, right - left, round(PADDING * page.unit))
     rule = next(iter(page.ruling.horizontal(reach, share=0.7)), None)
@@ -75,12 +85,38 @@ def table_under(page: LabelledPage, header: Label) -> Table | None:
     band = Rect(left, ink.y, right - left, top - ink.y)
     grid = grid_bottom(page, headings, band)
     below = [label for label in own if top < label.rect.centre.y < (grid or page.rect.height)]
-    rows = rows_of(page, below, left, right)
+    parts = [part for label in below for part in label.cut(partial(_begins_a_cell, headings, label.rect))]
+    parts = [part for label in parts for part in label.cut(partial(_is_separated, page))] if grid else parts
+    rows = rows_of(page, parts, left, right)
     rows = rows if grid else list(_lined_up(page, headings, rows, top))
     marked = rule is not None or header.role == "header"
     if len(headings) < 2 and not marked:
         return None
     return Table(band, columns_of(page, headings, rows, band), rows, marked)
+
+
+def _own_heads(page: LabelledPage, heads: list[Label], header: Label) -> list[Label]:
+    """Where headers are drawn as such, other words in their row belong to a pane beside the table."""
+    drawn = [label.rect for label in heads if label.role == "header"]
+    if 2 * len(drawn) <= len(heads):
+        return heads
+    return [label for label in heads if shared_width(label.rect, around([*drawn, header.rect])) > 0]
+
+
+def _is_separated(page: LabelledPage, one: Rect, other: Rect) -> bool:
+    both = one.union(other).grown(2)
+    return bool(page.ruling.vertical(Rect(one.right, both.y, other.x - one.right, both.height), share=1))
+
+
+def _begins_a_cell(headings: list[Heading], label: Rect, one: Rect, other: Rect) -> bool:
+    """Columns that fit their texts stand as close as words do, and only the headers tell them apart."""
+    for a, b in pairwise(heading.rect for heading in headings):
+        spans = shared_width(label, a) > 0 and shared_width(label, b) > 0
+        if spans and (
+            abs(other.x - b.x) <= ALIGNED or abs(one.right - a.right) <= ALIGNED < abs(a.x - label.x)
+        ):
+            return True
+    return False
 
 
 def _headings(labels: list[Label]) -> list[Heading]:
@@ -146,33 +182,48 @@ def find_tables(page: LabelledPage) -> list[Table]:
 def _fullness(page: LabelledPage, table: Table) -> float:
     """How many cells it accounts for; 0 if it does not look like a table."""
     heads = page.labels_in(table.header)
-    drawn = 2 * sum(label.role == "header" for label in heads) > len(heads)
+    drawn = 2 * sum(label.role == "header" for label in heads) > max(2, len(heads)) or bool(_lettered(table))
     filled = [[bool(labels_of(row, column)) for column in table.columns] for row in table.rows]
     cells = sum(map(sum, filled))
-    used = sum(map(any, zip(*filled, strict=True)))
-    if not drawn:
-        stray = sum(len(row.labels) for row in table.rows) > 1.5 * cells
-        over_numbers = [column.header for column in table.columns if column.numeric]
-        worded = not over_numbers or not all(map(is_numeral, over_numbers))  # or it is a row like the others
-        full = sum(sum(row) > 1 for row in filled) >= 2 - table.marked
-        if stray or not worded or not full or used < max(2, 0.6 * len(table.columns)):
-            return 0
-        if any(label.role in ("textbox", "combobox", "menuitem", "tab") for label in heads):
-            return 0
-    return (cells + 0.5) * (1 + drawn)
+    if drawn:
+        return 2 * cells + 1
+    if any(label.role in ("textbox", "menuitem", "tab") for label in heads):
+        return 0
+    over_numbers = [column.header for column in table.columns if column.numeric]
+    if over_numbers and all(map(is_numeral, over_numbers)):  # it is a row like the others
+        return 0
+    full = sum(sum(row) >= max(2, len(row) / 2) for row in filled)
+    lined_up = sum(column.place is not None for column in table.columns)
+    stray = sum(len(row.labels) for row in table.rows) > 1.5 * cells
+    if (
+        stray
+        or full < max(2 - table.marked, 0.6 * len(filled))
+        or lined_up < max(2, 0.6 * len(table.columns))
+    ):
+        return 0
+    return cells + table.marked / 2
+
+
+def _lettered(table: Table) -> list[Column]:
+    """The columns of a spreadsheet, whose own header has only letters."""
+    columns = [each for each in table.columns if len(each.header) <= 2 and each.header.isalpha()]
+    steps = sum(ord(b.header[-1]) - ord(a.header[-1]) == 1 for a, b in pairwise(columns))
+    return columns if steps >= max(2, len(table.columns) / 2) else []
 
 
 def _without_letters(page: LabelledPage, table: Table) -> Table:
-    """A spreadsheet's own header has only letters. The one that matters is its first row of several texts."""
-    letters = [column.header for column in table.columns]
-    if len(letters) > 2 and sum(each in ascii_uppercase for each in letters) >= len(letters) - 1:
-        lettered = [each for each in table.columns if each.header in ascii_uppercase]
-        for at, row in enumerate(table.rows):
-            named = [(each, labels) for each in lettered if (labels := labels_of(row, each))]
-            if len(named) > 1:
-                columns = (each._replace(header=page.read(own) or own[0].text) for each, own in named)
-                return Table(row.rect, tuple(columns), table.rows[at + 1 :], marked=True)
-    return table
+    """In a spreadsheet the header that matters is the first row of several texts, if the top is in view."""
+    lettered = _lettered(table)
+    for row in table.rows if lettered else ():
+        texts = [label for label in row.labels if label.rect.x > table.header.x + 3 * page.unit]
+        if len(texts) > 1:
+            inner = None if any(is_numeral(label.text) for label in texts) else table_under(page, texts[0])
+            if inner is None:
+                break
+            return replace(
+                inner, columns=tuple(each for each in inner.columns if not is_numeral(each.header))
+            )
+    return replace(table, columns=tuple(lettered)) if lettered else table
 
 
 def continued(page: LabelledPage, known: TableLayout) -> Table | None:

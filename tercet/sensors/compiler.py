@@ -278,7 +278,7 @@ class Compiler:
 
     def _arguments(self, name: str, keys: list[str], node: Node) -> Iterable[tuple[str, Node, Node]]:
         """Each argument's key, place and value. `saturation>0.5` is the key "saturation>" with 0.5."""
-        words = [key for key in keys if key.isalpha()]
+        words = [key for key in keys if key.isidentifier()]
         for position, child in enumerate(node.children):
             if child.kind == "keyword":
                 key = _SPELLINGS.get(child.value, child.value)

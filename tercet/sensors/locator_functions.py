@@ -72,6 +72,8 @@ def element_at(instruments: Instruments, sides: Evaluate) -> Evaluate:
         if isinstance(located, Undefined) or isinstance(fit := view.fit, Undefined):
             return located if isinstance(located, Undefined) else Undefined("the frame has another shape")
         frame, rect = located
+        if (hidden := view.hidden(rect, 0)) is not None:
+            return hidden
         matches = instruments.of_elements(("at", rect.centre), partial(_at, rect), frame)
         return matches if isinstance(matches, Undefined) else Found(Locator(), matches, rect, fit)
 

@@ -31,8 +31,10 @@ EXAMPLES = {
     Type.TEXT: '"mark"',
     Type.RECT: "[20, 10, 150, 40]",
     Type.PAIR: "[0, 1]",
+    Type.LOCATOR: "[20, 10, 150, 40]",
 }
-SOURCES = [name for name, function in FUNCTIONS.items() if not isinstance(function, Calculation)]
+# A locator is no value, so `find` is among the uses only.
+SOURCES = [name for name, each in FUNCTIONS.items() if not isinstance(each, Calculation) and name != "find"]
 
 
 def call(name, /, **given):
@@ -41,14 +43,20 @@ def call(name, /, **given):
     if isinstance(function, BuiltIn):
         return name
     arguments = {key: EXAMPLES[kind] for key, kind in function.required.items()}
-    arguments |= {"color": '"#141414"'} if "color" in function.optional else {}
-    written = (key + "=" * key.isalpha() + value for key, value in (arguments | given).items())
+    if name == "find":  # Its key for a colour goes with no other, and `nth` and `min_area` with that.
+        coloured = given.keys() & {"hue", "saturation", "value", "min_area", "tolerance", "color"}
+        arguments = {"color": '"#141414"'} if coloured else {"text": '"mark"'}
+    elif "color" in function.optional:
+        arguments["color"] = '"#141414"'
+    written = (key + "=" * key.isidentifier() + value for key, value in (arguments | given).items())
     return f"{name}({', '.join(written)})"
 
 
 def uses_of(x, kind):
     """Every expression of one step that needs the value of `x`, each with its type."""
     example = EXAMPLES[kind]
+    if kind is Type.LOCATOR:  # A locator is no value, but it stands for its rectangle.
+        yield from uses_of(x, Type.RECT)
     yield f"@({x})", kind
     for sign in COMPARISONS if kind is Type.NUMBER else ("==", "!="):
         yield from ((f"({a}) {sign} ({b})", Type.TRUTH) for a, b in [(x, example), (example, x), (x, x)])
