@@ -25,7 +25,7 @@ class Column(NamedTuple):
     left: int
     right: int
     reach: int  # the right side of what lies under it, such as a second button that has no header
-    place: tuple[int, int] | None = None  # how its cells are aligned: an index of `places_of`, and that place
+    places: tuple[int | None, ...] = ()  # of `places_of`, those that most of its cells share
     numeric: bool = False
 
     def holds(self, text: Rect) -> bool:
@@ -33,8 +33,11 @@ class Column(NamedTuple):
         return self.left <= min(text.centre.x, text.x + 2 * text.height) < self.right
 
     def fits(self, label: Label) -> bool:
-        aligned = self.place and abs(places_of(label.rect)[self.place[0]] - self.place[1]) <= ALIGNED
-        return bool(aligned) and (not self.numeric or is_numeral(label.text))
+        return self.is_aligned(label.rect, ALIGNED) and (not self.numeric or is_numeral(label.text))
+
+    def is_aligned(self, text: Rect, slack: int) -> bool:
+        pairs = zip(places_of(text), self.places, strict=False)
+        return any(place is not None and abs(own - place) <= slack for own, place in pairs)
 
 
 def places_of(rect: Rect) -> tuple[int, int, int]:
@@ -80,17 +83,17 @@ def described(column: Column, rows: list[Row]) -> Column:
     """With how its cells in these rows are aligned, and whether they are numbers."""
     own = [label for row in rows for label in [each for each in row.labels if column.holds(each.rect)][:1]]
     numeric = bool(own) and sum(is_numeral(label.text) for label in own) >= MOSTLY * len(own)
-    return column._replace(place=_alignment([label.rect for label in own]), numeric=numeric)
+    return column._replace(places=_alignments([label.rect for label in own]), numeric=numeric)
 
 
-def _alignment(texts: list[Rect]) -> tuple[int, int] | None:
-    found = []
-    for side, places in enumerate(zip(*map(places_of, texts), strict=True)):
-        usual = statistics.median_low(places)
-        found.append((sum(abs(place - usual) <= ALIGNED for place in places), side, usual))
-    # Numbers of one length line up in every way, and the next may be longer.
-    count, side, usual = max(found, key=lambda each: (each[0], each[1] == 0), default=(0, 0, 0))
-    return (side, usual) if texts and count >= MOSTLY * len(texts) else None
+def _alignments(texts: list[Rect]) -> tuple[int | None, ...]:
+    """Numbers of one length line up in every way, so there may be several."""
+    usual = [(places, statistics.median_low(places)) for places in zip(*map(places_of, texts), strict=True)]
+    kept = [
+        place if sum(abs(each - place) <= ALIGNED for each in places) >= MOSTLY * len(places) else None
+        for places, place in usual
+    ]
+    return tuple(kept) if any(place is not None for place in kept) else ()
 
 
 def _between(

@@ -3,13 +3,11 @@
 import difflib
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.perception.alphabet import skeleton
 from tercet.perception.controls import Control
+from tercet.perception.dots import Dots, count_dots
 from tercet.perception.fields import bare
 from tercet.perception.page import TextBox
 from tercet.perception.phrases import POSSIBLE, Phrase
@@ -23,7 +21,6 @@ BUTTONS = 5  # lines from an input's right side within which its arrow, its step
 ROOM = 1.0  # lines beside a text, within which the input may hide more of it
 CLIPPING = 3.5  # lines beside a text, for its padding and an icon, within which a part may be all that fits
 SURE_SPACE = 0.9  # the probability from which a space is surely there, or surely not
-FAINTEST_DOT = 40  # grey levels
 SYMBOLS = set("vVxX×+-−–—^~.,:;'|lI˅˄<>" + ICON)  # what the reader takes arrows, steppers and a caret for
 
 
@@ -55,56 +52,13 @@ def compare(
     if chance == 1:
         spaced = _same_spaces(boxes, wanted)
         return Contents(True) if spaced else Contents(None, f"the field shows {shown!r}, with other spaces")
+    if _is_clipped(rect, boxes, shown, wanted):
+        return Contents(None, f"the field shows only a part of its text, {shown!r}")
     if chance >= POSSIBLE or _may_be_misread(boxes, shown, wanted):
         return Contents(None, f"the field seems to show {shown!r}, but not clearly")
     if not wanted.strip() and control.empty is None:
         return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
-    if _is_clipped(rect, boxes, shown, wanted):
-        return Contents(None, f"the field shows only a part of its text, {shown!r}")
     return Contents(False, f"the field shows {shown!r}")
-
-
-class Dots(NamedTuple):
-    number: int
-    ink: Rect
-
-
-def count_dots(picture: Image, rect: Rect, *, sure: bool) -> Dots | None:
-    """The equal marks at equal steps with which the field begins. Unless it is `sure` to be masked, three."""
-    grey = cv2.cvtColor(picture[rect.slices], cv2.COLOR_BGRA2GRAY)
-    away = cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
-    middle = away[len(away) // 4 : -(len(away) // 4) or None]
-    if middle.max() < FAINTEST_DOT:
-        return None
-    stats = cv2.connectedComponentsWithStats((away > middle.max() // 2).view(np.uint8))[2][1:].tolist()
-    # A caret is a thin line, and the remains of a border reach the sides.
-    marks = sorted(
-        Rect(x, y, width, height)
-        for x, y, width, height, area in stats
-        if 3 * width > height and y > 0 and y + height < rect.height and area > 2
-    )
-    solid = {Rect(*each[:4]) for each in stats if each[4] >= (0.3 if sure else 0.6) * each[2] * each[3]}
-    runs: list[list[Rect]] = []
-    for mark in marks:
-        if not runs or not _continues(runs[-1], mark):
-            runs.append([])
-        runs[-1].append(mark)
-    run = max(runs, key=len, default=[])
-    if len(run) < (1 if sure else 3) or not all(
-        each in solid and abs(each.width - each.height) <= 2 for each in run
-    ):
-        return None
-    ink = run[0].union(run[-1])
-    if any(each not in run and ink.grown(run[0].width).overlap(each) for each in marks):
-        return None
-    return Dots(len(run), ink.moved(rect.x, rect.y))
-
-
-def _continues(run: list[Rect], mark: Rect) -> bool:
-    last = run[-1]
-    alike = max(abs(mark.width - last.width), abs(mark.height - last.height), abs(mark.y - last.y)) <= 1
-    step = run[1].x - run[0].x if len(run) > 1 else min(mark.x - last.x, 3 * last.width)
-    return alike and abs(mark.x - last.x - step) <= 1.5
 
 
 def _compare_length(dots: Dots, length: int, rect: Rect) -> Contents:

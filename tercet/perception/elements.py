@@ -65,7 +65,7 @@ class Elements:
         texts = {
             label
             for label in page.labels
-            if label not in used
+            if self.fields.whole(label) not in used
             and label.role in (None, "header")
             and not any(link.grown(3).encloses(label.rect) for link in links)
         }
@@ -97,7 +97,7 @@ class Elements:
     def of_control(self, control: Control) -> Element:
         page, role = self.page, control.role
         named = self.fields.label_of(control) if role in INPUTS else None
-        label = bare(page.read([named]) or named.text) if named else None
+        label = bare((named in page.labels and page.read([named])) or named.text) if named else None
         own = [each for each in page.labels if each.control is control]
         if role in TOGGLES:
             text = label

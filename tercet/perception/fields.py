@@ -26,6 +26,7 @@ DEAREST = 3.5
 
 FARTHEST_ABOVE, FARTHEST_AFTER = 2.5, 3.0  # lines
 TIGHT = 0.9  # lines between a label and the hint or the second line below it
+LEADING, MOST_LINES = 0.7, 3  # between the lines of a wrapped label, and their number
 TALL = 3.6  # lines; a taller text box has its label beside its first line
 MARKS = ":*： "  # that close a label
 
@@ -41,7 +42,10 @@ class Fields:
     def __init__(self, page: LabelledPage) -> None:
         self._page, self._unit = page, page.unit
         self._inputs = [control for control in page.controls if control.role in INPUTS]
-        self._words = [label for label in page.labels if any(map(str.isalnum, label.text))]
+        self._whole = _unwrapped(
+            [each for each in page.labels if any(map(str.isalnum, each.text))], self._unit
+        )
+        self._words = [*dict.fromkeys(self._whole.values())]
         self._outside = [label for label in self._words if label.role not in (*INPUTS, "header")]
         found = [each for control in self._inputs for each in self._pairings(control)]
         owned = {each.label for each in found if _is_own(each)}
@@ -51,9 +55,13 @@ class Fields:
         )
         self._all = sorted((each for each in weighed if each.cost <= DEAREST), key=lambda each: each.cost)
 
+    def whole(self, label: Label) -> Label:
+        """With its other lines, if it is wrapped."""
+        return self._whole.get(label, label)
+
     def of_label(self, label: Label) -> list[Pairing]:
         """The inputs that it may name, the likeliest first."""
-        found = []
+        found, label = [], self.whole(label)
         for each in (each for each in self._all if each.label is label):
             least = min(other.cost for other in self._all if other.control is each.control)
             if each.cost <= least + OUTBID:
@@ -139,8 +147,8 @@ class Fields:
 
     def _offset(self, label: Label, rect: Rect) -> float:
         """How far the label's middle is from the input's, or from the first line of a tall one."""
-        middle = label.rect.centre.y
-        off = abs(middle - rect.centre.y) / self._unit
+        middle = label.words[0].rect.centre.y
+        off = min(abs(each - rect.centre.y) for each in (middle, label.rect.centre.y)) / self._unit
         if rect.height > TALL * self._unit:
             off = min(off, max(0, rect.y - middle, middle - rect.y - 2 * self._unit) / self._unit)
         return off
@@ -151,6 +159,34 @@ class Fields:
         others = [each.rect for each in self._words if len(each.text) > 1 and each is not label]
         others += [each.rect for each in self._inputs]
         return not any(each.overlap(between) and left <= each.centre.x <= right for each in others)
+
+
+def _unwrapped(labels: list[Label], unit: int) -> dict[Label, Label]:
+    """For each label, the whole of it. A line that begins with a small letter goes on from the one above."""
+    groups: list[list[Label]] = []
+    for label in labels:
+        goes_on = label.control is None and (label.text[0].islower() or label.text[0] == "(")
+        above = (group for group in reversed(groups) if goes_on and _wraps(group, label.rect, unit))
+        group = next(above, None)
+        if group is None:
+            groups.append([label])
+        else:
+            group.append(label)
+    wholes = (
+        (
+            group,
+            group[0].with_words([word for each in group for word in each.words]) if group[1:] else group[0],
+        )
+        for group in groups
+    )
+    return {label: whole for group, whole in wholes for label in group}
+
+
+def _wraps(lines: list[Label], rect: Rect, unit: int) -> bool:
+    last = lines[-1]
+    flush = min(abs(last.rect.x - rect.x), abs(last.rect.right - rect.right)) <= 3
+    begun = len(lines) < MOST_LINES and not lines[0].text[0].islower() and last.text[-1] not in MARKS + "."
+    return flush and begun and last.control is None and 0 <= rect.y - last.rect.bottom <= LEADING * unit
 
 
 def bare(label: str) -> str:

@@ -128,8 +128,10 @@ class _Search:
 
         def weighed(hit: Hit) -> _Words:
             label = self._page.label_at(hit.rect)
-            shown = label and (bare(label.text) if name else label.text)
-            return _Words(hit, label, hit.whole or bool(shown and len(plain(shown)) <= len(plain(wanted))))
+            whole = self._elements.fields.whole(label) if label and what == "field" else label
+            shown = whole and (bare(whole.text) if name else whole.text)
+            short = bool(shown and len(plain(shown)) <= len(plain(wanted)))
+            return _Words(hit, label, short or (hit.whole and whole is label))
 
         found = [each for each in map(weighed, sure) if each.whole or not exact]
         doubts = [each.hit for each in map(weighed, unsure) if each.whole or not found]

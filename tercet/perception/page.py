@@ -9,6 +9,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -17,8 +18,9 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra
 from tercet.core.recent import Recent
 from tercet.perception.crops import cut_out, line_rect
+from tercet.perception.dots import SIZES, count_dots
 from tercet.perception.lines import Layout, detect_lines, enclosed_lines, find_lines, update_lines
-from tercet.perception.reading import Reading
+from tercet.perception.reading import Glyph, Reading
 from tercet.perception.recogniser import Recogniser
 from tercet.perception.ruling import cells_of
 from tercet.perception.transcript import Transcript
@@ -245,6 +247,8 @@ class Page:
     def _refitted(self, ink: Rect, box: TextBox) -> TextBox:
         """Reads again with a better box, if the first reading shows one."""
         chars, other = box.transcript.chars, None
+        if ink.height in SIZES and box.transcript.reading.doubtful and (dots := self._dots(ink, box)):
+            return dots
         letters = [at for at, char in enumerate(chars) if char.text]
         if box.transcript.reading.cut:  # a letter that touches a picture has gone with the picture's outline
             other = Rect(ink.x - ink.height, ink.y, ink.width + 2 * ink.height, ink.height)
@@ -263,6 +267,16 @@ class Page:
         )
         labels = [each for each in inside if each.transcript.legible and not each.transcript.reading.doubtful]
         return max(labels, key=lambda each: each.ink.area, default=box)
+
+    def _dots(self, ink: Rect, box: TextBox) -> TextBox | None:
+        """Those of a masked field, which would otherwise pass for words that could not be read."""
+        dots = count_dots(self._pixels, ink.grown(3).overlap(Rect(0, 0, *self.area[2:])) or ink)
+        if dots is None or dots.ink.width < ink.width - 2 * ink.height:
+            return None
+        x, y, _, height = dots.ink.moved(self.area.x - box.crop.x, self.area.y - box.crop.y)
+        sides = np.linspace(x, x + dots.ink.width, dots.number + 1).tolist()
+        glyphs = (Glyph("•", left, right, y, y + height, 1.0) for left, right in pairwise(sides))
+        return replace(box, transcript=Transcript(Reading(tuple(glyphs))))
 
     def _read_once(self, inks: list[Rect]) -> list[TextBox]:
         crops, (x, y, _, _) = [line_rect(ink) for ink in inks], self.area

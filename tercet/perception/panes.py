@@ -2,13 +2,14 @@
 
 import statistics
 from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
 from tercet.core.geometry import Point, Rect
 from tercet.perception.elements import Elements
 from tercet.perception.labels import around
-from tercet.perception.tables import TableLayout
+from tercet.perception.tables import TableLayout, with_headers
 
 WHEELED = ("textbox", "combobox", "tab")  # the roles whose value the wheel may change
 CLEARANCE = 6  # pixels around those
@@ -38,7 +39,7 @@ class Panes(NamedTuple):
         return min((each for each in points if self.area.grown(-2).contains(each)), key=cost, default=place)
 
 
-def survey(elements: Elements, area: Rect) -> Panes:
+def survey(elements: Elements, area: Rect, known: Iterable[TableLayout]) -> Panes:
     page, tables = elements.page, [each for each in elements.tables if each.rect.overlap(area) and each.rows]
     labels = page.labels_in(area)
     # A text area is a pane itself.
@@ -56,7 +57,7 @@ def survey(elements: Elements, area: Rect) -> Panes:
         [(label.text, label.rect) for label in labels],
         [each.rect.grown(CLEARANCE) for each in low],
         apart,
-        [table.layout for table in tables if table.marked and len(table.rows) > 1],
+        [table.layout for table in with_headers(page, tables, known) if table.marked and len(table.rows) > 1],
     )
 
 

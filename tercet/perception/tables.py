@@ -1,6 +1,6 @@
 """Tables, from a header and the rows that line up under it. Distances are in lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -185,15 +185,21 @@ def _fullness(page: LabelledPage, table: Table) -> float:
     drawn = 2 * sum(label.role == "header" for label in heads) > max(2, len(heads)) or bool(_lettered(table))
     filled = [[bool(labels_of(row, column)) for column in table.columns] for row in table.rows]
     cells = sum(map(sum, filled))
-    if drawn:
+    if drawn and (cells or table.header.bottom + 5 * page.unit < page.rect.height):  # not a status bar
         return 2 * cells + 1
-    if any(label.role in ("textbox", "menuitem", "tab") for label in heads):
+    others = ("textbox", "menuitem", "tab", *["button"] * (not table.marked))
+    if any(label.role in others for label in heads):
         return 0
     over_numbers = [column.header for column in table.columns if column.numeric]
     if over_numbers and all(map(is_numeral, over_numbers)):  # it is a row like the others
         return 0
     full = sum(sum(row) >= max(2, len(row) / 2) for row in filled)
-    lined_up = sum(column.place is not None for column in table.columns)
+    # Only a header that is set apart may be aligned in another way than its cells.
+    slack = page.rect.width if table.marked else page.unit
+    lined_up = sum(
+        any(column.holds(head.rect) and column.is_aligned(head.rect, slack) for head in heads)
+        for column in table.columns
+    )
     stray = sum(len(row.labels) for row in table.rows) > 1.5 * cells
     if (
         stray
@@ -233,16 +239,21 @@ def continued(page: LabelledPage, known: TableLayout) -> Table | None:
     rows = [row for row in rows_of(page, labels, header.x, header.right) if _keeps_to(row, columns)]
     if len(rows) < 2 or rows[0].rect.y > header.bottom + rows[0].rect.height:
         return None
-    above = [label for label in labels if label.rect.y < rows[-1].rect.y and label.rect.bottom > header.y]
-    # Another table with the same columns would show its own header.
-    if rows[0].rect.y > header.y and (
-        any(label.role == "header" for label in above) or page.labels_in(header)
-    ):
+    # Another table with the same columns would show its own header, where this one's was or further down.
+    above = Rect(header.x, header.y, header.width, max(0, rows[0].rect.y - header.y))
+    legible = [label for label in page.labels_in(above) if not label.box.transcript.reading.doubtful]
+    if len(legible) > 1 or 2 * sum(label.role == "header" for label in rows[0].labels) > len(rows[0].labels):
         return None
     return Table(header._replace(y=rows[0].rect.y, height=1), columns, rows, marked=True)
+
+
+def with_headers(page: LabelledPage, tables: list[Table], known: Iterable[TableLayout]) -> list[Table]:
+    """Those of the tables whose header is one, and no row of a known table whose header is out of view."""
+    headless = [table.rect for layout in known if (table := continued(page, layout))]
+    return [table for table in tables if not any(each.contains(table.header.centre) for each in headless)]
 
 
 def _keeps_to(row: Row, columns: tuple[Column, ...]) -> bool:
     cells = [(column, own[0]) for column in columns if (own := labels_of(row, column))]
     kept = sum(column.fits(label) for column, label in cells)
-    return kept >= max(2, LINED_UP * max(len(cells), sum(bool(column.place) for column in columns) / 2))
+    return kept >= max(2, LINED_UP * max(len(cells), sum(bool(column.places) for column in columns) / 2))

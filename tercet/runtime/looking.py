@@ -8,7 +8,7 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
 from tercet.perception.elements import Elements
-from tercet.perception.tables import TableLayout, continued
+from tercet.perception.tables import TableLayout, continued, with_headers
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.finding import Found, find_shown
@@ -67,12 +67,9 @@ def _records(
 ) -> tuple[Records | None, list[TableLayout]]:
     """The records of the fullest table there, and its layout if its header is in view."""
     page = elements.page
-    seen = [each for each in elements.tables if each.rect.overlap(area)]
-    headless = (continued(page, layout) for layout in known)
-    table = next((each for each in headless if each and each.rect.overlap(area)), None)
-    # Where the header is gone, a row may have been taken for one.
-    if seen and not (table and table.rect.overlap(seen[0].header)):
-        table = seen[0]
+    seen = with_headers(page, [each for each in elements.tables if each.rect.overlap(area)], known)
+    headless = [table for each in known if (table := continued(page, each)) and table.rect.overlap(area)]
+    table = max([*seen[:1], *headless], key=lambda each: len(each.rows) * len(each.columns), default=None)
     if table is None:
         return None, []
     records = elements.records(table.clipped(area) if clip else table)

@@ -31,7 +31,7 @@ class KnownTables:
     def __init__(self, state: Iterable[Any] = ()) -> None:
         self._layouts: Recent[tuple[str, ...], TableLayout] = Recent(KEPT_TABLES)
         for header, columns in reversed(list(state)):
-            restored = (Column(*each)._replace(place=each[4] and tuple(each[4])) for each in columns)
+            restored = (Column(*each)._replace(places=tuple(each[4])) for each in columns)
             self.add([TableLayout(Rect(*header), tuple(restored))])
 
     def add(self, layouts: Iterable[TableLayout]) -> None:

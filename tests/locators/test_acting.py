@@ -6,11 +6,13 @@ import tercet
 from tercet import target
 from tests import commands
 
-SLIDING = """<body style="font: 16px 'Liberation Sans'"><p id=said style="position: absolute; left: 300px"></p>
+SLIDING = """<body style="font: 16px 'Liberation Sans'">
+<p id=said style="position: absolute; left: 300px"></p>
 <div id=list style="position: absolute; top: 0"></div><script>
 for (const name of ["Apple", "Banana", "Cherry", "Damson", "Elder"]) {
   const item = list.appendChild(document.createElement("div"));
-  item.style.padding = "6px"; item.textContent = name; item.onclick = () => (said.textContent = `Chose ${name}`);
+  item.style.padding = "6px"; item.textContent = name;
+  item.onclick = () => (said.textContent = `Chose ${name}`);
 }
 function animate(time) { list.style.top = `${Math.round(PLACE)}px`; return time < UNTIL + 0.3; }</script>"""
 
@@ -117,9 +119,7 @@ def test_scrolling_finds_a_row_either_way_and_remembers_its_column(office, tmp_p
 
 
 def test_scrolling_reaches_a_column_at_the_side(office):
-    office.run(
-        "for (const cell of document.querySelectorAll('tr > :nth-child(2)')) cell.style.paddingRight = '600px'"
-    )
+    office.run("document.styleSheets[0].insertRule('tr > :nth-child(2) { padding-right: 600px }')")
     with office.attach() as runtime:
         action = tercet.click(row="1004", column="Action", scroll=True)
         assert runtime.act(action, 'text_present("order 1004")').outcome == "confirmed"

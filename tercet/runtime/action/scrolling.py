@@ -139,7 +139,9 @@ def _survey(context: RunContext, area: Rect | None) -> Task[Panes | None]:
     frame, instruments = context.view.frame, context.program.instruments
     if frame is None:
         return None
-    look = partial(survey, area=(area and area.overlap(frame.rect)) or frame.rect)
+    look = partial(
+        survey, area=(area and area.overlap(frame.rect)) or frame.rect, known=instruments.tables.newest()
+    )
     panes = yield from context.of_elements(("panes", area), look, frame)
     instruments.tables.add(panes.tables)
     return panes
