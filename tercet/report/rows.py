@@ -8,6 +8,7 @@ from tercet.core.actions import describe
 from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import REASONS, Refuted, Undetermined, shown
+from tercet.recording.entries import Region
 from tercet.report.filmstrip import sent_at
 from tercet.report.labels import fingerprint
 from tercet.review import GROUPINGS, Case
@@ -31,6 +32,7 @@ def likeness(case: Case) -> tuple[str, ...]:
 
 def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str, Any]:
     entry, verdict, trial = case.entry, case.verdict, case.entry.trial
+    target = entry.target
     row: dict[str, Any] = {
         "run": run,
         "group": group,
@@ -52,7 +54,9 @@ def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str
         "points": [receipt.aimed for receipt in verdict.receipts if receipt.aimed] or _listed(trial.point),
         "target": trial.found or _found_next(case, following),
         "foundLater": trial.found is None and _found_next(case, following) is not None,
-        "regions": [[clipped(name), rect] for name, rect in trial.regions],
+        "locator": clipped(str(target.locator)) if target and target.kinds else None,
+        "regions": [[clipped(each.name), each.rect] for each in trial.regions if not _is_match(each)],
+        "matches": _matches(trial.regions),
         "receipts": [clipped(_receipt_in_words(receipt)) for receipt in verdict.receipts],
         "notes": list(map(clipped, _notes(case))),
         "rungs": [[rung.rung, rung.name.replace("_", " "), clipped(rung.what)] for rung in entry.rungs],
@@ -63,6 +67,19 @@ def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str
     elif case.outcome == "undetermined" and isinstance(verdict, Undetermined):
         row |= {"reason": verdict.reason, "because": clipped(verdict.because or REASONS[verdict.reason])}
     return {key: value for key, value in row.items() if value not in (None, []) and value is not False}
+
+
+def _is_match(region: Region) -> bool:
+    """A rectangle is recorded under a sensor's or function's name, and a match under its locator's words."""
+    return not region.name.isidentifier()
+
+
+def _matches(regions: tuple[Region, ...]) -> list[tuple[str, list[Rect]]]:
+    """What each locator of the postcondition matched on the deciding frame."""
+    found: dict[str, list[Rect]] = {}
+    for name, rect in filter(_is_match, regions):
+        found.setdefault(clipped(name), []).append(rect)
+    return list(found.items())
 
 
 def _found_next(case: Case, following: Case | None) -> Rect | None:

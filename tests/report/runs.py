@@ -36,6 +36,30 @@ class Sign(Panel):
         return self._picture
 
 
+class Words(Sign):
+    """A click anywhere moves the first word down, and shows markup twice."""
+
+    def __init__(self):
+        super().__init__()
+        self._show(("Send", 14, 14))
+
+    def _show(self, *words):
+        picture = Image.new("RGB", (420, 200), "white")
+        for text, x, y in words:
+            ImageDraw.Draw(picture).text((x, y), text, "black", ImageFont.load_default(22))
+        self._picture = np.asarray(picture)
+
+    def button(self, button, down):
+        self._show(("Send", 14, 150), (DRAWN, 220, 40), (DRAWN, 220, 110))
+
+
+def record_locators(path):
+    words = Words()
+    with tercet.attach(screen=words, hands=words, clock=words.clock, record=path, rate=10) as runtime:
+        verdict = runtime.act(tercet.click("Send"), f'count(find("{DRAWN}")) == 2')
+    assert verdict.outcome == "confirmed", verdict
+
+
 class Windows:
     def __getattr__(self, method):
         if method in ("focused", "under"):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.commands import FIXTURES, in_process
 from tests.report.browser import fits_the_width
-from tests.report.runs import DRAWN, MARKUP, record, record_markup
+from tests.report.runs import DRAWN, MARKUP, record, record_locators, record_markup
 
 BATTERY = FIXTURES / "batteries" / "result-version-1.json"
 
@@ -112,6 +112,20 @@ def test_markup_and_formulas_stay_text(page, report, tmp_path):
         expect(tab).to_have_attribute("aria-current", "page")
         assert page.locator("i, img[src=x], b:text-is('bold')").count() == 0
     expect(page.locator("h2").first).to_have_text(f"Battery {MARKUP}")
+
+
+def test_what_locators_found_is_outlined_on_the_frame_where_it_was_found(page, report, tmp_path):
+    record_locators(tmp_path / "run.tercet")
+    report(tmp_path / "run.tercet", view="verdicts")
+    before, after = page.locator(".pair .frame").all()
+    expect(before.locator(".target .name-tag")).to_have_text("'Send'")
+    expect(after.locator(".name-tag")).to_have_text([f"2 × '{DRAWN}'"])
+    middle = "rects => rects.map(rect => rect.y.baseVal.value + rect.height.baseVal.value / 2)"
+    assert before.locator(".mark-target .halo").evaluate_all(middle) == pytest.approx([27], abs=5)
+    assert after.locator(".mark-match .halo").evaluate_all(middle) == pytest.approx([53, 123], abs=5)
+    assert (
+        before.locator(".mark-match, .mark-region").count() == page.locator("b:text-is('bold')").count() == 0
+    )
 
 
 def test_runs_play_side_by_side_over_their_whole_length(page, report, runs):

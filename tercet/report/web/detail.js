@@ -79,6 +79,7 @@ function legend(row) {
     row.points && key(crosshair(12, 9, 0.7), "aimed"),
     row.target && key(rectangle("target", rect), row.foundLater ? "target, as found next" : "target"),
     row.regions && key(rectangle("region", rect), "sensor"),
+    row.matches && key(rectangle("match", rect), "found by the postcondition"),
     key(rectangle("change", rect), "changed"),
   ];
 }

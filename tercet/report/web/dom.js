@@ -1,5 +1,7 @@
 // Builds elements. A string always becomes a text node, so nothing that a user wrote is ever parsed as markup.
 
+const LONGEST_TAG = 56; // characters; a longer name would hide what is around it
+
 function build(create, selector, parts) {
   const [tag, ...classes] = selector.split(".");
   const element = create(tag);
@@ -44,7 +46,9 @@ export function outline(kind, tag, shape) {
 }
 
 /** A name above its rectangle, or below it at the view's top. `unit` is about one pixel of the page. */
-export function nameTag(text, [x, y, , height], [left, top, across], unit) {
+export function nameTag(words, [x, y, , height], [left, top, across], unit) {
+  const [characters, room] = [[...words], Math.min(LONGEST_TAG, Math.floor((across / unit - 8) / 6.6))];
+  const text = characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : words;
   const [wide, high] = [(6.6 * text.length + 8) * unit, 15 * unit];
   const corner = [
     Math.max(left, Math.min(x - unit, left + across - wide)),
@@ -55,6 +59,22 @@ export function nameTag(text, [x, y, , height], [left, top, across], unit) {
     "g.name-tag",
     svg("rect", { ...box([...corner, wide, high]), rx: 2 * unit }),
     svg("text", { ...line, "font-size": 11 * unit }, text),
+  );
+}
+
+/** So that an outline does not hide the label that it goes round. */
+export function grown([x, y, width, height], by) {
+  return [x - by, y - by, width + 2 * by, height + 2 * by];
+}
+
+/** What a locator matches, with its words, if any, on the first match. */
+export function matchMarks(words, rects, view, unit) {
+  const places = rects.map((rect) => grown(rect, 3 * unit));
+  const name = places.length > 1 ? `${places.length} × ${words}` : words;
+  return svg(
+    "g.matches",
+    places.map((rect) => outline("match", "rect", { ...box(rect), rx: 3 * unit })),
+    Boolean(words) && places.length > 0 && nameTag(name, places[0], view, unit),
   );
 }
 

@@ -1,6 +1,6 @@
-// Draws one frame of a film, with the target, the click, the sensors' regions and what changed on it.
+// Draws one frame of a film, with the target, the click, the sensors' regions, matches and what changed.
 
-import { box, embedded, nameTag, outline, svg } from "./dom.js";
+import { box, embedded, grown, matchMarks, nameTag, outline, svg } from "./dom.js";
 
 const ZOOM_MARGIN = 48; // pixels around the marks
 const SMALLEST_VIEW = 240; // pixels wide; any nearer, and nothing around the marks would say where they are
@@ -31,6 +31,7 @@ function nearView(row, [width, height]) {
   const rects = [
     ...(row.points ?? []).map(([x, y]) => [x, y, 1, 1]),
     ...(row.regions ?? []).map(([, rect]) => rect),
+    ...(row.matches ?? []).flatMap(([, places]) => places),
     ...(row.target ? [row.target] : []),
   ];
   if (!rects.length) rects.push(...row.film.frames[row.film.after].changed);
@@ -56,9 +57,10 @@ export function rectangle(kind, rect) {
   return outline(kind, "rect", { ...box(rect), rx: kind === "target" ? 4 : 0 });
 }
 
-/** So that an outline does not hide the label that it goes round. */
-function grown([x, y, width, height], by) {
-  return [x - by, y - by, width + 2 * by, height + 2 * by];
+/** The locator's words give way on the deciding frame to those of the postcondition's matches. */
+function targetMarks(row, named, view, unit) {
+  const rect = grown(row.target, 5 * unit);
+  return svg("g.target", rectangle("target", rect), named && nameTag(row.locator, rect, view, unit));
 }
 
 export function markedFrame(row, frame, { marks, zoom }, label) {
@@ -70,13 +72,16 @@ export function markedFrame(row, frame, { marks, zoom }, label) {
   element.setAttribute("role", "img");
   element.setAttribute("aria-label", label);
   if (!marks) return element;
+  // Things move, so matches are true only of the frame on which they were found.
+  const matches = (frame === row.film.frames[row.film.after] && row.matches) || [];
   element.append(
     ...frame.changed.map((rect) => rectangle("change", rect)),
     ...(row.regions ?? []).flatMap(([name, rect]) => [
       rectangle("region", rect),
       nameTag(name, rect, view, unit),
     ]),
-    ...(row.target ? [rectangle("target", grown(row.target, 5 * unit))] : []),
+    ...(row.target ? [targetMarks(row, Boolean(row.locator) && !matches.length, view, unit)] : []),
+    ...matches.map(([words, rects]) => matchMarks(words, rects, view, unit)),
     ...(row.points ?? []).map(([x, y]) => crosshair(x + 0.5, y + 0.5, unit)),
   );
   return element;
