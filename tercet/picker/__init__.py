@@ -1,2 +1,2 @@
-"""The picker: a page on loopback where rectangles drawn on a screen become sensors, templates and fonts.
+"""The picker: a page on loopback where clicks and rectangles become locators, sensors and templates.
 Its script and style are in `web/`. It writes only the sensor file and the atlas."""

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from tercet.core.errors import TercetError
+from tercet.core.locator import quoted
 from tercet.core.recent import Recent
 from tercet.core.workers import InlineWorkers
 from tercet.core.writing import write_file
 from tercet.picker.compilation import Compilation, compile_file
-from tercet.picker.proposals import quoted
 from tercet.picker.references import SUFFIXES, Shelved, files_in
 from tercet.picker.sensorfile import Definition, SensorFile
 from tercet.picker.shelf import Shelf

@@ -10,6 +10,7 @@ import numpy as np
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
+from tercet.core.locator import quoted
 
 BAND = 32  # levels; colours within one band of each of red, green and blue are counted together
 NOTABLE = 0.02  # of the pixels; a rarer colour is an edge or a speck
@@ -27,7 +28,8 @@ class Proposal:
     kind: str
     name: str
     expression: str
-    rank: int  # lower is likelier
+    rank: int = 0  # lower is likelier
+    located: bool = False  # it uses a locator, and no rectangle
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class Patch:
 def proposals_for(patch: Patch) -> list[Proposal]:
     """One of each kind, also where it reads nothing yet, since the screen may come to show it."""
     text = patch.read(f"region_text({patch.rect})") or ""
-    word = "_".join(re.findall(r"[^\W\d_]+", text.lower())[:3])[:30]
+    word = name_from(text)
     found = [
         *_numbers(patch),
         Proposal("text", "text", f"region_text({patch.rect})", 2 if len(text) > 1 else 7),
@@ -59,8 +61,9 @@ def proposals_for(patch: Patch) -> list[Proposal]:
     return sorted(found, key=lambda proposal: proposal.rank)
 
 
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+def name_from(text: str) -> str:
+    """Its first words, for a sensor's name."""
+    return "_".join(re.findall(r"[^\W\d_]+", text.lower())[:3])[:30]
 
 
 def _numbers(patch: Patch) -> list[Proposal]:

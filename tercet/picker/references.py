@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from tercet.sensors.atlas import FONT_SUFFIX, TEMPLATE_SUFFIX
-from tercet.sensors.functions import FUNCTIONS, Observer
+from tercet.sensors.calls import Observer
+from tercet.sensors.functions import FUNCTIONS
 from tercet.sensors.syntax import Node
 
 Shelved = Literal["template", "font"]
@@ -30,7 +31,7 @@ def files_in(tree: Node, kind: Shelved, name: str) -> Iterator[Node]:
     """The texts that name this template or font, also through its file's name."""
     wanted = (name.casefold(), name.casefold() + SUFFIXES[kind])
     for call, keys in _calls(tree):
-        by_position = dict(enumerate(key for key in keys if key.isalpha()))
+        by_position = dict(enumerate(key for key in keys if key.isidentifier()))
         for position, argument in enumerate(call.children):
             named = argument.kind == "keyword"
             key, value = (

@@ -53,7 +53,7 @@ class PickerServer(ThreadingTCPServer):
         self.hosts = {f"{host}:{port}".removesuffix(":80") for host in (LOOPBACK, "localhost")}
         project = bench.project
         verbs = (
-            *(bench.look, bench.propose, bench.cut, bench.teach),
+            *(bench.look, bench.propose, bench.pick, bench.cut, bench.teach),
             *(project.save, project.rename, project.delete, project.rename_file, project.delete_file),
         )
         self.verbs: dict[str, Callable[..., Answer]] = {

@@ -5,32 +5,37 @@ A request that works on pixels names the `stamp` of the picture in view, since t
 """
 
 import base64
-import re
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
+from tercet.core.elements import Element
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
-from tercet.core.geometry import Rect
+from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
+from tercet.core.locator import Locator
 from tercet.core.ports import Layout
 from tercet.core.recent import Recent
-from tercet.core.verdict import shown
+from tercet.grounding.naming import element_at, element_in, simplest_locator
+from tercet.picker.locator_proposals import proposals_by
 from tercet.picker.project import KEPT_CUTS, Answer, Project
-from tercet.picker.proposals import Patch, proposals_for
+from tercet.picker.proposals import Patch, Proposal, proposals_for
+from tercet.picker.readings import reading_of, reading_of_sensor
 from tercet.picker.references import SUFFIXES
-from tercet.picker.sensorfile import Definition
 from tercet.picker.sources import Source, Still
 from tercet.sensors.changes import ChangeMap
+from tercet.sensors.finding import MARGIN
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View, fit_of
 
 MAX_LISTED = 200  # sensors of the file that are read for each picture
 MAX_EXPRESSIONS = 24  # in one request: the proposals and the one being typed
+LIKELY = 4  # the last rank of a rectangle's proposals that a click still offers
 KEPT_FRAMES = 8  # a page is at most a few pictures behind
 
 
@@ -68,26 +73,35 @@ class Workbench:
             "label": self._still.label,
             "notes": [note for note in (self._still.note, project.trouble) if note],
             "errors": list(project.compilation.errors.values()),
-            "sensors": [self._listed(each, view) for each in definitions[:MAX_LISTED]],
+            "sensors": [
+                reading_of_sensor(project.compilation, each, view) for each in definitions[:MAX_LISTED]
+            ],
             "unlisted": len(definitions[MAX_LISTED:]),
-            "values": [self._reading(text, view) for text in expressions[:MAX_EXPRESSIONS]],
+            "values": [reading_of(project.compilation, text, view) for text in expressions[:MAX_EXPRESSIONS]],
             "atlas": {kind: project.shelf.names(suffix) for kind, suffix in SUFFIXES.items()},
         }
 
     def propose(self, rect: Rect, stamp: int | None = None) -> Answer:
-        """Sensors for the rectangle, and the number under which its pixels are kept."""
+        """Sensors for a drawn rectangle. If it is around one element that has a name, its locator leads."""
         view = self._view(stamp)
-        declared, pixels = self._drawn(rect, view)
-        number = max(self._crops, default=0) + 1
-        self._crops[number] = pixels
-        template = self.project.lend(number, _template(pixels, declared))
+        answer, proposals = self._of_rectangle(rect, view)
+        element = element_in(view, self.project.compilation.program.instruments, rect)
+        located = self._of_element(element, view, clicked=False) if isinstance(element, Element) else []
+        # Who draws a rectangle wants a value, so the editor takes the locator's first sensor.
+        return answer | {"proposals": list(map(asdict, located + proposals)), "first": int(bool(located))}
 
-        def read(text: str) -> Any:
-            return self._reading(text, view).get("plain")
-
-        patch = Patch(declared, pixels, template, self.project.shelf.names(SUFFIXES["font"]), read)
-        proposals = [asdict(proposal) for proposal in proposals_for(patch)]
-        return {"rect": declared, "cut": number, "crop": _data_url(_png(pixels)), "proposals": proposals}
+    def pick(self, point: Point, stamp: int | None = None) -> Answer:
+        """The locator and the sensors of the element that was clicked, and then those of its rectangle."""
+        view = self._view(stamp)
+        element = element_at(view, self.project.compilation.program.instruments, point)
+        if isinstance(element, Undefined):
+            raise TercetError(f"nothing to name at {point}: {element.why}. Drag a rectangle there instead")
+        rect = element.rect.grown(MARGIN if element.role in ("text", "link") else 0)
+        rect = (view.frame and rect.overlap(view.frame.rect)) or rect
+        answer, proposals = self._of_rectangle(rect, view)
+        located = self._of_element(element, view, clicked=True)
+        proposals = [each for each in proposals if each.rank <= LIKELY or not located]
+        return answer | {"proposals": list(map(asdict, located + proposals)), "first": 0}
 
     def cut(self, name: str, rect: Rect, stamp: int | None = None) -> Answer:
         declared, pixels = self._drawn(rect, self._view(stamp))
@@ -99,6 +113,26 @@ class Workbench:
             raise TercetError("a crop was drawn too long ago; remove it, and draw it again")
         taught = self.project.shelf.teach(name, [(self._crops[cut], label) for cut, label in crops])
         return {"wrote": [str(taught.path)], "characters": taught.characters, "relabelled": taught.relabelled}
+
+    def _of_rectangle(self, rect: Rect, view: View) -> tuple[Answer, list[Proposal]]:
+        """`cut` is the number under which its pixels are kept."""
+        declared, pixels = self._drawn(rect, view)
+        number = max(self._crops, default=0) + 1
+        self._crops[number] = pixels
+        template = self.project.lend(number, _template(pixels, declared))
+        fonts = self.project.shelf.names(SUFFIXES["font"])
+        patch = Patch(declared, pixels, template, fonts, partial(self._value, view))
+        answer = {"drawn": rect, "rect": declared, "cut": number, "crop": _data_url(_png(pixels))}
+        return answer, proposals_for(patch)
+
+    def _of_element(self, element: Element, view: View, *, clicked: bool) -> list[Proposal]:
+        instruments = self.project.compilation.program.instruments
+        found = (simplest_locator(view, instruments, element, changing=each) for each in (False, True))
+        simplest, steady = (each if isinstance(each, Locator) else None for each in found)
+        return proposals_by(element, simplest, steady, partial(self._value, view), clicked=clicked)
+
+    def _value(self, view: View, text: str) -> Any:
+        return reading_of(self.project.compilation, text, view).get("plain")
 
     def _drawn(self, rect: Rect, view: View) -> tuple[Rect, Image]:
         """The rectangle as the sensor file writes it, and its pixels."""
@@ -128,32 +162,6 @@ class Workbench:
             return View(frame, layout, fit_of(size, frame))
         base = None if self._earlier is None else View(self._earlier, layout, fit_of(size, self._earlier))
         return View(self._frame, layout, fit_of(size, self._frame), base)
-
-    def _listed(self, definition: Definition, view: View) -> Answer:
-        name, line, compilation = definition.name, definition.line, self.project.compilation
-        reading: Answer
-        if line in compilation.errors:
-            reading = {"error": re.sub(r"^.*?:\d+:\d+: ", "", compilation.errors[line], count=1)}
-        elif line in compilation.skipped:
-            reading = {"why": compilation.skipped[line]}
-        else:
-            reading = self._reading(name, view, name)
-        return {"name": name, "expression": definition.expression, **reading}
-
-    def _reading(self, text: str, view: View, sensor: str | None = None) -> Answer:
-        """A `value` as the language writes it, `why` it is undefined, or an `error`; and where it looks."""
-        compilation = self.project.compilation
-        try:
-            expression = compilation.program.expression(text)
-            value = expression.evaluate(view)
-        except TercetError as error:
-            why = compilation.why_missing(text)
-            return {"why": why} if why else {"error": re.sub(r"^<expression>:\d+:\d+: ", "", str(error))}
-        regions = [rect for name, rect in expression.regions(view) if sensor in (None, name)]
-        if isinstance(value, Undefined):
-            return {"why": value.why, "regions": regions}
-        written = str(list(value)) if isinstance(value, tuple) else shown(value)
-        return {"value": written, "plain": value, "regions": regions}
 
 
 def _template(pixels: Image, declared: Rect) -> bytes:

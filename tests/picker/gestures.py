@@ -13,6 +13,10 @@ def on_page(page, x, y):
     return box["x"] + x * scale, box["y"] + y * scale
 
 
+def click(page, point):
+    page.mouse.click(*on_page(page, *point))
+
+
 def drag(page, rect):
     page.mouse.move(*on_page(page, rect.x, rect.y))
     page.mouse.down()

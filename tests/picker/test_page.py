@@ -27,6 +27,7 @@ def test_a_rectangle_on_galculator_becomes_a_sensor_that_reads_its_display(page,
         page.goto(json.loads(picker.stdout.readline())["url"])
         press("7")
         drag(page, galculator.display_rect().grown(-3))
+        page.locator(".row", has_text="region_integer([").click()
         expect(page.get_by_label("Value")).to_have_text("7")
         save_as(page, "display")
         press("4")

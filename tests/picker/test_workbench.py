@@ -22,8 +22,12 @@ def values(bench, expression):
     return [bench.look(index, 0, [expression])["values"][0].get("plain") for index in (0, 1)]
 
 
+def by_rectangle(bench, rect):
+    return [each for each in bench.propose(rect)["proposals"] if not each["located"]]
+
+
 def proposal(bench, rect, kind):
-    return next(each["expression"] for each in bench.propose(rect)["proposals"] if each["kind"] == kind)
+    return next(each["expression"] for each in by_rectangle(bench, rect) if each["kind"] == kind)
 
 
 def files(bench):
@@ -43,9 +47,14 @@ def files(bench):
     ],
 )
 def test_the_first_proposal_reads_the_thing_on_both_pictures(bench, rect, kind, wanted):
-    proposals = bench.propose(rect)["proposals"]
+    proposals = by_rectangle(bench, rect)
     assert {each["kind"] for each in proposals} >= {"number", "text", "colour", "bar", "template"}
     assert (proposals[0]["kind"], values(bench, proposals[0]["expression"])) == (kind, wanted)
+
+
+@pytest.mark.parametrize("rect", [COUNTER, LAMP, ICON])
+def test_what_has_no_name_is_proposed_only_by_its_rectangle(bench, rect):
+    assert [each for each in bench.propose(rect)["proposals"] if each["located"]] == []
 
 
 def test_rectangles_and_templates_are_saved_in_the_declared_size(bench):
@@ -209,7 +218,7 @@ def test_bad_input_ends_it_at_once(bench, tmp_path, monkeypatch, capsys, argumen
 def test_a_number_is_proposed_in_each_way_that_it_can_be_meant(bench, tmp_path, shown, wanted):
     cv2.imwrite(tmp_path / "shots" / "2.png", hud(shown, 1, lit=True))
     bench.look(1, 0, [])
-    proposals = bench.propose(COUNTER._replace(width=90))["proposals"]
+    proposals = by_rectangle(bench, COUNTER._replace(width=90))
     numbers = [each["expression"] for each in proposals if each["name"] == "number"]
     read = [each["plain"] for each in bench.look(1, 0, numbers)["values"]]
     assert list(map(repr, read)) == list(map(repr, wanted))

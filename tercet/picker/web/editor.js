@@ -1,4 +1,4 @@
-// The rectangle's proposals, the expression being written, and the sensors that the file holds.
+// The proposals for a click or a rectangle, the expression being written, and the sensors that the file holds.
 
 import { fill, h } from "../../report/web/dom.js";
 import { fitted } from "./stage.js";
@@ -18,6 +18,10 @@ import {
 
 const WRITTEN_RECT = /\[\s*\d+\s*,\s*\d+\s*,\s*\d+\s*,\s*\d+\s*,?\s*\]/g;
 
+const INVITATION =
+  "Click a field, a check box, a button, a text or a cell. Or drag over a number, a lamp or a bar, " +
+  "with a little room around it.";
+
 const field = (label) => ({ "aria-label": label, spellcheck: false, autocomplete: "off", required: true });
 const name = h("input.name", { ...field("Name"), placeholder: "name", input: edited });
 const expression = h("textarea", {
@@ -30,7 +34,7 @@ const reading = h("output.reading", { "aria-label": "Value" });
 const [saveButton, saved] = [h("button.primary.cut"), h("div", { role: "status" })];
 const renameButton = h("button.cut", { type: "button", click: changes(rename) });
 const deleteButton = h("button.cut", { type: "button", click: changes(remove) });
-const [offers, listing] = [h("div.stack"), h("div")];
+const [offers, missed, listing] = [h("div.stack.offers"), h("div", { role: "status" }), h("div")];
 const sides = ["x", "y", "width", "height"].map((side) => h("input", { type: "number", min: 0, name: side }));
 let followers = { offers: [], listing: [] }; // the elements that show values, each with how to get its reading
 let [taken, offeredName] = [null, ""]; // the last proposal that was put in the editor, and the name it came with
@@ -92,7 +96,10 @@ export function followRename(from, to) {
 function open(sensor) {
   [name.value, expression.value, offeredName, taken] = [sensor.name, sensor.expression, "", null];
   [unsaved, opened] = [false, { name: sensor.name, expression: sensor.expression }];
-  const own = sensor.expression.match(WRITTEN_RECT)?.length === 1 && sensor.regions?.length === 1;
+  const own =
+    sensor.expression.match(WRITTEN_RECT)?.length === 1 &&
+    sensor.regions?.length === 1 &&
+    !sensor.found.length;
   [state.rect, state.offer] = [null, null];
   if (own && state.seen.size) drew(fitted(sensor.regions[0]), true);
   else tell("rect");
@@ -151,13 +158,18 @@ function show() {
   update(offers, proposals, () => {
     followers = { ...followers, offers: [] };
     const read = (proposal) => () => state.readings.get(proposal.expression);
-    const rows = proposals.map((each) =>
-      row(each.kind, each.expression, () => take(each), "offers", read(each)),
-    );
-    return rows.length
-      ? [h("img.crop", { src: state.offer.crop, alt: "The rectangle's pixels" }), h("div.rows", rows)]
-      : h("p.soft", "Drag over a number, a label, a lamp or a bar, with a little room around it.");
+    const group = (title, located) => {
+      const rows = proposals
+        .filter((each) => each.located === located)
+        .map((each) => row(each.kind, each.expression, () => take(each), "offers", read(each)));
+      return rows.length > 0 && [h("h3", title), h("div.rows", rows)];
+    };
+    const crop = () => h("img.crop", { src: state.offer.crop, alt: "The rectangle's pixels" });
+    return proposals.length
+      ? [crop(), group("By locator", true), group("By rectangle", false)]
+      : h("p.soft", INVITATION);
   });
+  offers.setAttribute("aria-busy", state.picking);
   update(listing, [sensors.map((sensor) => [sensor.name, sensor.expression]), unlisted], () => {
     followers = { ...followers, listing: [] };
     const now = (n) => () => state.seen.sensors[n];
@@ -191,14 +203,14 @@ on("rect", () => {
   show();
 });
 on("offer", ({ last, moved, error }) => {
-  if (error) {
-    show();
-    return showResult(saved, { error });
-  }
-  const { proposals, rect } = state.offer;
+  fill(missed, error && h("p.note", error));
+  if (error) return;
+  const { proposals, rect, first } = state.offer;
+  const alike = proposals.filter((each) => each.kind === taken?.kind);
   const untouched = !state.expression || state.expression === taken?.expression;
-  if (!moved && (untouched || !unsaved)) return take(proposals[0], true);
-  if (untouched) return take(proposals.find((each) => each.kind === taken?.kind) ?? proposals[0]);
+  if (!moved && (untouched || !unsaved)) return take(proposals[first], true);
+  if (untouched)
+    return take(alike.find((each) => each.located === taken.located) ?? alike[0] ?? proposals[first]);
   // An expression of the user's own follows the rectangle, and keeps all else.
   const follows = (text) => last && String(text.match(/\d+/g)) === String(last.rect);
   expression.value = expression.value.replace(WRITTEN_RECT, (text) =>
@@ -229,8 +241,8 @@ export function editor() {
   );
   const labels = sides.map((input) => h("label", h("span.soft", input.name), input));
   return [
-    h("section.card", h("h2", "Rectangle"), h("div.sides", { change: resized }, labels), offers),
     form,
+    h("section.card", h("h2", "Proposals"), missed, offers, h("div.sides", { change: resized }, labels)),
     h("section.card.file", h("h2.cut", { title: about.sensors }, about.sensors), listing),
   ];
 }

@@ -1,7 +1,7 @@
-// The picture, with the sensors' regions on it, and the rectangle that the pointer or the keys draw.
+// The picture, with regions and matches on it, and the rectangle that the pointer or the keys draw.
 
-import { box, fill, h, nameTag, outline, svg } from "../../report/web/dom.js";
-import { drew, on, state, tell, update } from "./state.js";
+import { box, fill, h, matchMarks, nameTag, outline, svg } from "../../report/web/dom.js";
+import { clicked, drew, on, state, tell, update } from "./state.js";
 
 const GRIP = 7; // pixels of the page round a corner, where a drag resizes
 const SMALLEST = 3; // pixels of the page; a shorter drag is a click
@@ -78,6 +78,7 @@ sheet.addEventListener("pointermove", (event) => {
 
 sheet.addEventListener("lostpointercapture", () => {
   if (drag?.begun) drew(state.rect, drag.moved);
+  else if (drag) clicked(drag.from);
   drag = null;
 });
 
@@ -117,6 +118,18 @@ const zooms = ZOOMS.map((each) => {
   return h("button", { click }, each ? `${each}×` : "Fit");
 });
 
+/** The places of the file's sensors, each with the names of all that look there. */
+function placesOf(sensors) {
+  const places = new Map();
+  for (const { name, regions: read = [], found = [] } of sensors) {
+    for (const rect of found.length ? found.flatMap(([, rects]) => rects) : read) {
+      const names = places.get(String(rect))?.[0];
+      places.set(String(rect), [names ? `${names}, ${name}` : name, rect]);
+    }
+  }
+  return [...places.values()];
+}
+
 function draw() {
   const { size, sensors } = state.seen;
   sheet.hidden = !size;
@@ -126,18 +139,21 @@ function draw() {
   scale = zoom || Math.min(MOST_FITTED, ...room.map((side, n) => side / size[n]));
   if (!zoom && scale > 2) scale = Math.floor(scale);
   Object.assign(sheet.style, { width: `${size[0] * scale}px`, height: `${size[1] * scale}px` });
+  sheet.setAttribute("aria-busy", state.picking);
   sheet.classList.toggle("blocky", scale >= 2);
   overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
-  const named = sensors.flatMap((sensor) => (sensor.regions ?? []).map((rect) => [sensor.name, rect]));
-  const typed = (state.readings.get(state.expression)?.regions ?? []).filter(
-    (rect) => ![state.rect, ...named.map((each) => each[1])].some((other) => String(other) === String(rect)),
+  const [whole, unit] = [[0, 0, ...size], 1 / scale];
+  const { regions: read = [], found = [] } = state.readings.get(state.expression) ?? {};
+  const matched = found.flatMap(([, rects]) => rects);
+  const named = placesOf(sensors).filter(
+    ([, rect]) => !matched.some((other) => String(other) === String(rect)),
   );
-  update(regions, [named, typed, scale], () => [
-    named.map(([name, rect]) => [
-      outline("region", "rect", box(rect)),
-      nameTag(name, rect, [0, 0, ...size], 1 / scale),
-    ]),
+  const outlined = [state.rect, ...named.map(([, rect]) => rect)].map(String);
+  const typed = found.length ? [] : read.filter((rect) => !outlined.includes(String(rect)));
+  update(regions, [named, typed, found, scale], () => [
+    named.map(([name, rect]) => [outline("region", "rect", box(rect)), nameTag(name, rect, whole, unit)]),
     !drag && typed.map((rect) => outline("change", "rect", box(rect))),
+    found.map(([words, rects]) => matchMarks(matched.length > 1 && words, rects, whole, unit)), // one needs no name
   ]);
   const grip = ([cx, cy]) => svg("circle.grip", { cx, cy, r: 3.5 / scale });
   fill(drawn, state.rect && [outline("point", "rect", box(state.rect)), cornersOf(state.rect).map(grip)]);
@@ -158,7 +174,8 @@ export function stage(controls, notes) {
     viewport,
     h(
       "div.line.soft",
-      h("span", "Drag a rectangle, or use ", h("kbd", "←"), " ", h("kbd", "→"), " to move it"),
+      h("span", "Click a thing, or drag a rectangle"),
+      h("span", h("kbd", "←"), " ", h("kbd", "→"), " move it"),
       h("span", h("kbd", "Shift"), " resizes"),
       h("span", h("kbd", "Ctrl"), " by ten"),
       h("span", h("kbd", "Esc"), " clears"),

@@ -10,6 +10,7 @@ export const state = {
   frozen: about.frozen,
   seen: { stamp: -1, size: null, sensors: [], atlas: {}, notes: [], errors: [] }, // the last look's answer
   rect: null, // drawn, in the frame's pixels
+  picking: false, // a click or a rectangle waits for its proposals
   offer: null, // the server's proposals for it
   expression: "",
   readings: new Map(), // by expression
@@ -87,14 +88,26 @@ export async function watch() {
 let drawings = 0;
 
 /** Takes a rectangle. `moved` says that it is the last one adjusted, and not a new one. */
-export async function drew(rect, moved) {
-  const mine = ++drawings;
+export function drew(rect, moved) {
   state.rect = rect;
+  return askForOffer("propose", { rect }, moved);
+}
+
+/** Takes a click, which stands for the element there. */
+export function clicked(point) {
+  return askForOffer("pick", { point }, false);
+}
+
+async function askForOffer(verb, request, moved) {
+  const [mine, before] = [++drawings, state.rect];
+  state.picking = true;
   tell("rect");
-  const offer = await ask("propose", { rect, stamp: state.seen.stamp });
+  const offer = await ask(verb, { ...request, stamp: state.seen.stamp });
   if (mine !== drawings) return;
   const last = state.offer;
-  state.offer = offer.error ? null : offer;
+  [state.picking, state.offer] = [false, offer.error ? null : offer];
+  if (request.point && state.rect === before) state.rect = offer.drawn ?? null; // unless a drag has begun
+  tell("rect");
   tell("offer", { last, moved, error: offer.error });
   refresh();
 }
