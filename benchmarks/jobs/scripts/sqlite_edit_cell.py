@@ -9,7 +9,7 @@ CHANGES = {f"orders_archive/{ORDERS['Juniper'].id}/quantity": sum(READINGS)}
 
 
 def job(runtime):
-    runtime.act(tercet.click(text="Browse Data", role="tab"), expect='exists(find(field="Table"))')
+    runtime.act(tercet.click(text="Browse Data", role="tab"), expect='text_present("Acme Holdings")')
     runtime.act(tercet.select(tercet.target(field="Table"), "orders_archive"))
     acme = runtime.read('region_integer(find(row="Acme", column="quantity"))')
     holdings = runtime.read('region_integer(find(row="Acme Holdings", column="quantity"))')
