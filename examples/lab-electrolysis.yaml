@@ -12,17 +12,17 @@ steps:
     do: {type: "electrolyse 0.25 1800\n"}
     expect: commits == @commits + 1 and seconds == @seconds + 1800
   - name: hplc
-    do: {click: {text: HPLC, at: [162, 117]}}
+    do: {click: {text: HPLC, exact: true}}
     expect: commits == @commits + 1 and conversion > 0
   - name: electrolyse 0.3 1800
     do: {type: "electrolyse 0.3 1800\n"}
     expect: commits == @commits + 1 and seconds == @seconds + 1800
   - name: hplc
-    do: {click: {text: HPLC, at: [162, 117]}}
+    do: {click: {text: HPLC, exact: true}}
     expect: commits == @commits + 1 and conversion > 0
   - name: terminate
-    do: {click: {text: Terminate, at: [372, 117]}}
+    do: {click: {text: Terminate, exact: true}}
     expect: commits == @commits + 1
   - name: assay
-    do: {click: {text: Final assay, at: [477, 117]}}
+    do: {click: {text: Final assay, exact: true}}
     expect: commits == @commits + 1 and score > 0

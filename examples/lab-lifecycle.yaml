@@ -15,19 +15,19 @@ steps:
     do: {type: "heat 375 1500\n"}
     expect: commits == @commits + 1 and seconds == @seconds + 1500
   - name: hplc
-    do: {click: {text: HPLC, at: [162, 117]}}
+    do: {click: {text: HPLC, exact: true}}
     expect: commits == @commits + 1 and conversion > 0
   - name: heat 395 1800
     do: {type: "heat 395 1800\n"}
     expect: commits == @commits + 1 and seconds == @seconds + 1800
   - name: hplc
-    do: {click: {text: HPLC, at: [162, 117]}}
+    do: {click: {text: HPLC, exact: true}}
     expect: commits == @commits + 1 and conversion > 0
   - name: wait 2400
     do: {type: "wait 2400\n"}
     expect: commits == @commits + 1 and seconds == @seconds + 2400
   - name: quench
-    do: {click: {text: Quench, at: [582, 21]}}
+    do: {click: {text: Quench, exact: true}}
     expect: commits == @commits + 1 and kelvin < 300
   - name: evaporate 345 600
     do: {type: "evaporate 345 600\n"}
@@ -39,11 +39,11 @@ steps:
     do: {type: "fraction 0.7\n"}
     expect: commits == @commits + 1
   - name: gc
-    do: {click: {text: GC, at: [267, 117]}}
+    do: {click: {text: GC, exact: true}}
     expect: commits == @commits + 1 and volatiles > 0
   - name: terminate
-    do: {click: {text: Terminate, at: [372, 117]}}
+    do: {click: {text: Terminate, exact: true}}
     expect: commits == @commits + 1
   - name: assay
-    do: {click: {text: Final assay, at: [477, 117]}}
+    do: {click: {text: Final assay, exact: true}}
     expect: commits == @commits + 1 and score > 0

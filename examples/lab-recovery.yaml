@@ -6,7 +6,7 @@ steps:
   - name: get the product out
     choose:
       - name: separate at once
-        do: {click: {text: Separate, at: [162, 85]}}
+        do: {click: {text: Separate, exact: true}}
         expect: commits == @commits + 1 and millilitres < @millilitres
       - name: from the start
         steps:
@@ -23,10 +23,10 @@ steps:
             do: {type: "heat 385 1200\n"}
             expect: commits == @commits + 1 and seconds == @seconds + 1200
           - name: quench
-            do: {click: {text: Quench, at: [582, 21]}}
+            do: {click: {text: Quench, exact: true}}
             expect: commits == @commits + 1 and kelvin < 300
           - name: hplc
-            do: {click: {text: HPLC, at: [162, 117]}}
+            do: {click: {text: HPLC, exact: true}}
             expect: commits == @commits + 1 and conversion > 0
           - name: phase 0.08
             do: {type: "phase 0.08\n"}
@@ -41,7 +41,7 @@ steps:
             do: {type: "settle 360\n"}
             expect: commits == @commits + 1 and seconds == @seconds + 360
           - name: separate
-            do: {click: {text: Separate, at: [162, 85]}}
+            do: {click: {text: Separate, exact: true}}
             expect: commits == @commits + 1 and millilitres < @millilitres
           - name: wash 0.02
             do: {type: "wash 0.02\n"}
@@ -53,14 +53,14 @@ steps:
             do: {type: "concentrate 600\n"}
             expect: commits == @commits + 1 and millilitres < @millilitres
           - name: transfer
-            do: {click: {text: Transfer, at: [582, 85]}}
+            do: {click: {text: Transfer, exact: true}}
             expect: commits == @commits + 1
           - name: hplc
-            do: {click: {text: HPLC, at: [162, 117]}}
+            do: {click: {text: HPLC, exact: true}}
             expect: commits == @commits + 1 and conversion > 0
           - name: terminate
-            do: {click: {text: Terminate, at: [372, 117]}}
+            do: {click: {text: Terminate, exact: true}}
             expect: commits == @commits + 1
           - name: assay
-            do: {click: {text: Final assay, at: [477, 117]}}
+            do: {click: {text: Final assay, exact: true}}
             expect: commits == @commits + 1 and score > 0

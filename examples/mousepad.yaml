@@ -14,8 +14,7 @@ steps:
     expect: window_present("Save As")
   - name: name the file
     window: Save As
-    do: {fill: {into: {text: "Name:", nth: 1, offset: [200, 0]}, text: $path}}
-    expect: text_present($path)
+    do: {fill: {into: {field: Name}, text: $path}}
   - name: save
     once: true
     do: {click: {text: Save}}

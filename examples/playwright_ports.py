@@ -47,8 +47,7 @@ class PagePorts:
 
 
 SHOP = """<body style="font: 24px sans-serif; margin: 20px">
-<p style="margin: 0; height: 50px">In the cart:
-  <b id="count" style="position: absolute; left: 200px">0</b></p>
+<p>In the cart: <b id="count">0</b></p>
 <button style="font: inherit" onclick="setTimeout(() => count.textContent++, 800)">Add</button>
 <button style="font: inherit">Wish</button>"""
 
@@ -59,7 +58,7 @@ def main():
         page = browser.new_page(viewport={"width": 400, "height": 150})
         page.set_content(SHOP)
         ports = PagePorts(page)
-        sensors = "cart = region_integer([190, 14, 80, 40])"
+        sensors = 'cart = region_integer(find(right_of="In the cart"))'
         with tercet.attach(sensors=sensors, screen=ports, hands=ports, rate=5) as runtime:
             for label in ("Add", "Wish"):
                 print(runtime.act(tercet.click(label), expect="cart == @cart + 1"))

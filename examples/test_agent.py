@@ -10,7 +10,7 @@ SENSORS = "recordings/terms.sensors"
 
 def accept_and_upload(runtime):
     """The agent under test."""
-    accepted = runtime.act(tercet.click(310, 163), expect="agreed")
+    accepted = runtime.act(tercet.click("Accept terms"), expect="agreed")
     return accepted, runtime.act(tercet.press("ctrl+u"), expect="synced", fails_if="failed")
 
 
@@ -28,12 +28,12 @@ def test_other_input_than_was_recorded_diverges(tercet_recording):
 
 def test_on_a_world_that_drops_a_click(tercet_world):
     runtime = tercet_world("desk", sensors=SENSORS, faults=[{"kind": "dropped_click"}])
-    assert_refuted(runtime.act(tercet.click(310, 163), expect="agreed"), cause="execution")
-    assert_confirmed(runtime.act(tercet.click(310, 163), expect="agreed"))
+    assert_refuted(runtime.act(tercet.click("Accept terms"), expect="agreed"), cause="execution")
+    assert_confirmed(runtime.act(tercet.click("Accept terms"), expect="agreed"))
     assert_undetermined(runtime.act(tercet.press("shift"), expect="agreed"), reason="held_before")
 
 
 @pytest.mark.live
 def test_on_a_private_display(tercet_desktop):
     runtime = tercet_desktop("galculator", launch=["galculator"])
-    assert_confirmed(runtime.act(tercet.press("7"), expect="region_changed([10, 30, 300, 50]) > 0"))
+    assert_confirmed(runtime.act(tercet.press("7"), expect='region_integer(find(role="textbox")) == 7'))

@@ -84,6 +84,7 @@ def test_the_plan_example(tmp_path, capsys):
 
 
 def test_the_sensor_examples():
+    assert tercet.Sensors(blocks("text", "docs/locators.md")[1]).why_undefined() == {}
     sensors, error = blocks("text", "docs/sensors.md")
     assert tercet.Sensors(sensors).why_undefined() == {}
     with pytest.raises(tercet.TercetError) as caught:

@@ -6,12 +6,13 @@ steps:
     expect: count == @count + 1
 
   - name: type a name
-    do: {fill: {into: [454, 84], text: Harbour Books}}
-    expect: name == "Harbour Books"
+    do: {fill: {into: {field: Name}, text: Harbour Books}}
 
-  - name: add one, aiming too low
-    do: {click: {text: More, at: [162, 195]}}
+  - name: add one, with a target that fits two buttons
+    do: {click: {role: button, row: Less}}
     expect: count == @count + 1
+    otherwise:
+      - {click: {role: button, right_of: Less}}
 
   - name: import, which says "Saved" and saves nothing
     do: {click: {text: Import}}
@@ -23,7 +24,7 @@ steps:
     choose:
       - name: submit, before the terms are accepted
         requires: agreed
-        do: {click: [454, 204]}
+        do: {click: {text: Submit}}
         expect: saved
         budget: {attempts: 1}
       - name: upload, which shows an error

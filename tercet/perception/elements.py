@@ -105,7 +105,12 @@ class Elements:
             lines = page.page.lines(control.rect.grown(1), 0)
             text = None if any(line.doubtful for line in lines) else " ".join(line.text for line in lines)
         elif role in INPUTS:
-            own = [each for each in own if each is not named or role == "combobox"]
+            end = control.rect.right - 2.5 * control.rect.height  # beyond it lie an arrow or steppers
+            own = [
+                each
+                for each in own
+                if each is not named and (each.rect.x < end or any(map(str.isalnum, each.text)))
+            ]
             text = None if control.masked else "" if control.empty else page.read(own)
         else:
             text = page.read(own[:1] if role == "menuitem" else own) or None  # a menu adds its shortcuts

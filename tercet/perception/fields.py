@@ -46,7 +46,7 @@ class Fields:
             [each for each in page.labels if any(map(str.isalnum, each.text))], self._unit
         )
         self._words = [*dict.fromkeys(self._whole.values())]
-        self._outside = [label for label in self._words if label.role not in (*INPUTS, "header")]
+        self._outside = [label for label in self._words if self._may_name(label)]
         found = [each for control in self._inputs for each in self._pairings(control)]
         owned = {each.label for each in found if _is_own(each)}
         weighed = (
@@ -69,13 +69,24 @@ class Fields:
         return found
 
     def label_of(self, control: Control) -> Label | None:
-        labels = (each.label for each in self._all if each.control is control)
-        return next((label for label in labels if self.of_label(label)[0].control is control), None)
+        """Words inside it count only if they are surely not its value."""
+        labels = [each.label for each in self._all if each.control is control]
+        labels = [
+            each for each in labels if each.control is not control or control.empty or self._floats(each)
+        ]
+        return next(
+            (label for label in labels if any(e.control is control for e in self.of_label(label)[:1])), None
+        )
 
     def names(self) -> list[str]:
         """The label of each input, in reading order."""
         labels = set(map(self.label_of, self._inputs))
         return [*dict.fromkeys(bare(label.text) for label in self._words if label in labels)]
+
+    def _may_name(self, label: Label) -> bool:
+        """Not a field's value or a header. What seems to be a large text area may be a panel of labels."""
+        panel = label.control is not None and label.control.rect.height > 3 * TALL * self._unit
+        return panel or label.role not in (*INPUTS, "header")
 
     def _pairings(self, control: Control) -> list[Pairing]:
         found = [
@@ -136,11 +147,22 @@ class Fields:
 
     def _inside(self, control: Control) -> Iterator[tuple[float, Label]]:
         """A placeholder, or a label that has floated up above the text."""
-        rect, own = control.rect, [label for label in self._words if label.control is control]
-        if own and own[0].rect.bottom <= rect.centre.y + 1 and rect.height <= 1.5 * TALL * self._unit:
-            yield BESIDE if own[0].rect.height < self._unit or control.empty else INSIDE, own[0]
+        own = [label for label in self._words if label.control is control]
+        if own and self._floats(own[0]):
+            yield BESIDE, own[0]
         elif own and (control.empty is not False or control.role == "combobox"):
             yield INSIDE, own[0]
+
+    def _floats(self, label: Label) -> bool:
+        """It stands in the upper half of an input for one line, and is smaller than the text below it."""
+        control = label.control
+        if control is None or control.rect.height > 1.5 * TALL * self._unit:
+            return False
+        below = [each for each in self._words if each.control is control and each.rect.y >= label.rect.bottom]
+        small = all(label.rect.height <= each.rect.height for each in below) and (
+            bool(below) or control.empty
+        )
+        return label.rect.bottom <= control.rect.centre.y + 1 and bool(small)
 
     def _on_its_line(self, label: Label, rect: Rect) -> bool:
         return shared_height(label.rect, rect) > -2 and self._offset(label, rect) <= 1.2
@@ -157,7 +179,10 @@ class Fields:
         """Whether no other words and no input stand on the label's line between two places."""
         between = Rect(left + 2, label.rect.centre.y - 1, right - left - 4, 3)
         others = [each.rect for each in self._words if len(each.text) > 1 and each is not label]
-        others += [each.rect for each in self._inputs]
+        # A sign for help right after a label looks much like a radio button.
+        others += [
+            each.rect for each in self._inputs if each.role not in TOGGLES or each.rect.x > left + self._unit
+        ]
         return not any(each.overlap(between) and left <= each.centre.x <= right for each in others)
 
 

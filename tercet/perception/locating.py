@@ -1,5 +1,6 @@
 """Finds what a locator names among the elements of one picture. It is a pure function of the pixels."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from tercet.perception.elements import Elements
 from tercet.perception.fields import bare
 from tercet.perception.labels import Label, around, level
 from tercet.perception.phrases import Hit, Phrase
+from tercet.perception.reading import DAMAGED
 from tercet.perception.relations import Relation, chosen, on_their_sides
 from tercet.perception.rows import Row, row_around
 from tercet.perception.tables import Table, TableLayout, cell_of, continued, table_under
 from tercet.perception.transcript import folded, plain
 
+PLAUSIBLE, LONG_NAME = 0.1, 7  # a probability; characters
 MOST_NAMED = 20  # fields or columns in the message of a miss
 
 
@@ -60,6 +63,21 @@ def locate(elements: Elements, query: Query, known: Sequence[TableLayout] = ()) 
     except _NoneError as none:
         found = none.matches
     return replace(found, partial=search.partial, seen=search.seen)
+
+
+def _is_close_enough(hit: Hit, name: str) -> bool:
+    """A screen has few labels and headers, and two long ones never differ by a letter that is in doubt.
+
+    They may differ by a number, and the names in rows by anything.
+    """
+    digits = [re.sub(r"\D", "", each) for each in (hit.text, name)]
+    return (
+        hit.chance >= PLAUSIBLE
+        and len(plain(name)) >= LONG_NAME
+        and digits[0] == digits[1]
+        and not hit.boxes[0].transcript.garbled
+        and DAMAGED not in hit.boxes[0].transcript.shapes
+    )
 
 
 class _Search:
@@ -126,6 +144,9 @@ class _Search:
         exact, wanted = bool(self._locator.exact), bare(text) if name else text
         sure, unsure, near = Phrase(wanted, cased=exact).find(self._page.page, self._page.rect, True)
 
+        if name and not any(hit.whole for hit in sure):
+            sure = sure + [hit for hit in unsure if _is_close_enough(hit, wanted)]
+
         def weighed(hit: Hit) -> _Words:
             label = self._page.label_at(hit.rect)
             whole = self._elements.fields.whole(label) if label and what == "field" else label
@@ -138,6 +159,7 @@ class _Search:
         doubts = [hit for hit in doubts if what != "text" or self._is_placed(hit.rect)]
         if doubts and not any(each.whole for each in found):
             hit = max(doubts, key=lambda hit: hit.chance)
+            hit = hit._replace(text=(self._page.label_at(hit.rect) or hit).text)
             raise _NoneError(
                 f"the text {hit.text!r} at {hit.rect} is unclear, and may be {text!r}", unclear=True
             )

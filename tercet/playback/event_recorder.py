@@ -74,7 +74,7 @@ def _circumstances(verification: Verification) -> Circumstances:
         delivered_at=watch.judge.sent,
         hovered_at=watch.hovered_at,
         point=spot.point if spot else None,
-        found=spot.rect if spot else None,
+        found=(spot.element.rect if spot.element else spot.rect) if spot else None,
         regions=tuple(Region(*each) for each in found_on(seen.view)) if seen else (),
         params=postcondition.params,
         times=verification.times,

@@ -26,7 +26,7 @@ def main(replace_samples):
     example.unlink(missing_ok=True)
     sensors = example.with_suffix(".sensors").read_text()
     with tercet.attach(world="desk", sensors=sensors, record=example) as runtime:
-        runtime.act(tercet.click(310, 163), "agreed")
+        runtime.act(tercet.click("Accept terms"), "agreed")
         idle(runtime, SLACK)
         runtime.act(tercet.press("ctrl+u"), "synced", fails_if="failed")
         idle(runtime, SLACK)
