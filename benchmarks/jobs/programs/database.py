@@ -14,7 +14,7 @@ create table orders (
     id integer primary key, customer text, city text, quantity integer, amount real, status text,
     urgent integer
 );
-create table orders_archive as select * from orders;
+create table orders_old as select * from orders;
 create table payments (id integer primary key, payer text, amount real, method text, cleared integer);
 insert into payments values (1, 'Acme Tools', 250.75, 'Card', 1), (2, 'Delta', 980.25, 'Cash', 0);
 """
@@ -24,7 +24,7 @@ def seed(desktop: Desktop) -> Path:
     path = desktop.home / FILE
     with contextlib.closing(sqlite3.connect(path)) as database, database:
         database.executescript(SCHEMA)
-        for table in ("orders", "orders_archive"):
+        for table in ("orders", "orders_old"):
             database.executemany(f"insert into {table} values (?, ?, ?, ?, ?, ?, ?)", ORDERS.values())
     return path
 

@@ -5,12 +5,12 @@ from benchmarks.jobs.data import ORDERS
 
 PROGRAM = "DB Browser"
 READINGS = (ORDERS["Acme"].quantity, ORDERS["Acme Holdings"].quantity)
-CHANGES = {f"orders_archive/{ORDERS['Juniper'].id}/quantity": sum(READINGS)}
+CHANGES = {f"orders_old/{ORDERS['Juniper'].id}/quantity": sum(READINGS)}
 
 
 def job(runtime):
     runtime.act(tercet.click(text="Browse Data", role="tab"), expect='text_present("Acme Holdings")')
-    runtime.act(tercet.select(tercet.target(field="Table"), "orders_archive"))
+    runtime.act(tercet.select(tercet.target(field="Table"), "orders_old"))
     acme = runtime.read('region_integer(find(row="Acme", column="quantity"))')
     holdings = runtime.read('region_integer(find(row="Acme Holdings", column="quantity"))')
     runtime.act(
