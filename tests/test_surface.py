@@ -32,14 +32,17 @@ MADE_BY_TERCET = {
     "HandedOff",
     "Firing",
     "Target",
+    "Element",
 }
 
 
 # What Tercet's own parts call on a public class. Users are not offered these.
 INTERNAL = {
     "Arbiter": "from_state is_suppressed order record scene_of state suppress",
+    "Element": "content is_control mapped",
+    "Target": "given kinds locator mapped walk",
     "Guards": "denies objection",
-    "Recording": "decoding inputs last_tick readings rows shots state state_ticks",
+    "Recording": "decoding inputs last_tick of_kind readings rows shots state state_ticks",
     "Histogram": "notes unsure",
     "Situation": "preparer",
     "Seat": "advise attribute choose propose seated",

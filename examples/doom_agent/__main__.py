@@ -18,15 +18,10 @@ from collections import Counter
 from pathlib import Path
 
 import tercet
-from tercet import Subgoal
+from tercet import Rect, Subgoal
 from tercet.events import Decided
 
-SENSORS = """
-ammo = region_integer([4, 408, 86, 44])
-health = region_integer([94, 408, 114, 44])
-monster = region_fraction([296, 198, 48, 16], hue=[10, 45], saturation>0.2, value>0.25) < 0.9
-turned = region_changed([0, 20, 640, 80]) > 0.01
-"""
+DIGITS = tercet.target(hue=(350, 10), saturation=(0.95, 1), value=(0.3, 1), min_area=100)
 FIRE = tercet.hold("f", 0.08)  # the game looks at its keys 35 times a second
 BURST = 4  # shots
 LEFT = tercet.hold("left", 0.5)
@@ -34,6 +29,23 @@ SHOT = "ammo < @ammo"
 TIMES = {"respond": 0.7, "timeout": 1.5, "hold": 0.1, "quiet": 0.1}
 STARTS, START_SECONDS = 3, 30
 FAULTS = [{"kind": "dropped_key", "fires": "always", "chance": 0.2}]
+
+
+def sensors_for(runtime):
+    """The status bar's captions cannot be read, so its red digits are found, once, by their colour."""
+    runtime.wait(f"count({DIGITS.source}) >= 6", timeout=60)
+    digits = [each.rect for each in runtime.find(DIGITS)]
+    (_, top, width, height), middle = digits[0], runtime.frame().shape[1] // 2
+    ammo = digits[0].moved(-width, 0).union(digits[1]).grown(height // 8)  # with room for a third digit
+    health = digits[2].union(digits[5]).grown(height // 8)
+    ahead = Rect(middle - width, top // 2 - height // 4, 2 * width, height // 2)
+    skyline = Rect(0, top // 20, 2 * middle, top // 5)
+    return f"""
+        ammo = region_integer({ammo})
+        health = region_integer({health})
+        monster = region_fraction({ahead}, hue=[10, 45], saturation>0.2, value>0.25) < 0.9
+        turned = region_changed({skyline}) > 0.01
+    """
 
 
 def play(runtime, shots, wanted):
@@ -75,8 +87,9 @@ def session(wanted, record=None):
         game = start_game(display, scratch)
         try:
             place = {"display": display, "wait": 60, "faults": FAULTS, "record": record}
-            with tercet.attach("doom", SENSORS, on_event=note, **place, **TIMES) as runtime:
+            with tercet.attach("doom", on_event=note, **place, **TIMES) as runtime:
                 began = time.monotonic()
+                runtime.define(sensors_for(runtime))
                 runtime.wait("defined(ammo)", timeout=60)
                 play(runtime, shots, wanted)
                 pace, seconds = runtime.pace, time.monotonic() - began

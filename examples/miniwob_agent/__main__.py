@@ -64,7 +64,7 @@ def play(page, runtime, task, seed, drive):
     began = time.monotonic()
     try:
         finished = all(drive(runtime, subgoal) for subgoal in TASKS[task](runtime))
-    except (LostError, IndexError):
+    except (LostError, tercet.TercetError):
         finished = False
     won = page.evaluate("WOB_DONE_GLOBAL && WOB_RAW_REWARD_GLOBAL > 0.99")
     verdict = "real" if won else "claimed" if finished else "handed_off"

@@ -4,15 +4,15 @@ import operator
 import re
 
 import tercet
-from tercet import Subgoal, click
+from tercet import Rect, Subgoal, click, target
 
-# The page is 330 by 215, and the browser shows it twice as large.
-SENSORS = """
-instruction = region_text([0, 0, 320, 98])
-over = region_fraction([0, 0, 320, 100], value<0.2) > 0.9
-reward = region_number([496, 18, 120, 36])
+PANEL = target(color="#ffff00", min_area=5000)  # the yellow one with the instruction
+SENSORS = f"""
+instruction = region_text({PANEL.source})
+over = not exists({PANEL.source})
+reward = region_number(find(right_of="Last reward"))
 """
-AREA = (0, 100, 320, 460)
+BOX = target(role="textbox", below=PANEL)
 OPERATORS = {"+": operator.add, "-": operator.sub, "x": operator.mul}
 
 
@@ -31,88 +31,95 @@ def step(action, expect, **more):
     return Subgoal(do=action, expect=expect, budget={"attempts": 6}, **more)
 
 
-def finish(**target):
+def finish(**keys):
     """Any wrong button ends the episode too, so the reward that the page shows is the second witness."""
-    return step(click(**target), "over and reward > 0.9", fails_if="over and reward <= 0.9", repeatable=True)
+    won, lost = "over and reward > 0.9", "over and reward <= 0.9"
+    return step(click(below=PANEL, **keys), won, fails_if=lost, repeatable=True)
 
 
 def submit():
-    return finish(text="Submit", within=AREA)
+    return finish(text="Submit")
 
 
-def boxes(runtime):
-    """The controls below the instruction, from the top down."""
-    found = [rect for rect in runtime.marks()[1] if rect.x < 320 and rect.y >= 100 and rect.height >= 30]
-    if not found:
-        raise LostError("there is no control on the page")
-    return sorted(found, key=lambda rect: rect.y)
+def place(runtime, locator):
+    found = runtime.find(locator)
+    if len(found) != 1:
+        raise LostError(f"{locator} has {len(found)} matches")
+    return found[0].rect
 
 
-def enter(box, text):
-    """Focuses a box, and types into it, one verdict to a character."""
-    ring = f"region_fraction({list(box.grown(3))}, value<0.2)"
-    inside = f"region_text({list(box.grown(-5))})"
-    yield step(click(box.centre), f"{ring} > @{ring} + 0.03", repeatable=True)
+def enter(text):
+    """Focuses the box, and types into it, one verdict to a character, since some keys are lost."""
+    yield step(click(BOX), f"focused({BOX.source})", repeatable=True)
     for character in text:
-        yield step(tercet.type(character), f"{inside} != @{inside}")
+        yield step(tercet.type(character), f"region_text({BOX.source}) != @region_text({BOX.source})")
 
 
 def click_test(runtime):
-    yield finish(at=boxes(runtime)[0].centre)
+    yield finish(role="button")
 
 
 def click_test_2(runtime):
     (label,) = match(r"button (\w+)", runtime.read("instruction"))
-    yield finish(text=label, within=AREA)
+    yield finish(text=label)
 
 
 def click_tab(runtime):
     (label,) = match(r"(Tab #\d)", runtime.read("instruction"))
-    yield finish(text=label, within=AREA)
+    yield finish(text=label)
+
+
+def focus_text(runtime):
+    yield finish(role="textbox")
 
 
 def focus_text_2(runtime):
-    (place,) = match(r"(\d)", runtime.read("instruction"))
-    yield finish(at=boxes(runtime)[int(place) - 1].centre)
+    (number,) = match(r"(\d)", runtime.read("instruction"))
+    yield finish(role="textbox", nth=int(number))
 
 
 def enter_text(runtime):
     (name,) = match(r'"(\w+)"', runtime.read("instruction"))
-    yield from enter(boxes(runtime)[0], name)
+    yield from enter(name)
     yield submit()
 
 
 def click_collapsible(runtime):
-    ink = "region_fraction([0, 145, 320, 40], value<0.4)"
-    yield step(click(text="Section", within=AREA), f"{ink} > @{ink} + 0.02")
+    button = 'center_y(find("Submit", exact=true, nth=-1))'
+    yield step(click(text="Section", below=PANEL), f"{button} > @{button} + 10")
     yield submit()
 
 
 def simple_arithmetic(runtime):
-    box = boxes(runtime)[0]
-    left, sign, right = match(r"(\d) ?([-+x]) ?(\d)", runtime.read(f"region_text([0, 110, {box.x - 4}, 90])"))
-    yield from enter(box, str(OPERATORS[sign.lower()](int(left), int(right))))
+    panel, box = place(runtime, PANEL), place(runtime, BOX)
+    question = Rect(panel.x, panel.bottom, box.x - panel.x, box.bottom - panel.bottom)
+    left, sign, right = match(r"(\d) ?([-+x]) ?(\d)", runtime.read(f"region_text({question})"))
+    yield from enter(str(OPERATORS[sign.lower()](int(left), int(right))))
     yield submit()
 
 
 def simple_algebra(runtime):
+    panel, box = place(runtime, PANEL), place(runtime, BOX)
+    question = Rect(panel.x, panel.bottom, panel.width, box.y - panel.bottom)
     left, sign, right, total = match(
-        r"(\w) ?([-+]) ?(\w) ?= ?(\d+)", runtime.read("region_text([0, 100, 320, 76])")
+        r"(\w) ?([-+]) ?(\w) ?= ?(\d+)", runtime.read(f"region_text({question})")
     )
     for x in range(-200, 200):
         if OPERATORS[sign](*(int(term) if term.isdigit() else x for term in (left, right))) == int(total):
-            yield from enter(next(box for box in boxes(runtime) if box.y > 176), str(x))
+            yield from enter(str(x))
     yield submit()
 
 
 def odd_or_even(runtime):
-    for top in (114, 182, 250):
-        number = runtime.read(f"region_integer([116, {top - 4}, 86, 54])")
+    for nth in (1, 2, 3):
+        buttons = [target(text=text, exact=True, nth=nth) for text in ("Even", "Odd")]
+        even, odd = (place(runtime, button) for button in buttons)
+        number = runtime.read(f"region_integer({Rect(odd.right, odd.y, even.x - odd.right, odd.height)})")
         if number is None:
             raise LostError("a number cannot be read")
-        button = [24 if number % 2 else 204, top, 88, 58]
-        chosen = f'region_fraction({button}, color="#4286f4") > 0.01'
-        yield step(click(text="Odd" if number % 2 else "Even", within=button), chosen, repeatable=True)
+        button = buttons[number % 2]
+        chosen = f'region_fraction({button.source}, color="#4286f4") > 0.01'
+        yield step(click(button), chosen, repeatable=True)
     yield submit()
 
 
@@ -121,7 +128,7 @@ TASKS = {
     "click-test-2": click_test_2,
     "click-tab": click_tab,
     "click-collapsible": click_collapsible,
-    "focus-text": click_test,
+    "focus-text": focus_text,
     "focus-text-2": focus_text_2,
     "enter-text": enter_text,
     "simple-arithmetic": simple_arithmetic,

@@ -74,7 +74,7 @@ def attach(
 ) -> Runtime:
     """A runtime on this desktop, on a `world`, or on your own `screen` and `hands`.
 
-        with tercet.attach("galculator", "display = region_integer([12, 36, 308, 44])") as runtime:
+        with tercet.attach("galculator", 'display = region_integer(find(below="Help"))') as runtime:
             print(runtime.act(tercet.click(text="7"), expect="display == 7"))
 
     `window` is a part of a title, or a class; it has `wait` seconds to open. Without it the frame is the

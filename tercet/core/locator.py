@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Any, Self
 
 from tercet.core.elements import ROLES
@@ -172,11 +173,12 @@ def _inner(key: str, value: Any) -> Locator:
 
 
 def _number(key: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= MAX_SIDE**2:
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(float(value)) <= MAX_SIDE**2:
         raise TercetError(f"{key} is a number, not {value!r}")
-    if key == "nth" and (not value or value != int(value)):
+    number = float(value)
+    if key == "nth" and (not number or not number.is_integer()):
         raise TercetError("nth counts from 1; nth=-1 is the last match")
-    return value if key == "tolerance" else int(value)
+    return number if key == "tolerance" else int(number)
 
 
 def flag(key: str, value: Any) -> bool:

@@ -105,6 +105,26 @@ def test_looking_and_aiming_by_marks_and_cells(desk, tmp_path):
     assert tercet.replay(runtime.recording).first_difference is None
 
 
+def test_a_model_finds_fills_and_checks_without_a_coordinate(desk):
+    runtime, world = desk(sensors="")
+
+    async def story(call, client):
+        actions = [
+            {"fill": {"into": {"field": "City"}, "text": "Oslo"}},
+            {"check": {"field": "Accept terms"}},
+        ]
+        filled = await call("act", do=actions, picture=False)
+        assert (filled["outcome"], filled["checked"]) == ("confirmed", "postcondition")
+        (city,) = (await call("find", role="textbox", below={"field": "Name"}))["elements"]
+        assert (city["label"], city["text"]) == ("City", "Oslo")
+        assert "the fields are" in (await call("find", field="Town"))["summary"]
+        assert "did you mean 'button'" in (await call("find", role="buton"))["error"]
+        return await call("pursue", do=[{"uncheck": {"text": "Accept terms"}}], picture=False)
+
+    assert session(served(runtime), story)["status"] == "done"
+    assert (world.facts()["city"], world.facts()["agreed"]) == ("Oslo", False)
+
+
 def test_a_subgoal_recovers_and_a_once_step_is_handed_off(desk):
     runtime, world = desk({"kind": "dropped_click"})
 

@@ -1,5 +1,8 @@
 """Actions on locators in a real browser. The DOM says what happened."""
 
+import subprocess
+import sys
+
 import pytest
 
 import tercet
@@ -167,3 +170,16 @@ def test_a_plan_needs_no_rectangle_and_no_expect(office, tmp_path):
 def assert_replays(path):
     done = commands.tercet("replay", path)
     assert done.status == 0, done.out + done.err
+
+
+def test_a_selection_is_exported_as_a_test_that_passes_on_its_clip(office, tmp_path):
+    with office.attach(record=tmp_path / "run.tercet") as runtime:
+        runtime.act(tercet.select(target(field="Country"), "Belgium"))
+    test = tmp_path / "test_country.py"
+    done = commands.tercet("export", tmp_path / "run.tercet", "--verdict", 1, "--pytest", "-o", test)
+    assert done.status == 0, done.err
+    assert "tercet.select(tercet.target(field='Country'), 'Belgium')" in test.read_text()
+    ran = subprocess.run(
+        [sys.executable, "-m", "pytest", "-k", "clip"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "1 passed" in ran.stdout, ran.stdout

@@ -82,6 +82,17 @@ def counting(record):
     return runtime
 
 
+def locating(record):
+    """On the desk: locators in actions, expressions and calls, and a comparison with a secret."""
+    with tercet.attach(world="desk", record=record) as runtime:
+        runtime.act(tercet.fill(tercet.target(field="Name"), "Harbour Books", secret=True))
+        runtime.act(tercet.check(field="Accept terms"))
+        more = tercet.click(role="button", right_of="Less", within=(0, 40, 220, 200))
+        runtime.act(more, 'region_integer(find(field="Counter")) == 11')
+        runtime.find(text="More", exact=True)
+    return runtime
+
+
 def idle(runtime, seconds):
     for _ in range(round(seconds * 30)):
         runtime.read("true")

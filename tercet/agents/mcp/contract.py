@@ -87,14 +87,14 @@ CONTRACTS = {
     ),
     "define": Contract(
         "Names expressions as sensors, and returns their values now, so that you see whether they read "
-        "rightly. Later expressions can use the names: display == @display + 1. A name that exists is "
+        "rightly. Later expressions can use the names: total == @total + 1. A name that exists is "
         'replaced, and "" removes it. The language is described under `act`.',
         record(
             {
                 "sensors": {
                     "type": "object",
                     "additionalProperties": _TEXT,
-                    "description": 'such as {"display": "region_integer([12, 36, 308, 54])"}',
+                    "description": 'such as {"total": "region_integer(find(right_of=\'Total\'))"}',
                 }
             }
         ),
@@ -110,8 +110,7 @@ CONTRACTS = {
         "Sends actions once, in order, and judges the postcondition `expect`. It returns the verdict and the "
         "settled picture. Without `expect`, an action that does not verify itself is checked only for "
         f"a reaction of the screen, or for the typed text.\n{prompts.ACTIONS} "
-        "After a `look`, a target may be a mark or a cell.\n"
-        + prompts.EXPRESSIONS,
+        "After a `look`, a target may be a mark or a cell.\n" + prompts.EXPRESSIONS,
         record(
             {"do": _list(prompts.action_schema())},
             {

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from tercet.core.images import as_bgra
-from tercet.grounding.controls import find_controls
 from tercet.sensors.templates import Template, TemplateSearch
 from tests.sensors.templates.screens import finish, frame_of, h264, jpeg, night_light, shot
 
@@ -70,7 +69,6 @@ def speed():
             lambda t=present: cv2.matchTemplate(t.plane(image), t.plane(t.image), cv2.TM_CCOEFF_NORMED)
         )
         times.setdefault("OpenCV, grey, one scale", []).append(plain)
-        times.setdefault("find_controls", []).append(cpu_ms(lambda: find_controls(image)))
     for label, spent in times.items():
         print(f"{label}: {median(spent):.3f} ms")
 
