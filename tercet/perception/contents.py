@@ -14,6 +14,7 @@ from tercet.perception.phrases import POSSIBLE, Phrase
 from tercet.perception.reading import DAMAGED, ICON, Glyph, Reading
 from tercet.perception.recogniser import Recogniser
 from tercet.perception.rectangle import LineFinder, box_of, inside, reread
+from tercet.perception.ruling import isolated
 from tercet.perception.transcript import Transcript, folded, plain
 
 BORDER = 2  # pixels
@@ -35,6 +36,9 @@ def compare(
 ) -> Contents:
     """`label` is that of the input, which may be written inside it."""
     rect = control.rect.grown(-BORDER) if min(control.rect[2:]) > 4 * BORDER else control.rect
+    if control.role == "cell":
+        around = control.rect.grown(control.rect.height)
+        picture, rect = isolated(picture, control.rect, around), control.rect.moved(-around.x, -around.y)
     dots = count_dots(picture, rect, sure=bool(control.masked)) if control.role == "textbox" else None
     if dots is not None and (not wanted or wanted.strip(".*•·")):
         return _compare_length(dots, len(wanted), rect)

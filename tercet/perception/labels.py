@@ -1,5 +1,6 @@
 """The text and the controls of one picture, joined: each label knows the control that it is written on."""
 
+import re
 import statistics
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -58,7 +59,8 @@ class LabelledPage:
     @cached_property
     def controls(self) -> list[Control]:
         """The smallest first."""
-        return sorted(self._controls(self.image), key=lambda control: control.rect.area)
+        found = (each for each in self._controls(self.image) if not self._is_a_word(each))
+        return sorted(found, key=lambda control: control.rect.area)
 
     @cached_property
     def ruling(self) -> Ruling:
@@ -101,6 +103,15 @@ class LabelledPage:
                 texts += [line.text for line in lines]
             rows.append(" ".join(texts))
         return "\n".join(rows)
+
+    def _is_a_word(self, control: Control) -> bool:
+        """Whether the reader is sure of a word where a check box seems to be. A switch may say ON."""
+        if control.role not in TOGGLES or control.rect.width > 1.5 * control.rect.height:
+            return False
+        boxes = (box for box in self.page.plain_boxes() if box.ink.overlap(control.rect))
+        lines = (line for box in boxes for line in box.lines(self.rect) if not line.doubtful)
+        words = (word for line in lines for word in line.words if word.rect.contains(control.rect.centre))
+        return any(re.search(r"\w\w|[1-9]", word.text) for word in words)
 
     def _labels_of(self, box: TextBox) -> Iterator[Label]:
         near = [each for each in self.controls if each.role in BEARERS and each.rect.overlap(box.ink)]

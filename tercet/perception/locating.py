@@ -21,6 +21,7 @@ from tercet.perception.tables import Table, TableLayout, cell_of, continued, tab
 from tercet.perception.transcript import folded, plain
 
 PLAUSIBLE, LONG_NAME = 0.1, 7  # a probability; characters
+CAPTIONED = ("button", "menuitem", "tab")
 MOST_NAMED = 20  # fields or columns in the message of a miss
 
 
@@ -66,7 +67,7 @@ def locate(elements: Elements, query: Query, known: Sequence[TableLayout] = ()) 
 
 
 def _is_close_enough(hit: Hit, name: str) -> bool:
-    """A screen has few labels and headers, and two long ones never differ by a letter that is in doubt.
+    """A screen has few labels and headers, and two long ones hardly differ by a letter that is in doubt.
 
     They may differ by a number, and the names in rows by anything.
     """
@@ -144,8 +145,9 @@ class _Search:
         exact, wanted = bool(self._locator.exact), bare(text) if name else text
         sure, unsure, near = Phrase(wanted, cased=exact).find(self._page.page, self._page.rect, True)
 
-        if name and not any(hit.whole for hit in sure):
-            sure = sure + [hit for hit in unsure if _is_close_enough(hit, wanted)]
+        if what != "row" and not any(hit.whole for hit in sure):
+            labels = (hit for hit in unsure if name or self._page.control_at(hit.rect.centre, CAPTIONED))
+            sure = sure + [hit for hit in labels if _is_close_enough(hit, wanted)]
 
         def weighed(hit: Hit) -> _Words:
             label = self._page.label_at(hit.rect)

@@ -1,5 +1,6 @@
 """What scrolling needs to know of a picture: where to turn the wheel, and how far its text has moved."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,6 @@ from tercet.perception.tables import TableLayout, with_headers
 WHEELED = ("textbox", "combobox", "tab")  # the roles whose value the wheel may change
 CLEARANCE = 6  # pixels around those
 SLACK = 4  # pixels by which the box of a text that has not moved may differ
-REACH = 160  # pixels from a place within which the wheel still turns the same pane, most likely
 STEP = 12  # pixels between the points that are tried
 
 Text = tuple[str, Rect]
@@ -24,19 +24,25 @@ class Panes(NamedTuple):
     area: Rect
     lines: list[Text]
     wheeled: list[Rect]
+    borders: list[int]  # between panes, or columns
     places: list[Point]  # where a pane that scrolls may be, the likeliest first
     tables: list[TableLayout]
 
     def clear_of_controls(self, place: Point) -> Point:
-        """A point near the place with no control under it, and the fewest that could scroll under it."""
+        """A point in the place's pane with no control under it, and if it can be, none above or below it."""
 
-        def cost(point: Point) -> tuple[bool, bool, int]:
-            passing = [each for each in self.wheeled if each.x <= point.x < each.right]
-            return any(each.contains(point) for each in passing), bool(passing), abs(point.x - place.x)
+        def cost(point: Point) -> tuple[bool, bool, bool, int]:
+            left, right = sorted((point.x, place.x))
+            crosses = any(left - CLEARANCE < x < right + CLEARANCE for x in self.borders)
+            return self.clearance(point) <= 0, crosses, self.clearance(point) < math.inf, right - left
 
-        reach = max([REACH, *(each.width for each in self.wheeled if each.x <= place.x < each.right)])
-        points = (Point(place.x + dx, place.y) for dx in range(-(reach // STEP) * STEP, reach, STEP))
-        return min((each for each in points if self.area.grown(-2).contains(each)), key=cost, default=place)
+        points = (Point(x, place.y) for x in range(self.area.x + STEP // 2, self.area.right - 2, STEP))
+        return min(points, key=cost, default=place)
+
+    def clearance(self, point: Point) -> float:
+        """How far the pane may scroll before a control could be under the point."""
+        passing = (each for each in self.wheeled if each.x <= point.x < each.right)
+        return min((max(each.y - point.y, point.y - each.bottom) for each in passing), default=math.inf)
 
 
 def survey(elements: Elements, area: Rect, known: Iterable[TableLayout]) -> Panes:
@@ -56,6 +62,7 @@ def survey(elements: Elements, area: Rect, known: Iterable[TableLayout]) -> Pane
         area,
         [(label.text, label.rect) for label in labels],
         [each.rect.grown(CLEARANCE) for each in low],
+        page.ruling.vertical(area._replace(y=area.y + area.height // 3, height=area.height // 3)),
         apart,
         [table.layout for table in with_headers(page, tables, known) if table.marked and len(table.rows) > 1],
     )

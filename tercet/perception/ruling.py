@@ -12,6 +12,7 @@ from tercet.perception.outlines import CONTRAST
 
 STEP = 4  # grey levels between neighbours: over a header's gradient, under the palest usual stripe
 BESIDE = 3  # pixels; a rule that is nearer to a letter may be read as a part of it
+THICKEST = 5  # pixels, of a rule together with the frame of the current cell
 SOLID = 0.92  # the share of its length over which a rule shows, so that other rules may cross it
 
 
@@ -37,6 +38,22 @@ class Ruling:
     def down(self, x: int, y: int, gap: int) -> tuple[int, int]:
         """The same for a vertical edge."""
         return _run(_steps(self._grey[:, max(0, x - 1) : x + 1].T).any(axis=0), y, gap)
+
+
+def isolated(image: Image, cell: Rect, around: Rect) -> Image:
+    """The picture of `around` with only what lies within the cell's rules, on the cell's own ground."""
+    pixels = image[cell.slices]
+    ground = np.median(pixels, axis=(0, 1))
+    drawn = np.abs(pixels - ground)[..., :3].max(axis=2) >= STEP
+    sides = []
+    for lines in (drawn.T, drawn.T[::-1], drawn, drawn[::-1]):
+        ruled = np.flatnonzero(lines[: min(THICKEST, len(lines) // 3)].mean(axis=1) >= SOLID)
+        sides.append(int(ruled.max(initial=-1)) + 1)
+    left, right, top, bottom = sides
+    inner = Rect(cell.x + left, cell.y + top, cell.width - left - right, cell.height - top - bottom)
+    picture = np.full((around.height, around.width, 4), ground, np.uint8)
+    picture[inner.moved(-around.x, -around.y).slices] = image[inner.slices]
+    return picture
 
 
 def cells_of(image: Image, ink: Rect) -> list[tuple[Rect, Rect]]:

@@ -21,6 +21,7 @@ from tercet.perception.rows import PADDING, Row, rows_of, sides_of
 
 FIRST_GAP = 5  # the most between the header and the first row
 STRAYS = 2  # rows that do not line up, one after another, which end a table
+SPARSE = 0.6  # of the rows
 LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table whose header is out of view
 
 
@@ -68,7 +69,30 @@ def labels_of(row: Row, column: Column) -> list[Label]:
 
 def table_under(page: LabelledPage, header: Label) -> Table | None:
     """The table in whose header this label would be."""
-    left, right = sides_of(page, header.rect)
+    sides = sides_of(page, header.rect)
+    table = _table_between(page, header, *sides)
+    inner = _without_side_panes(page, table) if table and table.rows else sides
+    return table if inner == sides else _table_between(page, header, *inner)
+
+
+def _without_side_panes(page: LabelledPage, table: Table) -> tuple[int, int]:
+    """A lone border with little beside it parts the table from a side bar."""
+    left, right = table.header.x, table.header.right
+    borders = page.ruling.vertical(table.rect.grown(-2), share=0.98)
+    for x in borders if borders and len({x // page.unit for x in borders}) <= 2 < len(table.columns) else ():
+        sparse = [
+            sum(any((label.rect.x > x) == after for label in row.labels) for row in table.rows)
+            < SPARSE * len(table.rows)
+            for after in (False, True)
+        ]
+        left, right = (
+            (x if sparse == [True, False] else left),
+            (min(x, right) if sparse == [False, True] else right),
+        )
+    return left, right
+
+
+def _table_between(page: LabelledPage, header: Label, left: int, right: int) -> Table | None:
     own = page.labels_in(Rect(left, 0, right - left, page.rect.height))
     heads = _own_heads(page, [label for label in own if level(label.rect, header.rect)], header)
     if header not in heads:
@@ -187,7 +211,7 @@ def _fullness(page: LabelledPage, table: Table) -> float:
     cells = sum(map(sum, filled))
     if drawn and (cells or table.header.bottom + 5 * page.unit < page.rect.height):  # not a status bar
         return 2 * cells + 1
-    others = ("textbox", "menuitem", "tab", *["button"] * (not table.marked))
+    others = ("textbox", "combobox", "menuitem", "tab", *["button"] * (not table.marked))
     if any(label.role in others for label in heads):
         return 0
     over_numbers = [column.header for column in table.columns if column.numeric]

@@ -17,6 +17,7 @@ from tercet.sensors.colour import colour_test
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Search, Undefined
 from tercet.sensors.patches import MIN_AREA, Patches
+from tercet.sensors.regions import Cell
 from tercet.sensors.values import first_undefined
 from tercet.sensors.view import HIDDEN_SHARE, OVERHANG, View
 
@@ -58,7 +59,10 @@ class Found:
     def rect(self) -> Rect | Undefined:
         """For a function that takes a rectangle."""
         element = self.one()
-        return element if isinstance(element, Undefined) else self.declared(Element(self._room(element))).rect
+        if isinstance(element, Undefined):
+            return element
+        rect = self.declared(Element(self._room(element))).rect
+        return Cell(*rect) if element.role == "cell" else rect
 
     def _room(self, element: Element) -> Rect:
         worded = element.role in ("text", "link") and element.rect != self.area

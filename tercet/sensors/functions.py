@@ -26,6 +26,7 @@ from tercet.sensors.colour import (
 )
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.measure import Measure, Search, Undefined
+from tercet.sensors.regions import Cell
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Type, composed
 from tercet.sensors.view import HIDDEN_SHARE, NO_PICTURE, OVERHANG, Evaluate, Sighting, View
@@ -97,6 +98,7 @@ def _region_changed(call: Call) -> Evaluate:
 
 def _gauged(call: Call, make: Callable[[], Measure[Any]]) -> Evaluate:
     declared, key = as_rect(call.arguments["rect"]), call.key
+    cell = isinstance(call.arguments["rect"], Cell)
 
     def evaluate(view: View) -> Any:
         located = view.locate(declared)
@@ -105,7 +107,7 @@ def _gauged(call: Call, make: Callable[[], Measure[Any]]) -> Evaluate:
         frame, rect = located
         result = view.hidden(rect, 0)
         if result is None:
-            result = call.instruments.gauge(key, make).at(frame, rect)
+            result = call.instruments.gauge(key, make).at(frame, Cell(*rect) if cell else rect)
         view.sightings[key] = Sighting(call.traits, rect, result)
         return result
 

@@ -17,6 +17,7 @@ from tercet.perception.font import Font
 from tercet.perception.reading import Reading
 from tercet.perception.recogniser import Recogniser
 from tercet.perception.rectangle import Line, LineFinder, inside, reread
+from tercet.perception.ruling import isolated
 from tercet.perception.stamps import Stamps, learned
 from tercet.sensors.measure import Undefined, Work
 from tercet.sensors.numerals import parse_number
@@ -41,6 +42,12 @@ def surroundings(rect: Rect) -> Rect:
     return Rect(rect.x - across, rect.y - down, rect.width + 2 * across, rect.height + 2 * down)
 
 
+class Cell(Rect):
+    """The rectangle of a table's cell. What lies beyond its sides is no part of its text, however near."""
+
+    __slots__ = ()
+
+
 class _Region(Generic[T]):
     """The first reading is made off the tick, where the network is loaded. Later ones are tried on it."""
 
@@ -58,7 +65,8 @@ class _Region(Generic[T]):
 
     def measure(self, frame: Frame, rect: Rect) -> T | Undefined | Work[T]:
         reach = surroundings(rect).overlap(frame.rect) or rect
-        return self._measure(frame.image[reach.slices], rect.moved(-reach.x, -reach.y))
+        picture = isolated(frame.image, rect, reach) if isinstance(rect, Cell) else frame.image[reach.slices]
+        return self._measure(picture, rect.moved(-reach.x, -reach.y))
 
     def _measure(self, picture: Image, rect: Rect) -> T | Undefined | Work[T]:
         if self._warm and picture.size // 4 <= TICK_AREA:

@@ -1,7 +1,7 @@
 """Input that only makes way for an action, such as scrolling to its target or opening a list."""
 
 from tercet.core.actions import Action
-from tercet.core.commands import Send
+from tercet.core.commands import Ping, Send
 from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.runtime.context import RunContext
@@ -28,6 +28,8 @@ def send_before(context: RunContext, action: Action) -> Task[None]:
     echoes = context.memory.echoed or not context.settings.foreign_hands
     if receipt.refused or (receipt.never_arrived and echoes):
         raise UndeliveredError(receipt)
+    # A busy program may still have some of it to come. It answers a ping only after all earlier events.
+    yield from context.command(Ping())
 
 
 def come_to_rest(context: RunContext, rect: Rect) -> Task[None]:

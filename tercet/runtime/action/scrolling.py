@@ -53,6 +53,7 @@ class _Search:
         self._context, self._look, self._area, self._last = context, look, area, first
         self._unclear: Undefined | None = None
         self._notches = {"down": 2, "right": 2}
+        self._pace = 120.0  # pixels for a notch, as far as is known
         self._scrolled = False
         self.partials: set[str] = set()  # the longer labels that hold the words
         self._note(first)
@@ -103,6 +104,7 @@ class _Search:
             return Shift(moved=False)
         # Over a spin box, a drop-down or a tab, the wheel would change its value.
         point = before.clear_of_controls(place)
+        notches = int(max(1, min(notches, 1 + before.clearance(point) / self._pace)))
         yield from send_before(context, _wheel(point, axis, sign * notches))
         until = context.now + ANSWER
         while context.view.frame is old and context.now < until:
@@ -116,6 +118,7 @@ class _Search:
             return Shift(cv2.countNonZero(changed_pixels(old.image, new.image)) > MOVED_SHARE * new.rect.area)
         if turn.moved and turn.distance:
             # A turn that met the end went less far than it could, so the pace may only double.
+            self._pace = max(turn.distance / notches, self._pace / 2)
             fitting = int(notches * PAGE * turn.length / turn.distance)
             self._notches[axis] = max(1, min(MOST_NOTCHES, 2 * notches, fitting))
         elif turn.moved and notches > 1:  # it may have passed rows over

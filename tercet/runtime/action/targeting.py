@@ -10,7 +10,7 @@ import cv2
 from tercet.core.actions import Action, SetChecked, Target, targets_of
 from tercet.core.commands import Consult
 from tercet.core.geometry import Point, Rect
-from tercet.core.images import Image
+from tercet.core.images import MAX_SIDE, Image
 from tercet.core.locator import COLOURS, Locator
 from tercet.core.ports import OPEN_MENU
 from tercet.core.verdict import Confirmed, Refuted, Verdict
@@ -91,7 +91,7 @@ def aim_action(
                     context, target, scene, way, found, isinstance(action, SetChecked)
                 )
             if isinstance(found, Spot):
-                found = yield from _once_still(context, target, look, found, timeout)
+                found = yield from _once_still(context, target, look, found, began + waited, timeout)
             if isinstance(found, Spot):
                 break
             moment = context.verifier.moment
@@ -148,7 +148,7 @@ def _scroll_to(
 
 
 def _once_still(
-    context: RunContext, target: Target, look: Look, found: Spot, timeout: float
+    context: RunContext, target: Target, look: Look, found: Spot, searched: float, timeout: float
 ) -> Task[Located]:
     """A text or a control must be in the same place twice. Bots click images and colours as they move."""
     pictured = found.route == "template" or bool(target.kinds & set(COLOURS))
@@ -157,18 +157,19 @@ def _once_still(
     began, motion = context.now, context.verifier.pipeline.motion
     now: Located = found
     steady = 0  # searches in a row that found it where it had been; what glows or blinks has not moved
-    while (
-        isinstance(now, Spot)
-        and now.rect
-        and steady < 2
-        and motion.last_moved(now.rect) > context.now - STILL
-    ):
-        if target.stable is None and context.now - min(began, motion.onset(now.rect)) >= AMBIENT:
+    while isinstance(now, Spot) and now.rect and steady < 2:
+        # After a shift by one row, the same word may stand in the same place, so the whole row counts.
+        row = now.rect if pictured else now.rect._replace(x=0, width=MAX_SIDE)
+        if motion.last_moved(row) <= min(searched, context.now - STILL):
+            break
+        moving = motion.last_moved(now.rect) > context.now - STILL
+        if moving and target.stable is None and context.now - min(began, motion.onset(now.rect)) >= AMBIENT:
             break
         if context.now - began >= timeout:
             return Undefined(f"{target} never stopped moving") if timeout else now
         yield from context.pause(STILL / 2)
-        last, now = now, (yield from look())
+        searched, last = context.now, now
+        now = yield from look()
         steady = steady + 1 if isinstance(now, Spot) and now.rect == last.rect else 0
     return now
 
