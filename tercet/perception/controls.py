@@ -14,19 +14,17 @@ from numpy.typing import NDArray
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
-from tercet.perception.control_boxes import CHANCES, INNER, LOGITS, STRIDE, Box, Cells, boxes_of
-from tercet.perception.control_inputs import ROLES, STATES, crop_area, crops_of, planes_of
+from tercet.perception.control_boxes import CHANCES, INNER, Box, boxes_of
+from tercet.perception.control_cells import PARTS, Features, detect
+from tercet.perception.control_inputs import ROLES, STATES, crop_area, crops_of
 from tercet.perception.sessions import session
 
-DETECTOR = Path(__file__).with_name("screen-controls.onnx")
 CLASSIFIER = Path(__file__).with_name("control-states.onnx")
-ALIGNMENT = 32  # pixels; the detector's coarsest stride
-# Pixels across and down, beyond which the picture has no effect on a cell. They follow from the layers.
-CONTEXT = (288, 224)
 BATCH = 32  # crops in one run, so that their features stay in the processor's cache
 SMALLEST = 7  # pixels; a box with a shorter side is no control
 PRESENT = 0.5  # the least probability that a box is a control
-DUPLICATE = 0.6  # the share of a box that a better one of its kind must cover to replace it
+CERTAIN = 0.95  # the probability from which a box stands although it lies in one of another role
+DUPLICATE = 0.6  # the share of a box that a better one must cover to replace it
 
 # The least mean logit for False and for True. `python -m training.controls calibrate` shows what each costs.
 SURE = {
@@ -68,7 +66,7 @@ class _Analysis:
     """A picture with all that was worked out from it, of which the next picture reuses what it can."""
 
     image: Image
-    cells: Cells
+    features: Features
     boxes: dict[bytes, list[Box]] = field(default_factory=dict)
     logits: dict[Rect, Logits] = field(default_factory=dict)
     controls: tuple[Control, ...] = ()
@@ -84,7 +82,7 @@ class ControlFinder:
 
     def warm(self) -> None:
         """Loads the networks now, so that the first search does not wait for them."""
-        for path in (DETECTOR, CLASSIFIER):
+        for path in (*(part.path for part in PARTS), CLASSIFIER):
             session(path, gpu=self._gpu)
 
     def find(self, image: Image) -> tuple[Control, ...]:
@@ -95,44 +93,34 @@ class ControlFinder:
         with self._lock:
             earlier = [each for each in self._recent if each.image.shape == image.shape]
             changes = [(_changed(each.image, image), each) for each in earlier]
-            changed, base = min(changes, key=lambda pair: pair[0].area, default=(None, None))
-            analysis = base if base and changed and not changed.area else self._analyse(image, base, changed)
+            afresh = (Rect(0, 0, image.shape[1], image.shape[0]), _Analysis(image, {}))
+            changed, base = min(changes, key=lambda pair: pair[0].area, default=afresh)
+            analysis = self._analyse(image, base, changed) if changed.area else base
             self._recent = [analysis, *(each for each in self._recent if each is not analysis)][:2]
             return analysis.controls
 
-    def _analyse(self, image: Image, base: _Analysis | None, changed: Rect | None) -> _Analysis:
-        whole = Rect(0, 0, image.shape[1], image.shape[0])
-        if base is None or changed is None:
-            shape = (-(-whole.height // STRIDE), -(-whole.width // STRIDE), LOGITS.stop)
-            analysis, changed = _Analysis(image.copy(), np.empty(shape, np.float32)), whole
-        else:
-            kept = {rect: each for rect, each in base.logits.items() if not crop_area(rect).overlap(changed)}
-            analysis = _Analysis(image.copy(), base.cells.copy(), dict(base.boxes), kept)
-        self._detect(image, _with_context(changed, whole), analysis.cells)
+    def _analyse(self, image: Image, base: _Analysis, changed: Rect) -> _Analysis:
+        whole, known = Rect(0, 0, image.shape[1], image.shape[0]), dict(base.boxes)
+        features = detect(image, base.features, changed, gpu=self._gpu)
         boxes = [
             Box(rect, box.chances, box.logits)
-            for box in boxes_of(analysis.cells, analysis.boxes)
+            for box in boxes_of(features["cells"][0], known)
             if (rect := box.rect.overlap(whole)) and min(rect.width, rect.height) >= SMALLEST
         ]
-        fresh = [box.rect for box in boxes if box.rect not in analysis.logits]
-        logits = analysis.logits | self._classify(image, fresh)
-        analysis.logits = {box.rect: logits[box.rect] for box in boxes}
-        analysis.controls = _controls(boxes, logits)
-        return analysis
-
-    def _detect(self, image: Image, area: Rect, cells: Cells) -> None:
-        """Fills in the cells of `area`."""
-        source = _with_context(area, Rect(0, 0, image.shape[1], image.shape[0]))
-        spare = (0, -source.height % ALIGNMENT, 0, -source.width % ALIGNMENT)
-        planes = planes_of(np.asarray(cv2.copyMakeBorder(image[source.slices], *spare, cv2.BORDER_REPLICATE)))
-        [[values]] = session(DETECTOR, gpu=self._gpu).run(None, {"planes": planes[None]})
-        cells[_in_cells(area).slices] = values[_in_cells(area.moved(-source.x, -source.y)).slices]
+        rects = [box.rect for box in boxes]
+        logits = {
+            rect: base.logits[rect]
+            for rect in rects
+            if rect in base.logits and not crop_area(rect).overlap(changed)
+        }
+        logits |= self._classify(image, [rect for rect in rects if rect not in logits])
+        return _Analysis(image.copy(), features, known, logits, _controls(boxes, logits))
 
     def _classify(self, image: Image, rects: list[Rect]) -> dict[Rect, Logits]:
         logits: dict[Rect, Logits] = {}
         for first in range(0, len(rects), BATCH):
             batch = rects[first : first + BATCH]
-            [values] = session(CLASSIFIER, gpu=self._gpu).run(None, {"planes": crops_of(image, batch)})
+            [values] = session(CLASSIFIER, gpu=self._gpu).run(None, {"crops": crops_of(image, batch)})
             logits.update(zip(batch, values, strict=True))
         return logits
 
@@ -145,18 +133,6 @@ def _changed(before: Image, after: Image) -> Rect:
     return Rect(x // depth, y, -(-(x + width) // depth) - x // depth, height)
 
 
-def _with_context(area: Rect, whole: Rect) -> Rect:
-    """`area` and the `CONTEXT` around it, on the detector's grid."""
-    across, down = CONTEXT
-    x, y = (max(0, side // ALIGNMENT * ALIGNMENT) for side in (area.x - across, area.y - down))
-    right, bottom = (side + -side % ALIGNMENT for side in (area.right + across, area.bottom + down))
-    return Rect(x, y, min(right, whole.right) - x, min(bottom, whole.bottom) - y)
-
-
-def _in_cells(area: Rect) -> Rect:
-    return Rect(area.x // STRIDE, area.y // STRIDE, -(-area.width // STRIDE), -(-area.height // STRIDE))
-
-
 def _controls(boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ...]:
     if not boxes:
         return ()
@@ -167,19 +143,20 @@ def _controls(boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ..
     present, roles = 1 - chances[:, 0] / chances.sum(axis=1), chances[:, 1:].argmax(axis=1)
     both = np.stack([classified[:, CHANCES.stop :], np.stack([box.logits for box in boxes])], axis=2).tolist()
     controls = []
-    for index in _distinct(np.array([box.rect for box in boxes]), INNER[roles], present):
+    for index in _distinct(np.array([box.rect for box in boxes]), roles, present):
         role = ROLES[roles[index]]
         states = {name: _state(name, role, *pair) for name, pair in zip(STATES, both[index], strict=True)}
         controls.append(Control(boxes[index].rect, role, **states))
     return tuple(sorted(controls, key=lambda control: (control.rect.y, control.rect.x)))
 
 
-def _distinct(rects: NDArray[np.int64], inner: NDArray[np.bool_], present: NDArray[np.float32]) -> list[int]:
-    """The indexes of the probable boxes, without those that are a piece or a copy of a larger one."""
+def _distinct(rects: NDArray[np.int64], roles: NDArray[np.intp], present: NDArray[np.float32]) -> list[int]:
+    """The indexes of the probable boxes, without those that are a copy or a piece of a better one."""
     starts, ends, areas = rects[:, :2], rects[:, :2] + rects[:, 2:], rects[:, 2] * rects[:, 3]
     sides = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
     shared = sides[..., 0].clip(0) * sides[..., 1].clip(0)
-    same = shared > DUPLICATE * np.where(inner[:, None] == inner, areas, np.maximum(areas[:, None], areas))
+    piece = (roles[:, None] == roles) | ((INNER[roles][:, None] == INNER[roles]) & (present < CERTAIN))
+    same = shared > DUPLICATE * np.where(piece, areas, np.maximum(areas[:, None], areas))
     left, kept = present >= PRESENT, []
     for index in np.argsort(-present * areas**0.1, kind="stable").tolist():
         if left[index]:

@@ -13,27 +13,21 @@ from tercet.core.geometry import Rect
 from tercet.perception.control_boxes import STRIDE, boxes_of
 from tercet.perception.control_inputs import ROLES, STATES, crops_of, planes_of
 from training.controls.model import Classifier, Detector, classifier_losses, decoded, detector_losses, export
-from training.controls.samples import UNKNOWN, Page, Pages, cut, targets
+from training.controls.samples import UNKNOWN, Page, Pages, cut, overlap, targets
 from training.fitting import PEAK_RATE, Muon
 
 # A batch of the detector: its number of patches, and their width and height. Wide ones show the middle of a
 # long field with neither end in sight.
 SHAPES = ((7, 448, 256), (4, 832, 256), (6, 832, 160), (4, 512, 416))
-CROPS = 160  # in a batch of the classifier
+CROPS = 192  # in a batch of the classifier
 POOL, CROP_POOL = 150, 12_000  # pages and crops that batches are chosen from; each step adds a page
 # The chance that a control is cropped, by role. The others are all taken.
-CROPPED = {"icon": 0.4, "link": 0.5, "header": 0.4, "menuitem": 0.6, "tab": 0.6, "button": 0.8}
+CROPPED = {"icon": 0.8, "link": 0.4, "header": 0.4, "menuitem": 0.5, "tab": 0.6, "button": 0.8}
 WARM_UP = 100  # steps
 DECAY_SHARE = 0.7  # of the steps, at the end, over which the rate falls to nothing
 AVERAGED = 100  # steps over which the exported weights are averaged
 REPORT_EVERY = 250  # steps between reports, each with a checkpoint
 NO_STATES = np.full(len(STATES), -1, np.float32)
-
-
-def overlap(one: Rect, other: Rect) -> float:
-    """Intersection over union."""
-    shared = one.overlap(other)
-    return shared.area / (one.area + other.area - shared.area) if shared else 0.0
 
 
 class Batches:
@@ -54,6 +48,7 @@ class Batches:
             for label in page.labels
             if label.role > 0 and rng.random() < CROPPED.get(ROLES[label.role - 1], 1)
         ]
+        labels += [label for label in labels if label.states[STATES.index("focused")] == 1] * 2  # one a page
         self._keep(page, [(self._jittered(label.rect, page), label.role, label.states) for label in labels])
 
     def _jittered(self, rect: Rect, page: Page) -> Rect:

@@ -10,11 +10,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tercet.perception.control_boxes import CHANCES, DISTANCES, LOGITS, REACH
+from tercet.perception.control_cells import PARTS
 from tercet.perception.control_inputs import CROP_HEIGHT, CROP_WIDTH, PLANES, ROLES, STATES
+from tercet.perception.controls import CLASSIFIER
 
 DISTANCE_UNIT = 16  # pixels for one unit of the detector's output
-# What each state's loss counts. Those that scripts test most count most.
-STATE_WEIGHTS = torch.tensor([1.5, 1.5, 0.5, 0.5, 0.5, 0.5])
+# What each state's loss counts where it is false, and where it is true. Those that scripts test most count
+# most, and so do the rare values, which would otherwise be learnt last.
+STATE_WEIGHTS = torch.tensor([[4, 2, 0.4, 0.3, 0.4, 0.6], [2, 2.5, 0.8, 2, 2, 0.8]])
 
 
 def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation=(1, 1)) -> nn.Module:
@@ -59,7 +62,10 @@ class Detector(nn.Module):
         """The sides of `planes` are multiples of 32. Gives batch x rows x columns x values."""
         fine = self.fine(_folded(planes, 4))
         middle = self.middle(fine)
-        middle = self.join(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+        return self.cells(fine, middle, self.coarse(middle))
+
+    def cells(self, fine: Tensor, middle: Tensor, coarse: Tensor) -> Tensor:
+        middle = self.join(middle + functional.interpolate(coarse, scale_factor=2.0))
         features = self.last(fine + functional.interpolate(middle, scale_factor=2.0))
         return self.head(features).permute(0, 2, 3, 1).float()
 
@@ -91,7 +97,7 @@ class Classifier(nn.Module):
 def _state_loss(logits: Tensor, states: Tensor) -> Tensor:
     """A state is 0 or 1, a half for an indeterminate check box, and -1 where it is not known."""
     loss = functional.binary_cross_entropy_with_logits(logits, states.clamp(min=0), reduction="none")
-    return (loss * (states >= 0) * STATE_WEIGHTS).sum(-1)
+    return (loss * (states >= 0) * torch.lerp(*STATE_WEIGHTS, states.clamp(min=0))).sum(-1)
 
 
 def detector_losses(
@@ -106,7 +112,7 @@ def detector_losses(
     error = torch.where(true >= REACH, (REACH - guessed).clamp(min=0), (guessed - true).abs())
     distance = ((error / (true.clamp(max=REACH) + 8)).sum(1) * weights).sum()
     state = (_state_loss(cells[:, LOGITS], states.flatten(0, 2)[inside]) * weights).sum()
-    return torch.stack([role, distance, 0.5 * state]) * 4 / len(roles)
+    return torch.stack([role, 2 * distance, 0.5 * state]) * 4 / len(roles)
 
 
 def classifier_losses(logits: Tensor, roles: Tensor, states: Tensor) -> Tensor:
@@ -120,34 +126,49 @@ def decoded(cells: Tensor) -> Tensor:
     return torch.cat(parts, -1)
 
 
-class _Decoded(nn.Module):
-    def __init__(self, detector: Detector) -> None:
-        super().__init__()
-        self.detector = detector
+class _Part(nn.Module):
+    """One of the detector's `PARTS`. Its feature maps have their channels last."""
 
-    def forward(self, planes: Tensor) -> Tensor:
-        return decoded(self.detector(planes))
+    def __init__(self, detector: Detector, name: str) -> None:
+        super().__init__()
+        self.detector, self.name = detector, name
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        if self.name == "features":
+            fine = self.detector.fine(_folded(*inputs, 4))
+            return fine.permute(0, 2, 3, 1), self.detector.middle(fine).permute(0, 2, 3, 1)
+        features = [each.permute(0, 3, 1, 2) for each in inputs]
+        if self.name == "context":
+            return (self.detector.coarse(*features).permute(0, 2, 3, 1),)
+        return (decoded(self.detector.cells(*features)),)
 
 
 def export(detector: Detector, classifier: Classifier, folder: Path) -> None:
-    files = {
-        "screen-controls": (_Decoded(detector), (1, 64, 64, PLANES), {1: "rows", 2: "columns"}),
-        "control-states": (classifier, (2, CROP_HEIGHT, CROP_WIDTH, PLANES + 1), {0: "controls"}),
-    }
-    for name, (network, shape, axes) in files.items():
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                network.eval(),
-                (torch.zeros(shape, dtype=torch.uint8),),
-                folder / f"{name}.part",
-                input_names=["planes"],
-                output_names=["values"],
-                dynamic_axes={"planes": axes, "values": {axis: f"out {axes[axis]}" for axis in axes}},
-                opset_version=17,
-                dynamo=False,
-            )
-        _halve(folder / f"{name}.part")
-        (folder / f"{name}.part").replace(folder / f"{name}.onnx")
+    examples = {"planes": torch.zeros(1, 64, 64, PLANES, dtype=torch.uint8)}
+    for part in PARTS:
+        network, inputs = _Part(detector, part.name).eval(), {name: examples[name] for name in part.inputs}
+        examples |= zip(part.outputs, network(*inputs.values()), strict=True)
+        axes = {name: {1: f"{name} rows", 2: f"{name} columns"} for name in part.inputs + part.outputs}
+        _export(network, inputs, axes, folder / part.path.name)
+    crops = torch.zeros(2, CROP_HEIGHT, CROP_WIDTH, PLANES + 1, dtype=torch.uint8)
+    axes = {"crops": {0: "controls"}, "logits": {0: "controls"}}
+    _export(classifier.eval(), {"crops": crops}, axes, folder / CLASSIFIER.name)
+
+
+def _export(network: nn.Module, inputs: dict[str, Tensor], axes: dict[str, dict], path: Path) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network,
+            tuple(inputs.values()),
+            path.with_suffix(".part"),
+            input_names=list(inputs),
+            output_names=[name for name in axes if name not in inputs],
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
+    _halve(path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
 
 
 def _halve(path: Path) -> None:

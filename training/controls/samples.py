@@ -18,7 +18,7 @@ SHARES = {"chromium": 0.46, "gtk": 0.22, "qt": 0.24, "tk": 0.08}
 UNKNOWN, COVER = -1, 0  # in place of a role: an area that teaches nothing, and one that hides what lies below
 LEAST_SHOWN = 0.7  # of a control's area; one that is covered or cut more than this teaches nothing
 # What the cells of a control count, by role. Each control counts about the same, whatever its size.
-ROLE_WEIGHTS = {"textbox": 1.3, "combobox": 1.5, "checkbox": 1.3, "radio": 1.3, "icon": 0.5, "link": 0.6}
+ROLE_WEIGHTS = {"textbox": 1.3, "combobox": 1.5, "checkbox": 1.3, "radio": 1.3, "link": 0.6}
 USUAL_CELLS = 30  # of a control whose cells count as much as the background's
 
 
@@ -42,6 +42,12 @@ class Page:
 def held_out(path: Path) -> bool:
     """Pages whose seed ends in 00 are for calibration."""
     return int(path.stem.split("-")[1]) % 100 == 0
+
+
+def overlap(one: Rect, other: Rect) -> float:
+    """Intersection over union."""
+    shared = one.overlap(other)
+    return shared.area / (one.area + other.area - shared.area) if shared else 0.0
 
 
 def read_page(path: Path) -> Page:
@@ -193,7 +199,7 @@ def targets(page: Page) -> list[np.ndarray]:
         if label.role > 0 and y.size and x.size:
             for side, distance in enumerate((x - rect.x, y - rect.y, rect.right - x, rect.bottom - y)):
                 distances[rows, columns, side] = distance
-            weight = np.clip((USUAL_CELLS / (y.size * x.size)) ** 0.6, 0.4, 4)
+            weight = np.clip((USUAL_CELLS / (y.size * x.size)) ** 0.6, 0.4, 6)
             # Nothing shows what the middle of a large blank area belongs to.
             weights[area] = (
                 weight * ROLE_WEIGHTS.get(ROLES[label.role - 1], 1) * (distances[area].min(2) < REACH)

@@ -93,7 +93,9 @@ def area():
 
 
 def scrolled(widget):
-    holder = Gtk.ScrolledWindow(shadow_type=Gtk.ShadowType.IN, height_request=rng.randint(60, 200))
+    holder = Gtk.ScrolledWindow(
+        shadow_type=Gtk.ShadowType.IN, height_request=rng.randint(60, rng.choice([200, 200, 400]))
+    )
     holder.add(widget)
     return holder
 
@@ -142,6 +144,9 @@ def tabs():
     widget, pages = Gtk.Notebook(tab_pos=rng.choice([2, 2, 2, 2, 0, 0, 3])), rng.randint(2, 4)
     for _ in range(pages):
         widget.append_page(Gtk.Box(margin=8), Gtk.Label(label=rng.words(1)))
+    if widget.get_tab_pos() == Gtk.PositionType.TOP and rng.chance(0.3):
+        for page in widget.get_children():
+            widget.child_set_property(page, "tab-expand", True)
     widget.show_all()
     widget.set_current_page(rng.randrange(pages))
     widget.get_nth_page(widget.get_current_page()).add(rng.choice([form, checks, inline])())
@@ -213,7 +218,7 @@ def dialog():
     return next((each for each in roots if each.get_parent() is None), None) or dialog()
 
 
-PARTS = [form] * 4 + [checks, inline, frame] * 3 + [tabs, tabs, view, view, tools, plain, area]
+PARTS = [form] * 4 + [checks, inline, frame] * 3 + [tabs, tabs, view, view, tools, tools, plain, area]
 PARTS += [lambda: menu(Gtk.MenuBar())]
 
 

@@ -8,7 +8,7 @@ import qdarkstyle
 from PyQt5 import QtWidgets as Qt
 from PyQt5.QtCore import QPoint, QRect, QSize
 from PyQt5.QtCore import Qt as Flags
-from PyQt5.QtGui import QColor, QFont, QIcon, QPalette
+from PyQt5.QtGui import QColor, QFont, QIcon, QPalette, QPixmap
 
 from training.controls.toolkits.content import FONTS, MONOSPACED, SIZE, coloured_icons, job, save_labels
 
@@ -16,10 +16,16 @@ STYLES = ["Fusion"] * 7 + ["kvantum"] * 4 + ["Breeze"] * 2
 STYLES += ["Windows", "Windows", "Adwaita", "Adwaita-Dark", "cleanlooks", "plastique", "qdarkstyle"]
 folder, assets, rng, count = job()
 ICONS = coloured_icons(assets)
+SYMBOLS = sorted(map(str, Path("/usr/share/icons/Adwaita").rglob("actions/*-symbolic.svg")))
 SCALE = rng.choice([1, 1, 1, 1, 1.25, 1.25, 1.5])
 
 
 def icon():
+    if rng.chance(0.3):  # in one colour, as many programs have them
+        image = QIcon(rng.choice(SYMBOLS)).pixmap(32).toImage()
+        if application.palette().window().color().lightness() < 128:
+            image.invertPixels()
+        return QIcon(QPixmap.fromImage(image))
     return QIcon(rng.choice(ICONS))
 
 
@@ -100,7 +106,7 @@ def link():
 
 def area():
     widget = Qt.QPlainTextEdit(rng.prose(rng.randint(1, 8)) if rng.chance(0.6) else "")
-    widget.setFixedHeight(rng.randint(50, 200))
+    widget.setFixedHeight(rng.randint(50, rng.choice([200, 450])))
     if rng.chance(0.3):
         widget.setFont(QFont(rng.choice(MONOSPACED), 10))
     return widget
@@ -157,18 +163,30 @@ def tabs():
 
 def tools():
     widget = Qt.QToolBar()
-    size, named = rng.choice([16, 22, 24]), rng.chance(0.25)
+    size, named = rng.choice([16, 16, 22, 24]), rng.chance(0.45)
     widget.setIconSize(QSize(size, size))
     if named:
-        widget.setToolButtonStyle(rng.choice([Flags.ToolButtonTextBesideIcon, Flags.ToolButtonTextUnderIcon]))
+        widget.setToolButtonStyle(
+            Flags.ToolButtonTextBesideIcon if rng.chance(0.8) else Flags.ToolButtonTextUnderIcon
+        )
     for _ in range(rng.randint(2, 3 if named else 9)):
-        action = widget.addAction(icon(), rng.words(1))
+        action = widget.addAction(icon(), rng.words())
         action.setCheckable(True)
         action.setChecked(rng.chance(0.12))
         action.setEnabled(rng.chance(0.75))
         if rng.chance(0.15):
             widget.addSeparator()
     return widget
+
+
+def small_buttons():
+    widgets, flat = [Qt.QToolButton() for _ in range(rng.randint(1, 5))], rng.chance(0.4)
+    for widget in widgets:
+        widget.setIcon(icon()) if rng.chance(0.8) else widget.setText(rng.choice(["...", "+", rng.words(1)]))
+        widget.setAutoRaise(flat)
+        widget.setCheckable(True)
+        widget.setChecked(rng.chance(0.25))
+    return box(Qt.QHBoxLayout(), [rng.choice([entry, combobox, label])(), *widgets], rng.chance(0.5))
 
 
 def menu_bar():
@@ -226,7 +244,11 @@ def view():
     return widget
 
 
-PARTS = [form] * 4 + [checks, inline, group] * 3 + [tabs, view, view, tools, menu_bar, plain, area]
+PARTS = (
+    [form] * 4
+    + [checks, inline, group] * 3
+    + [tabs, view, view, tools, tools, small_buttons, menu_bar, plain, area]
+)
 
 
 def parts_of_view(widget):

@@ -6,13 +6,13 @@ from tkinter import font, ttk
 
 from training.controls.toolkits.content import FONTS, SIZE, coloured_icons, job, save_labels
 
-THEMES = ["default", "default", "default", "clam", "clam", "clam", "alt", "alt", "classic"]
-THEMES += ["arc", "breeze", "equilux", "yaru", "plastik", "radiance", "clearlooks", "black", "winxpblue"]
+THEMES = ["default", "default", "default", "default", "clam", "clam", "clam", "alt", "alt", "classic"]
+ADDED = ["arc", "breeze", "equilux", "yaru", "plastik", "radiance", "clearlooks", "black", "winxpblue"]
 folder, assets, rng, count = job()
 ICONS = coloured_icons(assets)
 root = tk.Tk()
 root.tk.call("lappend", "auto_path", *map(str, sorted(assets.glob("usr/share/tcltk/ttkthemes/**/"))))
-theme, style = rng.choice(THEMES), ttk.Style()
+theme, style = rng.choice(THEMES + ADDED), ttk.Style()
 if theme not in style.theme_names():
     root.tk.call("package", "require", f"ttk::theme::{theme}")
 style.theme_use(theme)
@@ -22,7 +22,8 @@ labelled, kept = [], []  # Tk forgets a variable or an image that Python no long
 
 
 def known(widget, role, **states):
-    enabled = rng.chance(0.8)
+    # Many of the added themes draw a disabled widget like any other, or leave out its tick.
+    enabled = rng.chance(0.8) or (theme in ADDED and isinstance(widget, ttk.Widget))
     if not enabled:
         widget.configure(state="disabled")
     if enabled or not isinstance(widget, tk.Text):  # a disabled text looks like any other

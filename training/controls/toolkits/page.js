@@ -7,13 +7,19 @@ const row = (inside, style = "") => `<div class=x-row style="${style}">${inside}
 
 function icon(attributes = "") {
   if (chance(0.3)) return `<img ${attributes} src="${pick(content.icons)}" width=${pick([16, 20, 24])}>`;
+  if (chance(0.45)) {
+    return `<i ${attributes} class=x-icon style="font-family:FontAwesome;font-size:${between(12, 19)}px">&#${
+      pick([0xf000, 0xf060, 0xf0b0]) + Math.floor(between(0, 60))};</i>`;
+  }
   return `<i ${attributes} class=x-icon>&#${0xf002 + Math.floor(between(0, 1500))};</i>`;
 }
 
 // An input that is joined to a fixed text, an icon or a button.
 function grouped(input, width) {
-  const addon = () => `<span class=x-addon>${pick([() => pick([..."@$%€"]), () => words(1), () => icon("data-role=icon")])()}</span>`;
-  return `<div class=x-group style="width:${width}">${pick([addon() + input, input + addon(), input + button()])}</div>`;
+  const addon = () => `<span class=x-addon>${pick([() => pick([..."@$%€"]), () => words(1), () =>
+    icon("data-role=icon")])()}</span>`;
+  return `<div class=x-group style="width:${width}">${pick([addon() + input, input + addon(),
+    input + button()])}</div>`;
 }
 
 const floating = (input, width) => `<span class=x-field style="width:${width}">${input}<span class=x-faint
@@ -26,9 +32,12 @@ function textbox(width) {
   const adorned = type === "text" && chance(0.15);
   const input = `<input data-role=textbox type=${type} ${classes("input")} placeholder="${hint}"
     value="${chance(0.55) ? text : ""}" style="width:${adorned ? "100%" : width};
-    ${adorned ? `padding-${side}:34px;margin:0;` : ""}${chance(0.06) ? "text-align:right" : ""}" ${disabled()}>`;
-  if (!adorned && chance(0.1)) return grouped(input.replace(`width:${width}`, "flex:1;min-width:0;margin:0"), width);
-  if (!adorned && chance(0.05)) return floating(input.replace(`width:${width}`, "width:100%;height:52px;padding-top:20px"), width);
+    ${adorned ? `padding-${side}:34px;margin:0;` : ""}${chance(0.06) ? "text-align:right" : ""}" ${
+      disabled()}>`;
+  if (!adorned && chance(0.1)) return grouped(input.replace(`width:${width}`, "flex:1;min-width:0;margin:0"),
+    width);
+  if (!adorned && chance(0.05)) return floating(input.replace(`width:${width}`,
+    "width:100%;height:52px;padding-top:20px"), width);
   if (!adorned) return input;
   return `<span class=x-field style="width:${width}">${input}<i class=x-icon style="${side}:8px">${
     pick(["&#xf349;", "&#xf349;", "&#xf004;", "&#xf0ed;", "&#xf208;", "&#xf156;"])}</i></span>`;
@@ -37,7 +46,8 @@ function textbox(width) {
 function textarea(width) {
   const text = chance(0.55) ? several(1, 5, () => words(12) + "\n") : "";
   return `<textarea data-role=textbox ${classes(kit.textarea ? "textarea" : "input")} ${disabled()}
-    placeholder="${chance(0.4) ? words(4) : ""}" style="width:${width};height:${between(50, 200)}px;
+    placeholder="${chance(0.4) ? words(4) : ""}" style="width:${width};height:${between(50, pick([120, 200,
+      400]))}px;
     resize:${pick(["both", "both", "none"])}">${text}</textarea>`;
 }
 
@@ -45,7 +55,8 @@ function combobox(width) {
   const select = `<select data-role=combobox ${classes("select")} style="width:${width}" ${disabled()}>
     <option>${chance(0.1) ? pick(["", "---------"]) : value()}</select>`;
   const around = kit["around select"];
-  return around ? `<div class=${around} style="width:${width}">${select.replace(width, "100%")}</div>` : select;
+  return around ? `<div class=${around} style="width:${width}">${select.replace(width, "100%")}</div>` :
+    select;
 }
 
 function button() {
@@ -65,14 +76,16 @@ const link = () => `<a data-role=link href=#>${words(3)}</a>`;
 
 function form() {
   const beside = chance(0.5), labelWidth = between(70, 190), colon = pick(["", ":"]), wide = chance(0.6);
-  const style = `font-weight:${pick([400, 400, 600])};text-align:${beside ? pick(["left", "right"]) : "left"}`;
+  const style = `font-weight:${pick([400, 400, 600])};text-align:${beside ? pick(["left", "right"]) :
+    "left"}`;
   const rule = chance(0.2) ? " x-rule" : "";
   return several(1, 5, () => {
     const width = wide ? (beside ? `calc(100% - ${labelWidth + 24}px)` : "100%") : `${between(50, 300)}px`;
     const lone = () => check(anyCheck(), "&nbsp;");
     const control = pick([textbox, textbox, textbox, textbox, textbox, combobox, combobox, combobox, textarea,
       beside ? lone : textbox, beside ? value : textbox])(width);
-    const label = `<div style="${style};width:${beside ? labelWidth + "px" : "auto"}">${words()}${colon}</div>`;
+    const label = `<div style="${style};width:${beside ? labelWidth + "px" : "auto"}">${words()}${
+      colon}</div>`;
     const help = chance(0.15) ? `<div class=x-faint>${words(9)}</div>` : "";
     const after = !wide && chance(0.25) ? pick([button, link, () => icon("data-role=icon"), words])() : "";
     return `<div class="x-part${rule}" style="padding-top:${rule ? 8 : 0}px">${
@@ -93,7 +106,8 @@ function checks() {
 function entries(role, own, markup, count, text) {
   const current = Math.floor(between(0, count * (role === "tab" ? 1 : 2)));
   const all = several(count, count, (index) => {
-    const state = index === current ? "active" : chance(role === "tab" || own === "x-bar" ? 0 : 0.25) ? "disabled" : "";
+    const state = index === current ? "active" : chance(role === "tab" || own === "x-bar" ? 0 : 0.25) ?
+      "disabled" : "";
     if (!markup) return `<div data-role=${role} class="${state}">${text()}</div>`;
     return `<li class="${markup[1]} ${state}"><a href=# data-role=${role} class="${markup[2]} ${state}">${
       words()}</a></li>`;
@@ -107,10 +121,12 @@ const menuBar = () => entries("menuitem", "x-bar", null, pick([3, 5, 7]), () => 
 const menu = () => entries("menuitem", "x-menu", kit.menu, pick([3, 4, 6, 8]),
   () => `<span>${words(3)}</span>${chance(0.2) ? "<span>Ctrl+" + pick([..."ASDFQ"]) + "</span>" : ""}`);
 const tools = () => row(several(3, 12, () =>
-  `<span data-role=button class="x-tool ${chance(0.12) ? "active" : disabled()}">${icon()}</span>`), "gap:2px");
+  `<span data-role=button class="x-tool ${chance(0.12) ? "active" : disabled()}">${icon()}</span>`),
+    "gap:2px");
 
 function table() {
-  const cells = [...Array(pick([2, 3, 4, 5]))].map(() => pick([words, words, value, number, number, link, badge]));
+  const cells = [...Array(pick([2, 3, 4, 5]))].map(() => pick([words, words, value, number, number, link,
+    badge]));
   if (chance(0.35)) cells.unshift(() => check("check", "&nbsp;"));
   if (chance(0.3)) cells.push(pick([button, () => icon("data-role=icon"), () => textbox("80px")]));
   const head = cells.map(() => `<th data-role=header>${words()}${chance(0.1) ? " ▾" : ""}</th>`).join("");
@@ -122,7 +138,8 @@ function table() {
 function sheet() {
   const columns = pick([3, 5, 7]), filled = pick([0, 0.2, 0.9]);
   const head = several(columns, columns, (index) => `<th data-role=header>${"ABCDEFG"[index]}</th>`);
-  const cell = () => `<td style="${chance(0.01) ? "outline:2px solid" : ""}">${chance(filled) ? value() : ""}</td>`;
+  const cell = () => `<td style="${chance(0.01) ? "outline:2px solid" : ""}">${chance(filled) ? value() :
+    ""}</td>`;
   return `<table class=x-sheet><tr><th style="width:36px">${head}</tr>${
     several(4, 14, (index) => `<tr><th>${index + 1}</th>${several(columns, columns, cell)}</tr>`)}</table>`;
 }
@@ -132,12 +149,20 @@ const badge = () => `<span class=x-badge style="background:hsl(${between(0, 360)
   pick([Math.floor(between(1, 30)), Math.floor(between(1, 9)), words(1)])}</span>`;
 const avatar = () => `<span data-role=icon class=x-avatar style="background:hsl(${between(0, 360)} 40% ${
   between(40, 90)}%)">${pick([icon(), words(1).slice(0, 2).toUpperCase()])}</span>`;
-const sideList = () => `<div class=x-side>${several(3, 7, () => `<div ${chance(0.15) ? "class=active data-role=item" : ""}>${
-  pick([icon("data-role=icon"), icon("data-role=icon"), ""])} ${words()} ${chance(0.25) ? badge() : ""}</div>`)}</div>`;
+const sideList = () => `<div class=x-side>${several(3, 7, () => `<div ${chance(0.15) ?
+  "class=active data-role=item" : ""}>${
+  pick([icon("data-role=icon"), icon("data-role=icon"), ""])} ${words()} <span style="float:right">${
+  pick([badge(), "‹", "›", "", "", ""])}</span></div>`)}</div>`;
+const titleBar = () => `<div class=x-heading style="display:flex;gap:4px"><span style="flex:1">${
+  words(3)}</span>${
+  several(0, 2, () => `<span data-role=button class=x-tool style="border:0;padding:4px"><i class=x-icon>${
+    pick(["&#xf374;", "&#xf156;", "&#xf415;", "&#xf1d9;"])}</i></span>`)}</div>`;
 const plain = () => pick([
-  sideList,
+  titleBar,
+  titleBar,
   () => row(several(2, 6, () => pick([badge, badge, avatar, words, () => icon("data-role=icon")])())),
-  () => `<div class=x-card style="padding:${between(6, 16)}px">${pick([words, prose, () => words(2, 2)])()}</div>`,
+  () => `<div class=x-card style="padding:${between(6, 16)}px">${pick([words, prose, () => words(2,
+    2)])()}</div>`,
   () => `<div class=x-card style="padding:0">${several(2, 4, (index) =>
     `<div class="${index ? "x-rule" : ""}" style="padding:8px 14px">${words(5)}</div>`)}</div>`,
   () => `<div class=x-rule style="padding:8px"><b>${words(3)}</b></div><div class=x-rule></div>`,
@@ -145,22 +170,31 @@ const plain = () => pick([
   () => `<div class=x-heading>${words(3)}</div>`,
   () => `<div class=x-note>${icon("data-role=icon")} ${words(12, 3)}</div>`,
   () => `<div class=x-rule></div><div class=x-faint>${words(12)}</div>`,
-  () => `<div style="font:13px monospace;white-space:pre;overflow:hidden;${pick(["", "background:#111;color:#ccc"])}">${
+  () => `<div style="font:13px monospace;white-space:pre;overflow:hidden;${pick(["",
+    "background:#111;color:#ccc"])}">${
     several(2, 8, () => `${pick(["$", "[x]", "0", "o", "#"])} ${words(8)} ${number()}\n`)}</div>`,
   () => `<ul style="list-style:${pick(["disc", "circle", "square"])};padding-left:24px">${
     several(2, 4, () => `<li>${pick([words, link])(5)}</li>`)}</ul>`,
   () => `<progress value=${random()}></progress> <input type=range style="width:40%">`,
-  () => several(2, 5, () => `<div style="margin:6px">${icon("data-role=icon")} ${pick([words, link])()}</div>`),
+  () => several(2, 5, () => `<div style="margin:6px">${icon("data-role=icon")} ${pick([words,
+    link])()}</div>`),
 ])();
+const segments = () => `<div class=x-group>${several(2, 5, button)}</div>`;
+const flatButtons = () => row(several(2, 4, () =>
+  `<span data-role=button class="x-tool ${disabled()}" style="gap:5px">${icon()}${words()}</span>`),
+    "gap:2px");
 const buttons = () => row(several(1, 4, button));
 const inline = () => row(several(2, 4, () =>
   pick([textbox, combobox, button, () => words(), () => check(anyCheck())])(`${between(50, 200)}px`)));
-const PARTS = [form, form, form, form, form, checks, checks, checks, checks, buttons, buttons, inline, inline,
-  tabs, menuBar, menu, tools, table, table, prose, plain, plain, plain, () => (chance(0.4) ? sheet() : "")];
+const PARTS = [form, form, form, form, form, checks, checks, checks, checks, buttons, buttons, segments,
+  flatButtons, inline, inline,
+  tabs, menuBar, menu, tools, table, table, prose, plain, plain, plain, sideList, () => (chance(0.4) ?
+    sheet() : "")];
 
 function part() {
   const inside = () => `<div class=x-part>${pick(PARTS)()}</div>`;
-  if (chance(0.05)) return `<fieldset class=x-part><legend>${words()}</legend>${several(1, 2, inside)}</fieldset>`;
+  if (chance(0.05)) return `<fieldset class=x-part><legend>${words()}</legend>${several(1, 2,
+    inside)}</fieldset>`;
   const title = chance(0.5) ? `<div class=x-title>${words(3)}</div>` : "";
   return chance(0.22) ? `<div class="x-part x-card">${title}${several(1, 3, inside)}</div>` : inside();
 }
@@ -174,17 +208,20 @@ function fill(seed, markup) {
   if (kit.dark) root.setAttribute(kit.dark, colours.dark ? "dark" : "light");
   body.className = kit.body ?? "";
   let own = `*,::before,::after{transition:none!important;animation:none!important}
-    body{margin:0!important;padding:${between(2, 24)}px!important;max-width:none!important;display:block!important}
+    body{margin:0!important;padding:${between(2,
+      24)}px!important;max-width:none!important;display:block!important}
     html{overflow:hidden} td,th{white-space:${pick(["nowrap", "nowrap", "nowrap", "normal"])}}`;
   if (kit.styled) {
     const papers = [body, root].map((each) => getComputedStyle(each).backgroundColor);
     const paper = kit.paper ? pick(kit.paper) : papers.find((each) => !each.endsWith(", 0)")) ?? "#fff";
     colours = {...colours, paper, ink: getComputedStyle(body).color, dark: parseInt(paper.slice(4)) < 100};
     own += `body{background-color:${paper}} html{font-size:${pick([100, 100, 87.5])}%}`;
-    if (chance(0.6)) own += `body,input,select,button,textarea{font-family:"${pick(content.fonts)}"!important}`;
+    if (chance(0.6)) own += `body,input,select,button,textarea{font-family:"${
+      pick(content.fonts)}"!important}`;
   } else {
     own += `html{color-scheme:${colours.dark ? "dark" : "light"}} body{background:${colours.paper};
-      color:${colours.ink};font:${Math.round(between(12, 17))}px/${between(1.2, 1.6)} "${pick(content.fonts)}"}
+      color:${colours.ink};font:${Math.round(between(12, 17))}px/${between(1.2, 1.6)} "${
+        pick(content.fonts)}"}
       .x-check{margin:${between(0, 8)}px 0}`;
     if (!kit.random && chance(0.5)) own += controls(colours).split("input:is([type=checkbox]")[0]
       .replaceAll(/\binput(?=[,)])/g, "input[data-role=textbox]");
@@ -197,7 +234,7 @@ function fill(seed, markup) {
   sheet.textContent = own + decor(colours);
   const columns = Math.max(1, Math.round(innerWidth / pick([330, 400, 500, 700, 900, 1400])));
   body.innerHTML = `<div style="display:flex;gap:${between(10, 36)}px;align-items:start">${
-    several(columns, columns, () => "<div class=x-column style='flex:1;min-width:0;overflow:hidden;padding:4px'></div>")}</div>`;
+    several(columns, columns, () => "<div class=x-column></div>")}</div>`;
   for (const column of document.querySelectorAll(".x-column")) {
     while (column.offsetHeight < innerHeight) column.insertAdjacentHTML("beforeend", part() + part());
   }
@@ -207,7 +244,8 @@ function fill(seed, markup) {
   const focused = pick(shown);
   focused?.focus({preventScroll: true});
   if (chance(0.3)) focused?.select?.();
-  return Promise.all([document.fonts.ready, ...[...document.images].map((each) => each.decode().catch(() => 0))]);
+  return Promise.all([document.fonts.ready, ...[...document.images].map((each) => each.decode().catch(() =>
+    0))]);
 }
 
 // Some kits draw a disabled control like any other. Its state then teaches nothing.
@@ -234,7 +272,8 @@ function describe(element) {
     const style = getComputedStyle(element);
     if (right - left < 9 || style.opacity === "0" || style.clip !== "auto" || left < 0) {
       ({left, top, right, bottom} = element.closest(".x-check").getBoundingClientRect());
-      [left, top, right, bottom] = [left - 2, top - 1, Math.min(right, left + 70), Math.min(bottom + 1, top + 34)];
+      [left, top, right, bottom] = [left - 2, top - 1, Math.min(right, left + 70), Math.min(bottom + 1,
+        top + 34)];
       control.loose = true;
     }
   }
@@ -243,13 +282,15 @@ function describe(element) {
     if (element.type !== "date" || element.value) control.empty = element.value === "";
   }
   if (role === "button") control.checked = has("active");
-  if (role === "tab" || role === "menuitem" || role === "item") control.selected = has("active") || role === "item";
+  if (role === "tab" || role === "menuitem" || role === "item") control.selected = has("active") || role ===
+    "item";
   const edge = element.closest(".x-column").getBoundingClientRect().right;
   const limit = Math.min(edge, element.closest(".x-tabs,.x-bar")?.getBoundingClientRect().right ?? edge);
   if (top > innerHeight || left >= limit || right === left) return [];
   if (right > limit + 1) control.role = "unknown";
   if (element.disabled && !looksDisabled(element)) delete control.enabled;
-  control.box = [left, top, Math.min(right, limit), bottom].map((side) => Math.round(side * devicePixelRatio));
+  control.box = [left, top, Math.min(right, limit), bottom].map((side) =>
+    Math.round(side * devicePixelRatio));
   return [control];
 }
 

@@ -35,6 +35,7 @@ function decor({paper, ink, accent, dark}) {
   ]);
   const bar = pick([shade(0.05), paper, accent, "#23282d"]);
   return `
+    .x-column{flex:1;min-width:0;overflow:hidden;padding:4px}
     .x-row{display:flex;align-items:center;gap:${between(4, 20)}px;flex-wrap:wrap}
     .x-row>*{flex:none}
     .x-part{margin:0 0 ${between(3, 16)}px;position:relative}
@@ -50,11 +51,14 @@ function decor({paper, ink, accent, dark}) {
     .x-badge{color:#fff;font-size:75%;font-weight:700;padding:1px 5px;border-radius:${pick([3, 4, 12])}px}
     .x-avatar{display:inline-grid;place-items:center;width:32px;height:32px;border-radius:${pick([4, 16])}px}
     .x-side{background:${bar};color:${bar === accent || bar === "#23282d" ? "#fff" : ink};max-width:260px}
+    .x-side>*>:is(i,img){margin-right:${between(0, 10)}px;vertical-align:middle}
     .x-side>*{padding:${pad}} .x-side>.active{${lit()}}
     .x-group{display:flex} .x-group>*{border-radius:0!important}
-    .x-addon{display:flex;align-items:center;padding:0 10px;border:1px solid ${line};background:${shade(0.07)}}
+    .x-addon{display:flex;align-items:center;padding:0 10px;border:1px solid ${line};background:${
+      shade(0.07)}}
     .x-rule{border-top:1px solid ${line}}
-    .x-tabs{display:flex;border-bottom:1px solid ${line};white-space:nowrap;overflow:hidden;padding-bottom:1px}
+    .x-tabs{display:flex;border-bottom:1px solid ${
+      line};white-space:nowrap;overflow:hidden;padding-bottom:1px}
     .x-tabs>*{padding:${pad};${tab}} .x-tabs>.active{${current}}
     .x-bar{display:flex;white-space:nowrap;overflow:hidden;background:${bar};
       color:${bar === accent || bar === "#23282d" ? "#fff" : ink}}
@@ -107,17 +111,21 @@ function controls({paper, ink, accent, dark}) {
     stroke("M3 6l5 5 5-5", pale, between(1, 2.2)), stroke("M3 6l5 5 5-5", pale, 1.5),
     picture(`<path d='M3 6h10l-5 6z' fill='${pale}'/>`), picture(`<path d='M4 6h8l-4 4z' fill='${pale}'/>`),
     stroke("M5 6l3-3 3 3M5 10l3 3 3-3", pale, 1.5)]);
-  const size = Math.round(between(13, 22)), filled = chance(0.55), mark = filled ? "#fff" : pick([accent, ink]);
+  const size = Math.round(between(13, 22)), filled = chance(0.55), mark = filled ? "#fff" : pick([accent,
+    ink]);
   const on = filled ? `background-color:${accent};border-color:${accent}` : "";
   const tick = pick([
     ...Array(5).fill(stroke(`M3 8l3.3 ${between(3, 4)}L13 4.5`, mark, between(1.4, 3))),
     stroke("M4 4l8 8M12 4l-8 8", mark, 2)]);
-  const dot = picture(`<circle cx='8' cy='8' r='${between(2.8, 5.2)}' fill='${mark}'/>`);
+  const dot = picture(`<circle cx='8' cy='8' r='${between(2.2, 5.2)}' fill='${mark}'/>`);
   const knob = (colour, radius) => picture(`<circle cx='8' cy='8' r='${radius}' fill='${colour}'/>`);
   const radius = between(5.5, 7.6);
   const track = pick([
     `background-color:${shade(between(0.12, 0.4))};border:0;background-image:${knob("#fff", radius)}`,
-    `background-image:${knob(pick(["#888", "#bbb"]), 5.5)}`]);
+    `background-image:${knob(pick(["#888", "#bbb"]), 5.5)}`,
+    `background-image:${knob(pick(["#888", "#ccc", "#ddd"]), 5.5)}`,
+    `background-color:${pick([shade(0.25), "#c33", "#d66"])};background-image:${
+      knob(pick(["#fff", "#611", "#444"]), radius)}`]);
   return `
     input,select,textarea,button{font:inherit;color:${ink};box-sizing:border-box}
     input,select,textarea{border-radius:${round}px;padding:${pad}px ${side}px;${field}}
