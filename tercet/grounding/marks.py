@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tercet.core.elements import Element
+from tercet.core.elements import TOGGLES, Element
 from tercet.core.geometry import Rect
 from tercet.perception.elements import Elements
 
@@ -16,11 +16,20 @@ def pressable(elements: Elements) -> list[Element]:
     found = []
     for each in elements.everything:
         rect = each.content or each.rect
-        if each.is_control:
+        if each.role in TOGGLES:
+            found.append(replace(each, rect=_with_its_label(elements, each.rect)))
+        elif each.is_control:
             found.append(each)
         elif rect.width <= LONGEST_LABEL * rect.height:
             found.append(replace(each, rect=rect.grown(PADDING).overlap(elements.page.rect) or rect))
     return found
+
+
+def _with_its_label(elements: Elements, box: Rect) -> Rect:
+    """A label right after a check box takes the click too."""
+    control = elements.page.control_at(box.centre, TOGGLES)
+    label = elements.fields.label_of(control) if control else None
+    return box.union(label.rect) if label and 0 <= label.rect.x - box.right <= box.height else box
 
 
 def marks_of(elements: Elements) -> tuple[Rect, ...]:

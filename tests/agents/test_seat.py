@@ -177,7 +177,9 @@ def test_choosing_a_mark_for_a_target_in_other_words(desk):
     model = Script()
     runtime, world = desk(model=Seat(model, roles="choose"))
     marks = runtime.marks()[1]
-    model.answers.append({"label": next(n for n, rect in enumerate(marks, 1) if rect.centre == (162, 154))})
+    model.answers.append(
+        {"label": next(n for n, rect in enumerate(marks, 1) if rect.contains(tercet.Point(162, 154)))}
+    )
     verdict = runtime.act(tercet.click("the button that counts up"), expect="count == 11")
     assert (verdict.outcome, verdict.route, world.facts()["count"]) == ("confirmed", "marks", 11)
 

@@ -9,8 +9,8 @@ from tercet.worlds import open_world
 from tercet.worlds.desk.layout import CONTROLS
 from tests.sensors.templates.screens import shot
 
-# A radio button or a ticked box that nearly touches a label is found as one with it.
-BESIDE_A_LABEL = {"checked", "radioon"}
+# A check box or a radio button has one mark with its label.
+BESIDE_A_LABEL = {"checked", "unchecked", "radioon", "radiooff"}
 
 
 def marks_in(image):

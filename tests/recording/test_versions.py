@@ -11,8 +11,9 @@ import pytest
 
 import tercet
 from tercet.playback.calldata import decode_call, decode_settings, encode_call, encode_settings
-from tercet.recording.codec import decode_answer, encode_answer, encode_event
+from tercet.recording.codec import COMPARED, decode, decode_answer, encode, encode_answer, encode_event
 from tercet.recording.entries import events_of
+from tercet.sensors.comparisons import Comparison
 from tests.commands import FIXTURES
 
 SAMPLES = sorted((FIXTURES / "recordings").glob("*.tercet"))
@@ -60,9 +61,10 @@ def test_the_tables_are_still_those_of_version_1(recorded):
 @each_sample
 def test_nothing_that_was_stored_is_lost_in_reading(sample):
     with tercet.open_recording(sample) as recording:
-        rows = list(recording.rows(commands=False))
+        rows = [row for row in recording.rows(commands=False) if row[2] != COMPARED]
         pairs = [(row[3] | {"trial": None}, encode_event(event)[1]) for row, event in events_of(rows)]
         assert len(pairs) == len(rows) > 0
+        pairs += [(data, encode(decode(Comparison, data))) for data in recording.of_kind(COMPARED)]
         settings = recording.header["settings"]
         pairs.append((settings, encode_settings(decode_settings(settings))))
         for _, _, inputs in recording.inputs():

@@ -82,7 +82,7 @@ def test_what_a_failure_names_is_there_and_replays(users):
 
 
 def test_a_divergence_fails_the_test_and_names_both_inputs(users):
-    assert re.search(r"DivergenceError: .*It sent: .*310, 300.*the recording has: .*310, 163", users[0])
+    assert re.search(r"DivergenceError: .*It sent: .*310, 300.*the recording has: click", users[0])
 
 
 def test_the_plugin_costs_other_tests_no_heavy_import_and_leaves_nothing(tmp_path):
@@ -146,7 +146,7 @@ def test_a_cause_or_a_reason_can_be_required(verdicts):
 
 def test_the_examples_recording_bears_a_slower_judge(tercet_recording):
     runtime = tercet_recording(EXAMPLES / "recordings" / "terms.tercet", hold=0.8, quiet=1.5)
-    assert_confirmed(runtime.act(tercet.click(310, 163), "agreed"))
+    assert_confirmed(runtime.act(tercet.click("Accept terms"), "agreed"))
     assert_refuted(runtime.act(tercet.press("ctrl+u"), "synced", fails_if="failed"))
 
 

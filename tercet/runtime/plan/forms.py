@@ -102,6 +102,17 @@ Flag = Annotated[bool, _OrParam()]
 _RECTANGLE: TypeAdapter[Any] = TypeAdapter(Rectangle, config=ConfigDict(allow_inf_nan=False))
 
 
+def _rectangle_or_locator(data: Any, _: Any) -> Any:
+    """Its shape says which it is, so an error speaks of that one alone."""
+    if data is None:
+        return None
+    return (
+        _RECTANGLE.validate_python(data)
+        if isinstance(data, list | tuple)
+        else LocatorForm.model_validate(data)
+    )
+
+
 class LocatorForm(Form):
     """A text alone stands for `{text: ...}`."""
 
@@ -145,17 +156,6 @@ class LocatorForm(Form):
             for key, value in given
             if value is not None
         }
-
-
-def _rectangle_or_locator(data: Any, _: Any) -> Any:
-    """Its shape says which it is, so an error speaks of that one alone."""
-    if data is None:
-        return None
-    return (
-        _RECTANGLE.validate_python(data)
-        if isinstance(data, list | tuple)
-        else LocatorForm.model_validate(data)
-    )
 
 
 class TargetForm(LocatorForm):
