@@ -48,7 +48,7 @@ INTERNAL = {
     "Seat": "advise attribute choose propose seated",
     "Decided": "trial",
     "PyAutoGUIHands": "pulse",
-    "Layout": "dialogs overhang own",
+    "Layout": "dialogs overhang own popups",
     "Rect": "area encloses grown moved overlap slices union",
     "Transform": "between inverse point rect then",
 }

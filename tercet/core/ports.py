@@ -89,6 +89,11 @@ class Layout:
         return [window for window in self.above if window.ours]
 
     @property
+    def popups(self) -> tuple[Rect, ...]:
+        """Where those lie."""
+        return tuple(window.rect for window in self.own if window.rect)
+
+    @property
     def dialogs(self) -> list[Window]:
         """A menu is not among the titles, though it may bear its program's."""
         return [

@@ -58,7 +58,12 @@ def grid_bottom(page: LabelledPage, headings: list[Heading], band: Rect) -> int 
 def _gridlines(page: LabelledPage, left: int, right: int, band: Rect) -> list[int]:
     """The rules that pass through the header and the first rows. A selected row may hide them."""
     body = page.ruling.vertical(Rect(left, band.bottom, right - left, 4 * page.unit), share=0.55)
-    return [x for x in body if any(abs(x - own) <= 2 for own in _separators(page, left, right, band))]
+    separators = _separators(page, left, right, band)
+    through = [x for x in body if any(abs(x - own) <= 2 for own in separators)]
+    # Some headers have no separators. Then a rule must be long, unlike the side of a field in a row.
+    return through or page.ruling.vertical(
+        Rect(left, band.bottom + 3 * page.unit, right - left, 5 * page.unit), 0.97
+    )
 
 
 def _separators(page: LabelledPage, left: int, right: int, band: Rect) -> list[int]:

@@ -150,14 +150,19 @@ class Elements:
         selected = self.of_text(rect, None).selected
         return Element(rect, page.read(own), "cell", enabled, checked, selected, focused, content=content)
 
-    def records(self, table: Table) -> list[dict[str, str | None]]:
+    def records(self, table: Table, covers: Collection[Rect] = ()) -> list[dict[str, str | None]]:
         """Each row by the headers. A row of empty fields, as for filters, is no record."""
+
+        def text(row: Row, column: Column) -> str | None:
+            cell = self.of_cell(row, column)
+            return None if any(map(cell.rect.overlap, covers)) else cell.text
+
         names = [column.header for column in table.columns]
         keys = [
             f"{name} {n}" if (n := names[: at + 1].count(name)) > 1 else name for at, name in enumerate(names)
         ]
         rows = (
-            {key: self.of_cell(row, column).text for key, column in zip(keys, table.columns, strict=True)}
+            {key: text(row, column) for key, column in zip(keys, table.columns, strict=True)}
             for row in table.rows
         )
         return [row for row in rows if any(row.values())]

@@ -65,15 +65,12 @@ class Fields:
         for each in (each for each in self._all if each.label is label):
             least = min(other.cost for other in self._all if other.control is each.control)
             if each.cost <= least + OUTBID:
-                found.append(each._replace(best=each.cost <= least + TIE))
+                found.append(each._replace(best=each.cost <= least + TIE and self._is_no_value(each)))
         return found
 
     def label_of(self, control: Control) -> Label | None:
         """Words inside it count only if they are surely not its value."""
-        labels = [each.label for each in self._all if each.control is control]
-        labels = [
-            each for each in labels if each.control is not control or control.empty or self._floats(each)
-        ]
+        labels = [each.label for each in self._all if each.control is control and self._is_no_value(each)]
         return next(
             (label for label in labels if any(e.control is control for e in self.of_label(label)[:1])), None
         )
@@ -83,18 +80,31 @@ class Fields:
         labels = set(map(self.label_of, self._inputs))
         return [*dict.fromkeys(bare(label.text) for label in self._words if label in labels)]
 
+    def _is_no_value(self, pairing: Pairing) -> bool:
+        _, label, control, _ = pairing
+        return label.control is not control or bool(control.empty) or self._floats(label)
+
     def _may_name(self, label: Label) -> bool:
         """Not a field's value or a header. What seems to be a large text area may be a panel of labels."""
         panel = label.control is not None and label.control.rect.height > 3 * TALL * self._unit
-        return panel or label.role not in (*INPUTS, "header")
+        return panel or self._is_ringed(label) or label.role not in (*INPUTS, "header")
+
+    def _is_ringed(self, label: Label) -> bool:
+        """The focus ring around a check box and its label looks like a text box."""
+        ring = label.control.rect.grown(3) if label.control else None
+        return any(ring and each.role in TOGGLES and ring.encloses(each.rect) for each in self._inputs)
 
     def _pairings(self, control: Control) -> list[Pairing]:
         found = [
-            Pairing(cost + UNLIKELY * (label.control not in (None, control)), label, control)
+            Pairing(cost + UNLIKELY * self._is_on_another(label, control), label, control)
             for way in (self._after, self._before, self._above, self._inside)
             for cost, label in way(control)
         ]
         return [each for each in found if _is_own(each)] or found
+
+    def _is_on_another(self, label: Label, control: Control) -> bool:
+        other = label.control
+        return other is not None and other is not control and not other.rect.grown(3).encloses(control.rect)
 
     def _after(self, control: Control) -> Iterator[tuple[float, Label]]:
         rect = control.rect

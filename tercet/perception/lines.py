@@ -1,7 +1,7 @@
 """Finds the lines of text in a picture: by their outlines on a plain ground, and elsewhere with PP-OCR."""
 
 from functools import reduce
-from itertools import product
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 import cv2
@@ -20,6 +20,7 @@ ROUNDS = 4  # of joining: letters into words, their marks, words into lines, and
 LONGEST_MARK = 40  # pixels; lower ink than a letter that is longer than this is a rule or a squiggle
 BOLD_MARK = 96  # levels; a fainter mark that stands alone is a speck or the corner of a border
 ROUGH = 0.12  # the share of edges on a ring around a line, from which its ground is not plain
+FAINT = 0.45  # of the strongest ink in a line; greyed-out text has less
 INSET = 2  # pixels; an outline this near the side of a button is its border
 CELL = 8  # pixels a side of the cells in which textures are traced
 BUSY = 10  # edges in a cell that belong to no line on a plain ground, from which the cell is textured
@@ -86,6 +87,20 @@ def enclosed_lines(image: Image) -> list[Rect]:
     inner = sides <= 1  # a border or its corner reaches at least two
     lines = _in_lines(boxes[inner & (boxes[:, 3] > boxes[:, 1])], edges).tolist() if inner.any() else []
     return [Rect(x, y, right - x, bottom - y) for x, y, right, bottom in lines if bottom - y >= LOWEST_LETTER]
+
+
+def parts_by_contrast(image: Image, line: Rect) -> list[Rect]:
+    """The runs of words in a line that are either strong or faint."""
+    pixels = image[line.slices][..., :3]
+    away = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=2)
+    columns, parts = np.flatnonzero(away.max(axis=0) >= outlines.CONTRAST), []
+    words = np.split(columns, np.flatnonzero(np.diff(columns) > 3) + 1) if columns.size else []
+    for _, group in groupby(words, lambda word: away[:, word].max() < FAINT * away.max()):
+        own = np.concatenate(list(group))
+        rows = np.flatnonzero(away[:, own].max(axis=1) >= outlines.CONTRAST)
+        sides = (own[0], rows[0], own[-1] - own[0] + 1, rows[-1] - rows[0] + 1)
+        parts.append(Rect(*map(int, sides)).moved(line.x, line.y))
+    return parts
 
 
 def _letters(pixels: Any, edges: Any) -> tuple[Boxes, Boxes, Any, bytes]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tercet.core.elements import INPUTS, Element
 from tercet.core.errors import did_you_mean
-from tercet.core.geometry import Rect
+from tercet.core.geometry import Point, Rect
 from tercet.core.locator import Locator
 from tercet.perception.columns import Column
 from tercet.perception.elements import Elements
@@ -33,6 +33,7 @@ class Query:
     within: Rect
     relations: tuple[Relation, ...] = ()
     pictures: tuple[Element, ...] | None = None  # what its image or its colour matches
+    popups: tuple[Rect, ...] = ()  # the program's own dialogs and menus, the topmost last
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +82,16 @@ def _is_close_enough(hit: Hit, name: str) -> bool:
     )
 
 
+def popup_at(point: Point, popups: Sequence[Rect]) -> Rect | None:
+    return next((each for each in reversed(popups) if each.contains(point)), None)
+
+
 class _Search:
     def __init__(self, elements: Elements, query: Query, known: Sequence[TableLayout]) -> None:
         self._elements, self._page, self._query, self._known = elements, elements.page, query, known
         self._locator = query.locator
         self._places: list[Rect] | None = None  # the rows, columns or cells in which a match must lie
+        self._anchor: list[Rect] = []  # the row's text or the header, if there is one
         self._in_line = query.pictures is None
         self.partial: tuple[str, ...] = ()
         self.seen: tuple[TableLayout, ...] = ()
@@ -119,7 +125,11 @@ class _Search:
 
     def _is_placed(self, rect: Rect) -> bool:
         inside = self._places is None or any(place.contains(rect.centre) for place in self._places)
-        return inside and self._query.within.contains(rect.centre)
+        return inside and self._query.within.contains(rect.centre) and self._together(rect, *self._anchor)
+
+    def _together(self, *rects: Rect) -> bool:
+        """Whether they lie in one window. A dialog's words are no part of the table behind it."""
+        return len({popup_at(each.centre, self._query.popups) for each in rects}) <= 1
 
     def _any(self) -> list[Element]:
         role = self._locator.role
@@ -205,18 +215,25 @@ class _Search:
         return [each for words in self._wholest(kept) if (each := found[words])]
 
     def _fields(self, name: str) -> list[Element]:
-        fields, role = self._elements.fields, self._locator.role
+        fields, role, query = self._elements.fields, self._locator.role, self._query
         found = self._words(name, "field", name=True)
         named = {}
         for words in found:
             pairings = fields.of_label(words.label) if words.label else []
             pairing = next((each for each in pairings if role in (None, each.control.role)), None)
-            if pairing and self._kept([element := self._elements.of_control(pairing.control)]):
+            if (
+                pairing
+                and self._together(words.hit.rect, pairing.control.rect)
+                and self._kept([element := self._elements.of_control(pairing.control)])
+            ):
                 named[words] = pairing, replace(element, label=bare(pairing.label.text))
         # If the very label is there and its input was not seen, a longer label must not stand in for it.
         lost = any(each.whole and each.label and not fields.of_label(each.label) for each in found)
         kept = self._wholest([each for each in named if each.whole or not lost])
         kept = [each for each in kept if named[each][0].best] or kept
+        kept = [
+            each for each in kept if query.popups and self._together(each.hit.rect, query.popups[-1])
+        ] or kept
         if not kept:
             raise _NoneError(self._no("field", name, fields.names()))
         inputs = {named[each][0].control: named[each][1] for each in kept}
@@ -244,13 +261,14 @@ class _Search:
             typed = [each for each in words if each.label and each.label.role in INPUTS]
             words = self._wholest([each for each in words if each not in typed] or words)  # not a search box
             rows = {row_around(self._page, each.hit.rect): each.hit for each in words}
-            self._places = list(rows)
+            self._places, self._anchor = list(rows), [hit.rect for hit in rows.values()] * (len(rows) == 1)
             wholes = [
                 replace(self._elements.of_text(hit.rect, hit.text), rect=rect, content=hit.rect)
                 for rect, hit in rows.items()
             ]
             return None, wholes[0] if len(wholes) == 1 else None
         columns = self._columns(column)
+        self._anchor = [cell_of(Row(table.header, []), own) for table, own in columns] * (len(columns) == 1)
         cells = [(each, own) for table, own in columns for each in table.rows]
         if row is not None:
             words = self._words(row, "row")

@@ -19,7 +19,14 @@ from tercet.core.images import Image, as_bgra
 from tercet.core.recent import Recent
 from tercet.perception.crops import cut_out, line_rect
 from tercet.perception.dots import SIZES, count_dots
-from tercet.perception.lines import Layout, detect_lines, enclosed_lines, find_lines, update_lines
+from tercet.perception.lines import (
+    Layout,
+    detect_lines,
+    enclosed_lines,
+    find_lines,
+    parts_by_contrast,
+    update_lines,
+)
 from tercet.perception.reading import Glyph, Reading
 from tercet.perception.recogniser import Recogniser
 from tercet.perception.ruling import cells_of
@@ -182,7 +189,9 @@ class Page:
                 new = [ink for ink in layout.lines if ink not in boxes]
                 ruled = {ink: cells for ink in new if (cells := cells_of(pixels, ink))}
                 free = [ink for ink in new if ink not in ruled]
-                boxes |= {ink: [box] for ink, box in zip(free, self._read(free), strict=True)}
+                boxes |= {
+                    ink: self._by_contrast(box) for ink, box in zip(free, self._read(free), strict=True)
+                }
                 boxes |= {ink: self._read_cells(cells) for ink, cells in ruled.items()}
                 boxes = {ink: boxes[ink] for ink in layout.lines}
                 self.known, self._textures = _Known(pixels, layout, boxes), layout.textures
@@ -234,6 +243,16 @@ class Page:
 
     def _read(self, inks: list[Rect]) -> list[TextBox]:
         return list(map(self._refitted, inks, self._read_once(inks)))
+
+    def _by_contrast(self, box: TextBox) -> list[TextBox]:
+        """Greyed-out words are too faint to read beside black ones, so each kind is read alone."""
+        transcript = box.transcript
+        if not transcript.legible or not transcript.reading.doubtful or box.ink.width < 6 * box.ink.height:
+            return [box]
+        ink = box.ink.moved(-self.area.x, -self.area.y)
+        parts = parts_by_contrast(self._pixels, ink)
+        again = self._read(parts) if len(parts) > 1 else [box]
+        return min([box], again, key=lambda boxes: sum(map(_doubts, boxes)))
 
     def _read_cells(self, cells: list[tuple[Rect, Rect]]) -> list[TextBox]:
         """In a spreadsheet two texts may stand as close as two words, so each is read without the other."""
@@ -301,6 +320,10 @@ def in_reading_order(boxes: Iterable[TextBox]) -> list[TextBox]:
             rows.append([])
         rows[-1].append(box)
     return [box for row in rows for box in sorted(row, key=lambda box: box.ink.x)]
+
+
+def _doubts(box: TextBox) -> int:
+    return sum(glyph.doubtful for glyph in box.transcript.reading.glyphs)
 
 
 def _share(box: Rect, other: Rect) -> float:

@@ -52,7 +52,8 @@ def sides_of(page: LabelledPage, text: Rect) -> tuple[int, int]:
     )
 
 
-def rows_of(page: LabelledPage, labels: Iterable[Label], left: int, right: int) -> list[Row]:
+def rows_of(page: LabelledPage, labels: Iterable[Label], left: int, right: int, start: int = 0) -> list[Row]:
+    """No row begins above `start`."""
     unit, reach = page.unit, round(PADDING * page.unit)
 
     def rules(top: int, bottom: int) -> list[int]:
@@ -73,6 +74,7 @@ def rows_of(page: LabelledPage, labels: Iterable[Label], left: int, right: int) 
         bottom = next((y for y in after.rules if y - ink.bottom <= reach), None)
         top = max(ink.y - padding, (before + ink.y) // 2) if top is None else top
         bottom = min(ink.bottom + padding, (ink.bottom + after.ink.y) // 2) if bottom is None else bottom
+        top = max(top, min(start, ink.y))
         rect = Rect(left, top, right - left, max(1, bottom - top))
         rows.append(Row(rect.overlap(page.rect) or rect, line.labels))
     return rows

@@ -111,7 +111,7 @@ def _table_between(page: LabelledPage, header: Label, left: int, right: int) -> 
     below = [label for label in own if top < label.rect.centre.y < (grid or page.rect.height)]
     parts = [part for label in below for part in label.cut(partial(_begins_a_cell, headings, label.rect))]
     parts = [part for label in parts for part in label.cut(partial(_is_separated, page))] if grid else parts
-    rows = rows_of(page, parts, left, right)
+    rows = rows_of(page, parts, left, right, top)
     rows = rows if grid else list(_lined_up(page, headings, rows, top))
     marked = rule is not None or header.role == "header"
     if len(headings) < 2 and not marked:

@@ -51,9 +51,9 @@ def read_table(context: RunContext, within: Rect | Locator | None) -> Task[Recor
         if isinstance(element, Undefined):
             raise TercetError(f"no table can be read: {element.why}")
         area = element.rect
-    known = tuple(tables.newest())
-    read = partial(_records, area, isinstance(within, Rect), known)
-    records, layouts = yield from context.of_elements(("table", within, area, known), read, frame)
+    known, windows = tuple(tables.newest()), tuple(each.rect for each in view.layout.above if each.rect)
+    read = partial(_records, area, isinstance(within, Rect), known, windows)
+    records, layouts = yield from context.of_elements(("table", within, area, known, windows), read, frame)
     tables.add(layouts)
     if records is None:
         raise TercetError(f"no table with a header can be seen{f' within {within}' if within else ''}")
@@ -63,7 +63,7 @@ def read_table(context: RunContext, within: Rect | Locator | None) -> Task[Recor
 
 
 def _records(
-    area: Rect, clip: bool, known: tuple[TableLayout, ...], elements: Elements
+    area: Rect, clip: bool, known: tuple[TableLayout, ...], windows: tuple[Rect, ...], elements: Elements
 ) -> tuple[Records | None, list[TableLayout]]:
     """The records of the fullest table there, and its layout if its header is in view."""
     page = elements.page
@@ -72,5 +72,6 @@ def _records(
     table = max([*seen[:1], *headless], key=lambda each: len(each.rows) * len(each.columns), default=None)
     if table is None:
         return None, []
-    records = elements.records(table.clipped(area) if clip else table)
+    covers = [each for each in windows if not each.encloses(table.header)]
+    records = elements.records(table.clipped(area) if clip else table, covers)
     return records, [table.layout] if table in seen else []

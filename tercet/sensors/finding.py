@@ -136,7 +136,9 @@ def _find(view: View, instruments: Instruments, locator: Locator, roles: bool) -
         )
         for side, own in known.items()
     )
-    matches = _matches(instruments, Query(locator, area, relations), frame, fit, roles)
+    matches = _matches(
+        instruments, Query(locator, area, relations, popups=view.layout.popups), frame, fit, roles
+    )
     return matches if isinstance(matches, Undefined) else Found(locator, matches, area, fit)
 
 
