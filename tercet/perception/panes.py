@@ -15,6 +15,7 @@ from tercet.perception.tables import TableLayout, with_headers
 WHEELED = ("textbox", "combobox", "tab")  # the roles whose value the wheel may change
 CLEARANCE = 6  # pixels around those
 SLACK = 4  # pixels by which the box of a text that has not moved may differ
+MANY = 4  # texts that come or go, which is more than a tooltip or the buttons that show on hover
 STEP = 12  # pixels between the points that are tried
 
 Text = tuple[str, Rect]
@@ -78,7 +79,7 @@ class Shift(NamedTuple):
 def shift_between(before: Panes, after: Panes, *, down: bool) -> Shift:
     """By the text, which neither a scroll bar that fades in nor the highlight of a row changes."""
     gone, come = _not_in(before.lines, after.lines), _not_in(after.lines, before.lines)
-    if min(len(gone), len(come)) < 2:
+    if min(len(gone), len(come)) < 2 and max(len(gone), len(come)) < MANY:
         return Shift(moved=False)
     along, across = (1, 0) if down else (0, 1)
     counts = Counter(text for text, _ in (*gone, *come))
@@ -92,7 +93,7 @@ def shift_between(before: Panes, after: Panes, *, down: bool) -> Shift:
     if distances and not statistics.mode(distances):
         return Shift(moved=False)
     marks = all(len(text) <= 7 and (text.isdigit() or not down) for text, _ in come)
-    counting = marks and pane[2 + across] < 6 * come[0][1].height
+    counting = marks and bool(come) and pane[2 + across] < 6 * come[0][1].height
     return Shift(True, statistics.mode(distances) if distances else None, pane[2 + along], counting)
 
 

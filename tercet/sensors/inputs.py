@@ -11,9 +11,10 @@ from tercet.perception.controls import Control
 from tercet.perception.elements import Elements
 from tercet.perception.fields import bare
 from tercet.perception.transcript import folded
+from tercet.sensors.difference import changed_pixels
 from tercet.sensors.finding import Found, find
 from tercet.sensors.instruments import Instruments
-from tercet.sensors.measure import Undefined
+from tercet.sensors.measure import PENDING, Undefined
 from tercet.sensors.view import View
 
 HOLDERS = ("textbox", "combobox")
@@ -26,8 +27,9 @@ class Input:
     control: Control  # its role is "cell" for a cell of a sheet, which takes text without showing a field
     label: str | None = None
     shown: str = ""  # the words in it, folded
-    neighbour: str = ""  # the nearest words above it or to its left
+    landmark: Rect | None = None  # its label, or else the nearest words above it or to its left
     by_contents: bool = False  # the locator names it by those in it, which typing replaces
+    unseen: bool = False  # it is known only from before the action, so something may have taken its place
 
 
 def input_at(view: View, instruments: Instruments, place: Element) -> Input | Undefined:
@@ -63,7 +65,8 @@ def _input_at(place: Element, elements: Elements) -> Input | bool:
     nearest = min(
         earlier, key=lambda each: math.dist((each.rect.x, each.rect.centre.y), rect[:2]), default=None
     )
-    return Input(control, bare(label.text) if label else None, shown, folded(nearest.text) if nearest else "")
+    landmark = label if label and label.control is not control else nearest
+    return Input(control, bare(label.text) if label else None, shown, landmark.rect if landmark else None)
 
 
 def has_value(view: View, instruments: Instruments, where: Found, text: str) -> bool | Undefined:
@@ -71,6 +74,8 @@ def has_value(view: View, instruments: Instruments, where: Found, text: str) -> 
     contents = now if isinstance(now, Undefined) else contents_of(view, instruments, now, text)
     if isinstance(contents, Undefined):
         return contents
+    if isinstance(now, Input) and now.unseen and (contents.holds is False or not text.strip()):
+        return Undefined("the field can no longer be made out")
     if contents.holds is None:
         return Undefined(contents.note)
     if contents.holds and contents.masked:
@@ -94,21 +99,36 @@ def contents_of(view: View, instruments: Instruments, field: Input, text: str) -
 
 
 def _meant(view: View, instruments: Instruments, where: Found) -> Input | Undefined:
-    """A placeholder goes when text is typed. Then the input is the one that it named before the action."""
-    if not where.locator.kinds:
-        return input_at(view, instruments, Element(where.area))
+    """Typing takes a placeholder away, and changes how a field looks. While the words beside the field
+    have not moved, it is the one that the locator named before the action.
+    """
+    now = _found(view, instruments, where)
     then = None if view.base is None else _found(view.base, instruments, where)
-    if isinstance(then, Undefined) and then.pending:
-        return then
-    if isinstance(then, Input) and then.by_contents:
-        there = input_at(view, instruments, Element(then.control.rect, role=then.control.role))
-        # The words around it must be the same too, or the page has moved and this is another input.
-        if isinstance(there, Undefined) or (_same(there, then) and there.neighbour == then.neighbour):
-            return there
-    return _found(view, instruments, where)
+    if _is_pending(now) or _is_pending(then):
+        return PENDING
+    if not isinstance(then, Input) or view.base is None or (isinstance(now, Input) and not then.by_contents):
+        return now
+    if then.landmark and not _stayed(then.landmark, view.base, view):
+        return now
+    there = input_at(view, instruments, Element(then.control.rect, role=then.control.role))
+    if _is_pending(there) or (isinstance(there, Input) and _same(there, then)):
+        return there
+    return replace(then, control=replace(then.control, empty=None), unseen=True) if then.landmark else now
+
+
+def _is_pending(value: object) -> bool:
+    return isinstance(value, Undefined) and value.pending
+
+
+def _stayed(rect: Rect, then: View, now: View) -> bool:
+    if then.frame is None or now.frame is None or then.frame.size != now.frame.size:
+        return False
+    return not changed_pixels(then.frame.image[rect.slices], now.frame.image[rect.slices]).any()
 
 
 def _found(view: View, instruments: Instruments, where: Found) -> Input | Undefined:
+    if not where.locator.kinds:
+        return input_at(view, instruments, Element(where.area))
     found = find(view, instruments, where.locator)
     element = found if isinstance(found, Undefined) else found.one()
     field = element if isinstance(element, Undefined) else input_at(view, instruments, element)

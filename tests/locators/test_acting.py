@@ -65,7 +65,7 @@ def test_a_masked_field_is_checked_by_its_length_and_replays_without_the_secret(
 
 
 def test_dots_that_were_there_before_confirm_nothing(office):
-    office.run("password.readOnly = true")
+    office.run("password.onkeydown = () => false")
     with office.attach(timeout=2.5) as runtime:
         verdict = runtime.act(tercet.fill(target(field="Password"), "another"))
     assert office.value("password") == "earlier"
