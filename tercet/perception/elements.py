@@ -16,7 +16,8 @@ from tercet.perception.labels import LabelledPage
 from tercet.perception.page import KEPT_PAGES, PageReader
 from tercet.perception.reading import ICON
 from tercet.perception.rows import Row
-from tercet.perception.tables import Table, cell_of, find_tables, labels_of
+from tercet.perception.table_search import find_tables
+from tercet.perception.tables import Table, cell_of, labels_of
 
 PRESSABLE = ("button", "combobox", "menuitem", "tab", "link")  # their words stand for all of them
 SMALLEST_ICON = 8  # pixels, the shorter way

@@ -17,7 +17,8 @@ from tercet.perception.phrases import Hit, Phrase
 from tercet.perception.reading import DAMAGED
 from tercet.perception.relations import Relation, chosen, on_their_sides
 from tercet.perception.rows import Row, row_around
-from tercet.perception.tables import Table, TableLayout, cell_of, continued, table_under
+from tercet.perception.table_search import continued
+from tercet.perception.tables import Table, TableLayout, cell_of, table_under
 from tercet.perception.transcript import folded, plain
 
 PLAUSIBLE, LONG_NAME = 0.1, 7  # a probability; characters

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from tercet.core.geometry import Point, Rect
 from tercet.perception.elements import Elements
 from tercet.perception.labels import around
-from tercet.perception.tables import TableLayout, with_headers
+from tercet.perception.table_search import with_headers
+from tercet.perception.tables import TableLayout
 
 WHEELED = ("textbox", "combobox", "tab")  # the roles whose value the wheel may change
 CLEARANCE = 6  # pixels around those

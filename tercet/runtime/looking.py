@@ -8,7 +8,8 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
 from tercet.perception.elements import Elements
-from tercet.perception.tables import TableLayout, continued, with_headers
+from tercet.perception.table_search import continued, with_headers
+from tercet.perception.tables import TableLayout
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.finding import Found, find_shown

@@ -183,3 +183,18 @@ def test_a_selection_is_exported_as_a_test_that_passes_on_its_clip(office, tmp_p
         [sys.executable, "-m", "pytest", "-k", "clip"], cwd=tmp_path, capture_output=True, text=True
     )
     assert "1 passed" in ran.stdout, ran.stdout
+
+
+def test_a_header_that_was_never_seen_is_scrolled_to_first(office):
+    office.run("pane.scrollTop = 200")
+    with office.attach() as runtime:
+        action = tercet.click(row="Zenith", column="Action", scroll=True)
+        assert runtime.act(action, 'text_present("order 1018")').outcome == "confirmed"
+
+
+def test_a_disabled_field_is_not_filled_so_that_no_other_is_emptied(office):
+    office.run("city.value = 'Leeds'; city.disabled = true; customer.focus()")
+    with office.attach(respond=0.5) as runtime:
+        verdict = runtime.act(tercet.fill(target(field="City"), "Oslo"))
+    assert (verdict.outcome, verdict.cause, office.clicks) == ("refuted", "plan", 0)
+    assert verdict.because == "field 'City' is disabled"

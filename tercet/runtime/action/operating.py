@@ -13,8 +13,9 @@ from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import OPEN_MENU
 from tercet.grounding.routes import Located, Miss, Spot
 from tercet.reflex.strokes import FOCUS_GAP
-from tercet.runtime.action.preparing import come_to_rest, send_before
-from tercet.runtime.action.scrolling import scroll_into_view
+from tercet.runtime.action.preparing import send_before
+from tercet.runtime.action.scrolling import DOWN_AND_UP, scroll_into_view
+from tercet.runtime.action.stillness import come_to_rest
 from tercet.runtime.action.targeting import Aimed
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
@@ -176,4 +177,4 @@ def _option(context: RunContext, option: str, pane: Rect | None, before: View | 
     found = yield from look()
     if isinstance(found, Spot) or (isinstance(found, Miss) and found.kind == "ambiguous"):
         return found
-    return (yield from scroll_into_view(context, look, found, area=pane, ways=("down",), places=1))
+    return (yield from scroll_into_view(context, look, found, area=pane, ways=(DOWN_AND_UP,), places=1))

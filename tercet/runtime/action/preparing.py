@@ -2,13 +2,9 @@
 
 from tercet.core.actions import Action
 from tercet.core.commands import Ping, Send
-from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task
-
-STILL = 0.2  # seconds without motion; the steps of a slow animation come sooner
-LONGEST_TRANSITION = 1.5  # seconds for a list to open or a pane to glide to its place
 
 
 class UndeliveredError(Exception):
@@ -30,9 +26,3 @@ def send_before(context: RunContext, action: Action) -> Task[None]:
         raise UndeliveredError(receipt)
     # A busy program may still have some of it to come. It answers a ping only after all earlier events.
     yield from context.command(Ping())
-
-
-def come_to_rest(context: RunContext, rect: Rect) -> Task[None]:
-    began, motion = context.now, context.verifier.pipeline.motion
-    while context.now < min(began + LONGEST_TRANSITION, max(began, motion.last_moved(rect)) + STILL):
-        yield

@@ -1,21 +1,26 @@
 """Scrolls a pane until a target is in view, or until both of its ends have been seen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import cv2
 
 from tercet.core.actions import Scroll, Target
 from tercet.core.geometry import Point, Rect
+from tercet.core.locator import Locator
 from tercet.grounding.routes import Located, Miss, Spot
 from tercet.perception.panes import Panes, Shift, shift_between, survey
-from tercet.runtime.action.preparing import come_to_rest, send_before
+from tercet.runtime.action.preparing import send_before
+from tercet.runtime.action.stillness import Look, come_to_rest
 from tercet.runtime.context import RunContext
-from tercet.runtime.tasks import Task
+from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.difference import changed_pixels
+from tercet.sensors.finding import find
 from tercet.sensors.measure import Undefined
 
-Look = Callable[[], Task[Located]]
+Way = tuple[str, tuple[int, ...]]  # an axis, and the directions along it, one after the other
+DOWN_AND_UP, UP, SIDEWAYS = ("down", (1, -1)), ("down", (-1,)), ("right", (1, -1))
 
 MOST_TURNS = 150  # of the wheel in one direction, each by about two thirds of the pane
 MOST_NOTCHES = 30  # in one turn
@@ -26,24 +31,57 @@ ENDLESS = 2  # turns that bring only running numbers, as an empty spreadsheet do
 MOVED_SHARE = 0.02  # of the pixels of a frame without text
 
 
+def scroll_to(
+    context: RunContext, target: Target, locate: Callable[[Target], Task[Located]], first: Located
+) -> Task[Located]:
+    """`first` is what `locate` gives for the target now."""
+    fit, popups = context.view.fit, context.view.layout.popups
+    if _ends_the_search(first, parts=False) or isinstance(fit, Undefined):
+        return first
+    area = fit.rect(target.within) if isinstance(target.within, Rect) else popups[-1] if popups else None
+    if isinstance(target.within, Locator):
+        pane = yield from resolve(partial(find, context.view, context.program.instruments, target.within))
+        element = pane if isinstance(pane, Undefined) else pane.one()
+        area = area if isinstance(element, Undefined) else element.rect
+
+    def reach(part: Target, *ways: Way) -> Task[Located]:
+        found = yield from locate(part)
+        if _ends_the_search(found, parts=False):
+            return found
+        return (yield from scroll_into_view(context, partial(locate, part), found, area=area, ways=ways))
+
+    if target.row is None or target.column is None:
+        return (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
+    header = Target(column=target.column, exact=target.exact)
+    if _ends_the_search((yield from reach(header, UP)), parts=True):
+        return (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
+    # The column is off to one side, where the text that names the row may be out of view.
+    row = yield from reach(Target(row=target.row, exact=target.exact, within=target.within), DOWN_AND_UP)
+    if not isinstance(row, Spot) or row.element is None:
+        return row
+    return (
+        yield from reach(replace(target, row=None, within=fit.inverse().rect(row.element.rect)), SIDEWAYS)
+    )
+
+
 def scroll_into_view(
     context: RunContext,
     look: Look,
     first: Located,
     *,
     area: Rect | None,
-    ways: tuple[str, ...] = ("down", "right"),
+    ways: tuple[Way, ...],
     places: int = PLACES,
 ) -> Task[Located]:
     """`first` is what `look` gives now. A part of a longer label counts only if no whole one turns up."""
     search = _Search(context, look, first, area)
     panes = yield from _survey(context, area)
-    for axis in ways:
+    for axis, signs in ways:
         for place in panes.places[:places] if panes else ():
-            for sign in (1, -1):
+            for sign in signs:
                 if found := (yield from search.run(place, axis, sign)):
                     return found
-            if search.partials:
+            if search.partials and len(signs) > 1:
                 return (yield from search.back_to_the_part(place, axis))
     return search.best()
 

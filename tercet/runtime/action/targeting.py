@@ -7,28 +7,25 @@ from typing import Any, NamedTuple
 
 import cv2
 
-from tercet.core.actions import Action, SetChecked, Target, targets_of
+from tercet.core.actions import Action, SetChecked, Target, Type, targets_of
 from tercet.core.commands import Consult
 from tercet.core.geometry import Point, Rect
-from tercet.core.images import MAX_SIDE, Image
-from tercet.core.locator import COLOURS, Locator
+from tercet.core.images import Image
 from tercet.core.ports import OPEN_MENU
 from tercet.core.verdict import Confirmed, Refuted, Verdict
 from tercet.grounding.overlays import CELLS, with_grid, with_marks
-from tercet.grounding.routes import ROUTES, SEEN_ROUTES, Ground, Located, Miss, Spot, locate, routes_for
-from tercet.runtime.action.preparing import STILL
-from tercet.runtime.action.scrolling import Look, scroll_into_view
+from tercet.grounding.routes import ROUTES, Ground, Located, Miss, Spot, locate, routes_for
+from tercet.runtime.action.scrolling import scroll_to
+from tercet.runtime.action.stillness import once_still
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.difference import changed_pixels
-from tercet.sensors.finding import find
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View
 
 JITTER = 3  # pixels at most, and never out of what was found
 MOVED_SHARE = 0.15  # of what was found; if more has changed since, it has moved
 CHASES = 3  # searches for a target that keeps changing, before its last place is taken
-AMBIENT = 4.0  # seconds; a motion that has lasted so long is no transition, so its end is not awaited
 LOOK_AGAIN = 0.2  # seconds between searches for a target that is not there yet
 
 
@@ -67,11 +64,8 @@ def rate_route(context: RunContext, scene: str, spot: Spot | None, verdict: Verd
 
 
 def routes_of(context: RunContext, target: Target) -> list[str]:
-    chosen = (
-        ("marks", "grid")
-        if target.text and target.kinds <= {"text", "image"} and context.settings.recovery.chooser
-        else ()
-    )
+    plain = target.text and target.kinds <= {"text", "image"}  # a chooser is told only the text
+    chosen = ("marks", "grid") if plain and context.settings.recovery.chooser else ()
     return [route for route in ROUTES if route in (*routes_for(target), *chosen)]
 
 
@@ -79,19 +73,27 @@ def aim_action(
     context: RunContext, action: Action, scene: str, steer: Steer, respond: float, timeout: float
 ) -> Task[Aimed | Miss | Undefined]:
     """A target has `respond` seconds to appear, or `timeout` while the screen is loading or unreadable."""
-    began, spots = context.now, {}
+    began, spots, roles = context.now, {}, isinstance(action, SetChecked)
     for name, target in targets_of(action).items():
         way = _unaided(context, target, scene, steer)
         while True:
             waited = context.now - began  # the time that this search takes is not the program's
-            look = partial(_find_anywhere, context, target, scene, way, isinstance(action, SetChecked))
+            look = partial(_find_anywhere, context, target, scene, way, roles)
             found = yield from look()
-            if target.scroll and not context.settings.dry_run and (is_unseen(found) or _is_partial(found)):
-                found = yield from _scroll_to(
-                    context, target, scene, way, found, isinstance(action, SetChecked)
+            if target.scroll and not context.settings.dry_run:
+                found = yield from scroll_to(
+                    context, target, partial(_find, context, scene=scene, steer=way, roles=roles), found
                 )
             if isinstance(found, Spot):
-                found = yield from _once_still(context, target, look, found, began + waited, timeout)
+                found = yield from once_still(context, target, look, found, began + waited, timeout)
+            # A click would not focus it, and the keys would empty whichever field has the focus.
+            if (
+                isinstance(found, Spot)
+                and isinstance(action, Type)
+                and found.element
+                and found.element.enabled is False
+            ):
+                found = Miss("near", f"{target} is disabled")
             if isinstance(found, Spot):
                 break
             moment = context.verifier.moment
@@ -106,72 +108,6 @@ def aim_action(
         spots[name] = _jittered(context, found) if steer.jitter else found
     points: Any = {name: Target(spot.point) for name, spot in spots.items()}
     return Aimed(replace(action, **points), spots.get("target"))
-
-
-def _is_partial(found: Located) -> bool:
-    return not isinstance(found, Undefined) and bool(found.partial)
-
-
-def _scroll_to(
-    context: RunContext, target: Target, scene: str, steer: Steer, first: Located, roles: bool
-) -> Task[Located]:
-    def located(locator: Locator) -> Task[Rect | None]:
-        found = yield from resolve(
-            partial(find, context.view, context.program.instruments, locator, roles=False)
-        )
-        element = found if isinstance(found, Undefined) else found.one()
-        return None if isinstance(element, Undefined) else element.rect
-
-    def scroll(target: Target, first: Located, *ways: str) -> Task[Located]:
-        look = partial(_find, context, target, scene, steer, roles)
-        return scroll_into_view(context, look, first, area=area, ways=ways or ("down", "right"))
-
-    fit, dialogs = context.view.fit, context.view.layout.own
-    area = dialogs[-1].rect if dialogs else None
-    if isinstance(target.within, Rect) and not isinstance(fit, Undefined):
-        area = fit.rect(target.within)
-    elif isinstance(target.within, Locator):
-        area = (yield from located(target.within)) or area
-    column = target.row and target.column and Locator(column=target.column, exact=target.exact)
-    if not column or isinstance(fit, Undefined) or (yield from located(column)):
-        return (yield from scroll(target, first))
-    # The column is off to one side, where the text that names the row may be out of view.
-    row = Target(row=target.row, exact=target.exact, within=target.within)
-    found = yield from _find(context, row, scene, steer, roles)
-    if is_unseen(found) or _is_partial(found):
-        found = yield from scroll(row, found, "down")
-    if not isinstance(found, Spot) or found.element is None:
-        return found
-    target = replace(target, row=None, within=fit.inverse().rect(found.element.rect))
-    found = yield from _find(context, target, scene, steer, roles)
-    return (yield from scroll(target, found, "right")) if is_unseen(found) else found
-
-
-def _once_still(
-    context: RunContext, target: Target, look: Look, found: Spot, searched: float, timeout: float
-) -> Task[Located]:
-    """A text or a control must be in the same place twice. Bots click images and colours as they move."""
-    pictured = found.route == "template" or bool(target.kinds & set(COLOURS))
-    if target.stable is False or (pictured and not target.stable) or found.route not in SEEN_ROUTES:
-        return found
-    began, motion = context.now, context.verifier.pipeline.motion
-    now: Located = found
-    steady = 0  # searches in a row that found it where it had been; what glows or blinks has not moved
-    while isinstance(now, Spot) and now.rect and steady < 2:
-        # After a shift by one row, the same word may stand in the same place, so the whole row counts.
-        row = now.rect if pictured else now.rect._replace(x=0, width=MAX_SIDE)
-        if motion.last_moved(row) <= min(searched, context.now - STILL):
-            break
-        moving = motion.last_moved(now.rect) > context.now - STILL
-        if moving and target.stable is None and context.now - min(began, motion.onset(now.rect)) >= AMBIENT:
-            break
-        if context.now - began >= timeout:
-            return Undefined(f"{target} never stopped moving") if timeout else now
-        yield from context.pause(STILL / 2)
-        searched, last = context.now, now
-        now = yield from look()
-        steady = steady + 1 if isinstance(now, Spot) and now.rect == last.rect else 0
-    return now
 
 
 def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> Steer:

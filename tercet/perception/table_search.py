@@ -1,0 +1,112 @@
+"""Finds the tables of a picture when no header is named, and those whose header has scrolled away."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from tercet.core.geometry import Rect
+from tercet.perception.columns import Column, is_numeral
+from tercet.perception.labels import LabelledPage, in_rows
+from tercet.perception.rows import Row, rows_of
+from tercet.perception.tables import Table, TableLayout, labels_of, table_under
+
+LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table whose header is out of view
+
+
+def find_tables(page: LabelledPage) -> list[Table]:
+    """Every table that has a header, the fullest first."""
+    scored = []
+    for line in in_rows(page.labels):
+        taken: list[Rect] = []
+        for label in line if len(line) > 1 or line[0].role == "header" else ():
+            if label.role in (None, "header", "button") and not any(
+                r.contains(label.rect.centre) for r in taken
+            ):
+                table = table_under(page, label)
+                taken += [table.header] if table else []
+                scored += [(score, table)] if table and (score := _fullness(page, table)) else []
+    tables: list[Table] = []
+    for _, table in sorted(scored, key=lambda pair: -pair[0]):
+        if not any(table.rect.grown(-page.unit // 2).overlap(each.rect) for each in tables):
+            tables.append(table)
+    return [_without_letters(page, table) for table in tables]
+
+
+def _fullness(page: LabelledPage, table: Table) -> float:
+    """How many cells it accounts for; 0 if it does not look like a table."""
+    heads = page.labels_in(table.header)
+    drawn = 2 * sum(label.role == "header" for label in heads) > max(2, len(heads)) or bool(_lettered(table))
+    filled = [[bool(labels_of(row, column)) for column in table.columns] for row in table.rows]
+    cells = sum(map(sum, filled))
+    if drawn and (cells or table.header.bottom + 5 * page.unit < page.rect.height):  # not a status bar
+        return 2 * cells + 1
+    others = ("textbox", "combobox", "menuitem", "tab", *["button"] * (not table.marked))
+    if any(label.role in others for label in heads):
+        return 0
+    over_numbers = [column.header for column in table.columns if column.numeric]
+    if over_numbers and all(map(is_numeral, over_numbers)):  # it is a row like the others
+        return 0
+    full = sum(sum(row) >= max(2, len(row) / 2) for row in filled)
+    # Only a header that is set apart may be aligned in another way than its cells.
+    slack = page.rect.width if table.marked else page.unit
+    lined_up = sum(
+        any(column.holds(head.rect) and column.is_aligned(head.rect, slack) for head in heads)
+        for column in table.columns
+    )
+    stray = sum(len(row.labels) for row in table.rows) > 1.5 * cells
+    if (
+        stray
+        or full < max(2 - table.marked, 0.6 * len(filled))
+        or lined_up < max(2, 0.6 * len(table.columns))
+    ):
+        return 0
+    return cells + table.marked / 2
+
+
+def _lettered(table: Table) -> list[Column]:
+    """The columns of a spreadsheet, whose own header has only letters."""
+    columns = [each for each in table.columns if len(each.header) <= 2 and each.header.isalpha()]
+    steps = sum(ord(b.header[-1]) - ord(a.header[-1]) == 1 for a, b in pairwise(columns))
+    return columns if steps >= max(2, len(table.columns) / 2) else []
+
+
+def _without_letters(page: LabelledPage, table: Table) -> Table:
+    """In a spreadsheet the header that matters is the first row of several texts, if the top is in view."""
+    lettered = _lettered(table)
+    for row in table.rows if lettered else ():
+        texts = [label for label in row.labels if label.rect.x > table.header.x + 3 * page.unit]
+        if len(texts) > 1:
+            inner = None if any(is_numeral(label.text) for label in texts) else table_under(page, texts[0])
+            if inner is None:
+                break
+            return replace(
+                inner, columns=tuple(each for each in inner.columns if not is_numeral(each.header))
+            )
+    return replace(table, columns=tuple(lettered)) if lettered else table
+
+
+def continued(page: LabelledPage, known: TableLayout) -> Table | None:
+    """The rows of a table whose header has scrolled out of view, if they still keep to its columns."""
+    header, columns = known
+    labels = page.labels_in(header._replace(y=0, height=page.rect.height))
+    rows = [row for row in rows_of(page, labels, header.x, header.right) if _keeps_to(row, columns)]
+    if len(rows) < 2 or rows[0].rect.y > header.bottom + rows[0].rect.height:
+        return None
+    # Another table with the same columns would show its own header, where this one's was or further down.
+    above = Rect(header.x, header.y, header.width, max(0, rows[0].rect.y - header.y))
+    legible = [label for label in page.labels_in(above) if not label.box.transcript.reading.doubtful]
+    if len(legible) > 1 or 2 * sum(label.role == "header" for label in rows[0].labels) > len(rows[0].labels):
+        return None
+    return Table(header._replace(y=rows[0].rect.y, height=1), columns, rows, marked=True)
+
+
+def with_headers(page: LabelledPage, tables: list[Table], known: Iterable[TableLayout]) -> list[Table]:
+    """Those of the tables whose header is one, and no row of a known table whose header is out of view."""
+    headless = [table.rect for layout in known if (table := continued(page, layout))]
+    return [table for table in tables if not any(each.contains(table.header.centre) for each in headless)]
+
+
+def _keeps_to(row: Row, columns: tuple[Column, ...]) -> bool:
+    cells = [(column, own[0]) for column in columns if (own := labels_of(row, column))]
+    kept = sum(column.fits(label) for column, label in cells)
+    return kept >= max(2, LINED_UP * max(len(cells), sum(bool(column.places) for column in columns) / 2))
