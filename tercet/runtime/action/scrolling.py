@@ -33,11 +33,11 @@ MOVED_SHARE = 0.02  # of the pixels of a frame without text
 
 def scroll_to(
     context: RunContext, target: Target, locate: Callable[[Target], Task[Located]], first: Located
-) -> Task[Located]:
-    """`first` is what `locate` gives for the target now."""
+) -> Task[tuple[Target, Located]]:
+    """`first` is what `locate` gives for the target now. The target that is returned finds it again."""
     fit, popups = context.view.fit, context.view.layout.popups
     if _ends_the_search(first, parts=False) or isinstance(fit, Undefined):
-        return first
+        return target, first
     area = fit.rect(target.within) if isinstance(target.within, Rect) else popups[-1] if popups else None
     if isinstance(target.within, Locator):
         pane = yield from resolve(partial(find, context.view, context.program.instruments, target.within))
@@ -51,17 +51,16 @@ def scroll_to(
         return (yield from scroll_into_view(context, partial(locate, part), found, area=area, ways=ways))
 
     if target.row is None or target.column is None:
-        return (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
+        return target, (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
     header = Target(column=target.column, exact=target.exact)
     if _ends_the_search((yield from reach(header, UP)), parts=True):
-        return (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
+        return target, (yield from reach(target, DOWN_AND_UP, SIDEWAYS))
     # The column is off to one side, where the text that names the row may be out of view.
     row = yield from reach(Target(row=target.row, exact=target.exact, within=target.within), DOWN_AND_UP)
     if not isinstance(row, Spot) or row.element is None:
-        return row
-    return (
-        yield from reach(replace(target, row=None, within=fit.inverse().rect(row.element.rect)), SIDEWAYS)
-    )
+        return target, row
+    target = replace(target, row=None, within=fit.inverse().rect(row.element.rect))
+    return target, (yield from reach(target, SIDEWAYS))
 
 
 def scroll_into_view(

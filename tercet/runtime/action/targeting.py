@@ -81,9 +81,9 @@ def aim_action(
             look = partial(_find_anywhere, context, target, scene, way, roles)
             found = yield from look()
             if target.scroll and not context.settings.dry_run:
-                found = yield from scroll_to(
-                    context, target, partial(_find, context, scene=scene, steer=way, roles=roles), found
-                )
+                find = partial(_find, context, scene=scene, steer=way, roles=roles)
+                reached, found = yield from scroll_to(context, target, find, found)
+                look = look if reached is target else partial(find, reached)
             if isinstance(found, Spot):
                 found = yield from once_still(context, target, look, found, began + waited, timeout)
             # A click would not focus it, and the keys would empty whichever field has the focus.
