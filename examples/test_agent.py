@@ -36,4 +36,4 @@ def test_on_a_world_that_drops_a_click(tercet_world):
 @pytest.mark.live
 def test_on_a_private_display(tercet_desktop):
     runtime = tercet_desktop("galculator", launch=["galculator"])
-    assert_confirmed(runtime.act(tercet.press("7"), expect='region_integer(find(role="textbox")) == 7'))
+    assert_confirmed(runtime.act(tercet.press("7"), expect='region_integer(find(below="Help")) == 7'))

@@ -51,8 +51,8 @@ def place(runtime, locator):
 def enter(text):
     """Focuses the box, and types into it, one verdict to a character, since some keys are lost."""
     yield step(click(BOX), f"focused({BOX.source})", repeatable=True)
-    for character in text:
-        yield step(tercet.type(character), f"region_text({BOX.source}) != @region_text({BOX.source})")
+    for count, character in enumerate(text, 1):
+        yield step(tercet.type(character), f'has_value({BOX.source}, "{text[:count]}")')
 
 
 def click_test(runtime):

@@ -19,6 +19,7 @@ from tercet.perception.transcript import Transcript, folded, plain
 
 BORDER = 2  # pixels
 BUTTONS = 5  # lines from an input's right side within which its arrow, its steppers and its cross lie
+STEPPERS = 2.5  # the same in heights of the input, for two square buttons
 ROOM = 1.0  # lines beside a text, within which the input may hide more of it
 CLIPPING = 3.5  # lines beside a text, for its padding and an icon, within which a part may be all that fits
 SURE_SPACE = 0.9  # the probability from which a space is surely there, or surely not
@@ -35,10 +36,11 @@ def compare(
     recogniser: Recogniser, picture: Image, control: Control, wanted: str, label: str | None = None
 ) -> Contents:
     """`label` is that of the input, which may be written inside it."""
-    rect = control.rect.grown(-BORDER) if min(control.rect[2:]) > 4 * BORDER else control.rect
-    if control.role == "cell":
-        around = control.rect.grown(control.rect.height)
-        picture, rect = isolated(picture, control.rect, around), control.rect.moved(-around.x, -around.y)
+    framed = control.role != "cell" and min(control.rect[2:]) > 4 * BORDER
+    rect = control.rect.grown(-BORDER * framed)
+    if control.role in ("cell", "textbox"):
+        around = control.rect.grown(min(control.rect.height, 32))
+        picture, rect = isolated(picture, control.rect, around), rect.moved(-around.x, -around.y)
     dots = count_dots(picture, rect, sure=bool(control.masked)) if control.role == "textbox" else None
     if dots is not None and (not wanted or wanted.strip(".*•·")):
         return _compare_length(dots, len(wanted), rect)
@@ -94,7 +96,7 @@ def _without_buttons(glyphs: list[Glyph], rect: Rect, height: int) -> list[Glyph
     for at, glyph in enumerate(drawn):
         apart = glyph.left - (drawn[at - 1].right if at else rect.x + 2 * height) > height
         symbols = all(each.char in SYMBOLS or each.doubtful for each in drawn[at:])
-        if apart and symbols and rect.right - glyph.left < BUTTONS * height:
+        if apart and symbols and rect.right - glyph.left < max(BUTTONS * height, STEPPERS * rect.height):
             return glyphs[: glyphs.index(glyph)]
     return glyphs
 
@@ -110,7 +112,10 @@ def _is_clipped(rect: Rect, boxes: list[TextBox], shown: str, wanted: str) -> bo
     """Whether all that fits is a part of the wanted text. A letter at either end may be cut."""
     part, whole = (skeleton(plain(text.replace(DAMAGED, "").rstrip(".…"))) for text in (shown, wanted))
     matched = difflib.SequenceMatcher(None, part, whole, False).get_matching_blocks()
-    if len(part) > len(whole) or sum(each.size for each in matched) < 0.9 * len(part) - 2:
+    if (
+        len(part) >= len(whole) + (DAMAGED in shown)
+        or sum(each.size for each in matched) < 0.9 * len(part) - 2
+    ):
         return False
     cut = DAMAGED in shown or shown.endswith(("...", "…"))
     # Without its start, the text has scrolled, however much room the field's buttons take.

@@ -147,7 +147,7 @@ class _Search:
                 ]
                 if label and rest:
                     part = label.with_words(rest)
-                    found = [each for each in found if not each.rect.contains(anchor.centre)]
+                    found = [each for each in found if not each.rect.overlap(label.rect)]
                     found.append(self._elements.of_text(part.rect, self._page.read([part])))
         return found
 

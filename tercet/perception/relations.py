@@ -45,6 +45,10 @@ def on_their_sides(
     ]
 
 
+def _holds(outer: Element, inner: Element) -> bool:
+    return outer.rect.area > inner.rect.area and outer.rect.contains(inner.center)
+
+
 def chosen(
     elements: Sequence[Element],
     relations: Sequence[Relation],
@@ -65,7 +69,9 @@ def chosen(
             ]
             ranked.sort(key=lambda pair: pair[0])
             every = nth is not None and len(anchors) == 1
-            nearest += [each for far, each in ranked if every or far <= ranked[0][0] + TIE]
+            tied = [each for far, each in ranked if every or far <= ranked[0][0] + TIE]
+            # An icon on a button is no second match.
+            nearest += [each for each in tied if not any(_holds(other, each) for other in tied)]
         found = (
             nearest if nth is not None and len(anchors) == 1 else [each for each in found if each in nearest]
         )

@@ -12,7 +12,8 @@ from tercet.perception.outlines import CONTRAST
 
 STEP = 4  # grey levels between neighbours: over a header's gradient, under the palest usual stripe
 BESIDE = 3  # pixels; a rule that is nearer to a letter may be read as a part of it
-THICKEST = 5  # pixels, of a rule together with the frame of the current cell
+THICKEST = 7  # pixels, of a border together with a focus ring or the frame of the current cell
+BORDER = 0.85  # the share of a side along which it runs, since its corners may be round
 SOLID = 0.92  # the share of its length over which a rule shows, so that other rules may cross it
 
 
@@ -41,18 +42,32 @@ class Ruling:
 
 
 def isolated(image: Image, cell: Rect, around: Rect) -> Image:
-    """The picture of `around` with only what lies within the cell's rules, on the cell's own ground."""
+    """The picture of `around` with only what lies within a cell's or a field's border, on its own ground."""
     pixels = image[cell.slices]
     ground = np.median(pixels, axis=(0, 1))
     drawn = np.abs(pixels - ground)[..., :3].max(axis=2) >= STEP
     sides = []
     for lines in (drawn.T, drawn.T[::-1], drawn, drawn[::-1]):
-        ruled = np.flatnonzero(lines[: min(THICKEST, len(lines) // 3)].mean(axis=1) >= SOLID)
+        ruled = np.flatnonzero(lines[: min(THICKEST, len(lines) // 3)].mean(axis=1) >= BORDER)
         sides.append(int(ruled.max(initial=-1)) + 1)
     left, right, top, bottom = sides
     inner = Rect(cell.x + left, cell.y + top, cell.width - left - right, cell.height - top - bottom)
     picture = np.full((around.height, around.width, 4), ground, np.uint8)
-    picture[inner.moved(-around.x, -around.y).slices] = image[inner.slices]
+    inside = picture[inner.moved(-around.x, -around.y).slices]
+    inside[:] = image[inner.slices]
+    # What is left of a round corner lies in a corner, and a caret alone is one thin bar.
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(
+        drawn[inner.moved(-cell.x, -cell.y).slices].view(np.uint8)
+    )
+    corners = {int(parts[y, x]) for y in (0, -1) for x in (0, -1)}
+    rounding = [at for at in corners - {0} if max(stats[at, 2:4]) <= 2 * THICKEST]
+    rest = [at for at in range(1, count) if at not in rounding]
+    caret = (
+        len(rest) == 1
+        and stats[rest[0], 3] >= 7 * stats[rest[0], 2]
+        and 2 * stats[rest[0], 3] >= inner.height
+    )
+    inside[np.isin(parts, rounding + rest * bool(caret))] = ground
     return picture
 
 

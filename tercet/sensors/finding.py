@@ -62,7 +62,7 @@ class Found:
         if isinstance(element, Undefined):
             return element
         rect = self.declared(Element(self._room(element))).rect
-        return Cell(*rect) if element.role == "cell" else rect
+        return Cell(*rect) if element.role in ("cell", "textbox") else rect
 
     def _room(self, element: Element) -> Rect:
         worded = element.role in ("text", "link") and element.rect != self.area

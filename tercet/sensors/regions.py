@@ -43,7 +43,7 @@ def surroundings(rect: Rect) -> Rect:
 
 
 class Cell(Rect):
-    """The rectangle of a table's cell. What lies beyond its sides is no part of its text, however near."""
+    """The rectangle of a cell or a text box. What lies beyond its sides is no part of its text."""
 
     __slots__ = ()
 
