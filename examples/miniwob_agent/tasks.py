@@ -51,8 +51,8 @@ def place(runtime, locator):
 def enter(text):
     """Focuses the box, and types into it, one verdict to a character, since some keys are lost."""
     yield step(click(BOX), f"focused({BOX.source})", repeatable=True)
-    for count, character in enumerate(text, 1):
-        yield step(tercet.type(character), f'has_value({BOX.source}, "{text[:count]}")')
+    for piece in re.finditer("-?.", text):  # a minus alone is too little to read
+        yield step(tercet.type(piece[0]), f'has_value({BOX.source}, "{text[: piece.end()]}")')
 
 
 def click_test(runtime):

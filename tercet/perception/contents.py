@@ -3,12 +3,15 @@
 import difflib
 from typing import NamedTuple
 
+import numpy as np
+
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.perception.alphabet import skeleton
 from tercet.perception.controls import Control
 from tercet.perception.dots import Dots, count_dots
 from tercet.perception.fields import bare
+from tercet.perception.lines import BOLD_MARK
 from tercet.perception.page import TextBox
 from tercet.perception.phrases import POSSIBLE, Phrase
 from tercet.perception.reading import DAMAGED, ICON, Glyph, Reading
@@ -48,6 +51,8 @@ def compare(
     shown = " ".join(box.transcript.reading.text for box in boxes)
     if control.masked and shown:
         return Contents(None, "the field's dots cannot be counted")
+    if not boxes and _has_a_small_mark(picture, rect):
+        return Contents(None, "the field seems to hold a mark, such as a dash or a point")
     if not boxes or (control.empty and not wanted.strip()):
         return Contents(not wanted.strip(), "the field is empty" * bool(wanted.strip()))
     chance = Phrase(wanted, cased=True).chance_of_being(boxes) if plain(wanted) else 0.0
@@ -65,6 +70,14 @@ def compare(
     if not wanted.strip() and control.empty is None:
         return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
     return Contents(False, f"the field shows {shown!r}")
+
+
+def _has_a_small_mark(picture: Image, rect: Rect) -> bool:
+    """Ink too low for the reader to find, and for an icon, away from the buttons at the right."""
+    start = rect._replace(width=max(rect.width // 2, rect.width - round(STEPPERS * rect.height)))
+    pixels = picture[(start.grown(-BORDER) if min(start[2:]) > 4 * BORDER else start).slices][..., :3]
+    rows = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=(1, 2)) >= BOLD_MARK
+    return 0 < np.count_nonzero(rows) <= rect.height // 5 and not rows[0] and not rows[-1]
 
 
 def _compare_length(dots: Dots, length: int, rect: Rect) -> Contents:

@@ -46,6 +46,13 @@ def test_a_field_that_changes_the_text_refutes_and_says_what_it_shows(office):
     assert (upper.outcome, upper.warnings) == ("refuted", ("the field shows 'BERGEN'",))
 
 
+def test_a_field_with_only_a_dash_is_not_empty(office):
+    office.run("city.value = '-'")
+    with office.attach() as runtime:
+        assert runtime.read('has_value(find(field="City"), "")') is not True
+        assert runtime.read('has_value(find(field="Street"), "")') is True
+
+
 def test_what_a_field_clips_is_undetermined(office):
     with office.attach(timeout=2) as runtime:
         verdict = runtime.act(tercet.fill(target(field="Street"), "The Old Customs House, 14 Harbour Road"))
