@@ -77,7 +77,7 @@ def _has_a_small_mark(picture: Image, rect: Rect) -> bool:
     start = rect._replace(width=max(rect.width // 2, rect.width - round(STEPPERS * rect.height)))
     pixels = picture[(start.grown(-BORDER) if min(start[2:]) > 4 * BORDER else start).slices][..., :3]
     rows = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=(1, 2)) >= BOLD_MARK
-    return 0 < np.count_nonzero(rows) <= rect.height // 5 and not rows[0] and not rows[-1]
+    return 0 < int(rows.sum()) <= rect.height // 5 and not rows[0] and not rows[-1]
 
 
 def _compare_length(dots: Dots, length: int, rect: Rect) -> Contents:
