@@ -23,18 +23,25 @@ CLASSIFIER = Path(__file__).with_name("control-states.onnx")
 BATCH = 32  # crops in one run, so that their features stay in the processor's cache
 SMALLEST = 7  # pixels; a box with a shorter side is no control
 PRESENT = 0.5  # the least probability that a box is a control
+# The detector's share in the combined answer, for the roles and then for each of STATES. It sees the context,
+# but dots, carets and focus rings are too fine for it.
+SHARES = np.array([0.6] * CHANCES.stop + [0.6, 0.6, 0.6, 0, 0, 0.3], np.float32)
 CERTAIN = 0.95  # the probability from which a box stands although it lies in one of another role
 DUPLICATE = 0.6  # the share of a box that a better one must cover to replace it
 
-# The least mean logit for False and for True. `python -m training.controls calibrate` shows what each costs.
+# How far the combined logit must lie from 0 for False and for True. docs/training-controls.md has the costs.
 SURE = {
-    "enabled": (2.5, 2.0),
-    "checked": (2.0, 2.0),
-    "selected": (1.5, 1.5),
-    "focused": (2.5, 2.0),
-    "masked": (1.5, 1.5),
-    "empty": (1.5, 1.5),
+    "enabled": (2.5, 3.0),
+    "checked": (1.0, 2.5),
+    "selected": (2.0, 1.5),
+    "focused": (4.0, 3.0),
+    "masked": (2.0, 1.5),
+    "empty": (2.0, 2.0),
 }
+# A button with only an icon has no text to fade, and few buttons show whether they are toggles.
+SURE_OF_ICON_BUTTON = SURE | {"enabled": (2.0, 3.0), "checked": (3.0, 1.0)}
+SURE_OF_BUTTON = SURE | {"enabled": (1.25, 0.75), "checked": (3.0, 1.0)}
+SQUARE = 1.6  # the greatest ratio of width to height of a button that shows only an icon
 MEANINGFUL = {
     "enabled": {"button", "link", "textbox", "checkbox", "radio", "combobox", "menuitem", "tab"},
     "checked": {"button", "checkbox", "radio"},
@@ -133,20 +140,26 @@ def _changed(before: Image, after: Image) -> Rect:
     return Rect(x // depth, y, -(-(x + width) // depth) - x // depth, height)
 
 
+def combine(classified: Logits, detected: Logits) -> Logits:
+    """Where the two networks contradict each other about a state, its logit is 0."""
+    disputed = (classified * detected < 0) & (SHARES > 0.5) & (np.arange(len(SHARES)) >= CHANCES.stop)
+    return np.where(disputed, 0, (1 - SHARES) * classified + SHARES * detected)
+
+
 def _controls(boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ...]:
     if not boxes:
         return ()
     classified = np.stack([logits[box.rect] for box in boxes])
-    # The geometric mean of the two networks' probabilities.
-    scores = (classified[:, CHANCES] + np.log(np.stack([box.chances for box in boxes]) + 1e-6)) / 2
+    detected = np.stack([np.concatenate([np.log(box.chances + 1e-6), box.logits]) for box in boxes])
+    combined = combine(classified, detected)
+    scores = combined[:, CHANCES]
     chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     present, roles = 1 - chances[:, 0] / chances.sum(axis=1), chances[:, 1:].argmax(axis=1)
-    both = np.stack([classified[:, CHANCES.stop :], np.stack([box.logits for box in boxes])], axis=2).tolist()
+    evidence = combined[:, CHANCES.stop :].tolist()
     controls = []
     for index in _distinct(np.array([box.rect for box in boxes]), roles, present):
-        role = ROLES[roles[index]]
-        states = {name: _state(name, role, *pair) for name, pair in zip(STATES, both[index], strict=True)}
-        controls.append(Control(boxes[index].rect, role, **states))
+        rect, role = boxes[index].rect, ROLES[roles[index]]
+        controls.append(Control(rect, role, **_states(rect, role, evidence[index])))
     return tuple(sorted(controls, key=lambda control: (control.rect.y, control.rect.x)))
 
 
@@ -165,8 +178,11 @@ def _distinct(rects: NDArray[np.int64], roles: NDArray[np.intp], present: NDArra
     return kept
 
 
-def _state(name: str, role: str, classified: float, detected: float) -> bool | None:
-    mean = (classified + detected) / 2
-    if role not in MEANINGFUL[name] or classified * mean <= 0 or abs(mean) < SURE[name][mean > 0]:
-        return None
-    return mean > 0
+def _states(rect: Rect, role: str, logits: list[float]) -> dict[str, bool | None]:
+    sure = SURE
+    if role == "button":
+        sure = SURE_OF_BUTTON if rect.width > SQUARE * rect.height else SURE_OF_ICON_BUTTON
+    return {
+        name: logit > 0 if role in MEANINGFUL[name] and abs(logit) >= sure[name][logit > 0] else None
+        for name, logit in zip(STATES, logits, strict=True)
+    }

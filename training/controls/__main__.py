@@ -1,4 +1,4 @@
-"""python -m training.controls draw | fit | calibrate"""
+"""python -m training.controls draw | fit | refine | calibrate"""
 
 import argparse
 from pathlib import Path
@@ -24,12 +24,19 @@ def main() -> None:
     fit.add_argument("--steps", type=int, required=True, help="the length of the whole schedule")
     fit.add_argument("--bfloat16", action="store_true", help="faster on processors that have it")
     fit.add_argument("--seed", type=int, default=0)
+    refine = commands.add_parser("refine", help="after fit, train the classifier alone")
+    refine.add_argument("--steps", type=int, default=4000)
+    refine.add_argument("--bfloat16", action="store_true", help="faster on processors that have it")
     commands.add_parser("calibrate", help="show what each threshold costs, on pages kept out of fitting")
     arguments = parser.parse_args()
     cv2.setNumThreads(0)
     if arguments.command == "draw":
         for seed in arguments.seeds:
             draw(arguments.toolkit, seed, arguments.pages, arguments.work)
+    elif arguments.command == "refine":
+        from training.controls.refining import refine as train
+
+        train(arguments.work, arguments.steps, arguments.bfloat16)
     elif arguments.command == "calibrate":
         from training.controls.calibration import calibrate
 

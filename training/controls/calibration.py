@@ -8,7 +8,7 @@ import numpy as np
 from tercet.perception.control_boxes import CHANCES, boxes_of
 from tercet.perception.control_cells import detect
 from tercet.perception.control_inputs import ROLES, STATES, crops_of
-from tercet.perception.controls import CLASSIFIER, MEANINGFUL
+from tercet.perception.controls import CLASSIFIER, MEANINGFUL, combine
 from tercet.perception.sessions import session
 from training.controls.samples import held_out, overlap, read_page
 
@@ -27,7 +27,7 @@ def calibrate(work: Path) -> None:
                 continue
             crops = crops_of(page.image, [box.rect])
             [[logits]] = session(CLASSIFIER, gpu=False).run(None, {"crops": crops})
-            means = (logits[CHANCES.stop :] + box.logits) / 2
+            means = combine(logits, np.concatenate([box.chances, box.logits]))[CHANCES.stop :]
             for name, truth, mean in zip(STATES, label.states, means, strict=True):
                 if truth in (0, 1) and ROLES[label.role - 1] in MEANINGFUL[name]:
                     answers[name, bool(truth)].append(mean if truth else -mean)

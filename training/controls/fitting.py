@@ -31,8 +31,8 @@ NO_STATES = np.full(len(STATES), -1, np.float32)
 
 
 class Batches:
-    def __init__(self, folder: Path, rng: Random) -> None:
-        self.source, self._rng = Pages(folder, rng), rng
+    def __init__(self, folder: Path, rng: Random, most_crops: int = CROP_POOL) -> None:
+        self.source, self._rng, self._most_crops = Pages(folder, rng), rng, most_crops
         self._pages: list[Page] = []
         self._crops: list[tuple[np.ndarray, int, np.ndarray]] = []
         for _ in range(POOL):
@@ -60,7 +60,7 @@ class Batches:
     def _keep(self, page: Page, controls: list[tuple[Rect, int, np.ndarray]]) -> None:
         crops = crops_of(page.image, [rect for rect, _, _ in controls])
         self._crops += [(crop.copy(), *rest) for crop, (_, *rest) in zip(crops, controls, strict=True)]
-        del self._crops[:-CROP_POOL]
+        del self._crops[: -self._most_crops]
 
     def add_detections(self, patch: Page, cells: np.ndarray) -> None:
         """The classifier also learns from the detector's own boxes, and above all from its false ones."""
@@ -93,6 +93,13 @@ class Batches:
         return [torch.from_numpy(np.stack(column)) for column in columns]
 
 
+def optimisers(network: torch.nn.Module, heads: list[torch.nn.Module]) -> tuple[Muon, torch.optim.AdamW]:
+    last = {id(head.weight) for head in heads}
+    hidden = [weight for weight in network.parameters() if weight.ndim > 1 and id(weight) not in last]
+    others = [weight for weight in network.parameters() if weight.ndim == 1 or id(weight) in last]
+    return Muon(hidden), torch.optim.AdamW(others, PEAK_RATE, (0.9, 0.98), weight_decay=0.01)
+
+
 def fit(work: Path, steps: int, seed: int, bfloat16: bool) -> None:
     """Trains on a schedule of `steps` steps, from the checkpoint in `work` if there is one."""
     torch.set_num_threads(1)
@@ -100,11 +107,8 @@ def fit(work: Path, steps: int, seed: int, bfloat16: bool) -> None:
     torch.manual_seed(seed)
     networks = torch.nn.ModuleList([Detector(), Classifier()]).to(memory_format=torch.channels_last)
     detector, classifier = networks
-    heads = {id(network.head.weight) for network in networks}
-    hidden = [weight for weight in networks.parameters() if weight.ndim > 1 and id(weight) not in heads]
-    others = [weight for weight in networks.parameters() if weight.ndim == 1 or id(weight) in heads]
-    adam = torch.optim.AdamW(others, PEAK_RATE, (0.9, 0.98), weight_decay=0.01)
-    parts = {"networks": networks, "muon": Muon(hidden), "adam": adam}
+    muon, adam = optimisers(networks, [detector.head, classifier.head])
+    parts = {"networks": networks, "muon": muon, "adam": adam}
     checkpoint, done = work / "checkpoint.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
@@ -123,7 +127,7 @@ def fit(work: Path, steps: int, seed: int, bfloat16: bool) -> None:
         loss.sum().backward()
         for network in networks:
             torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-        for optimiser in (parts["muon"], adam):
+        for optimiser in (muon, adam):
             optimiser.param_groups[0]["lr"] = PEAK_RATE * min(
                 1, step / WARM_UP, (1 - step / steps) / DECAY_SHARE
             )

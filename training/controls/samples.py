@@ -130,6 +130,9 @@ class Pages:
         rng = self._rng
         height, width = rng.randint(60, 400), rng.randint(60, 600)
         scene = any_colour(rng) + texture(rng, height, width) * rng.choice([0, 10, 30, 60])
+        if rng.random() < 0.3:  # dithered, as an editor's margin or a scroll bar's trough may be
+            scene = np.full((height, rng.randint(8, 60), 3), rng.choice([50.0, 200.0, 235.0]))
+            scene[::2, ::2] = scene[1::2, 1::2] = scene[0, 0] + rng.uniform(10, 50)
         other = Page(scene.clip(0, 255).astype(np.uint8), [])
         paste(page, other, rng.randrange(page.rect.width), rng.randrange(page.rect.height))
 

@@ -136,12 +136,14 @@ function table() {
 }
 
 function sheet() {
-  const columns = pick([3, 5, 7]), filled = pick([0, 0.2, 0.9]);
-  const head = several(columns, columns, (index) => `<th data-role=header>${"ABCDEFG"[index]}</th>`);
-  const cell = () => `<td style="${chance(0.01) ? "outline:2px solid" : ""}">${chance(filled) ? value() :
-    ""}</td>`;
-  return `<table class=x-sheet><tr><th style="width:36px">${head}</tr>${
-    several(4, 14, (index) => `<tr><th>${index + 1}</th>${several(columns, columns, cell)}</tr>`)}</table>`;
+  const columns = pick([3, 5, 7, 10]), filled = pick([0, 0.2, 0.9]), first = pick([65, 65, 72, 80]);
+  const current = Math.floor(between(0, 2 * columns));
+  const head = several(columns, columns, (index) =>
+    `<th data-role=header ${index === current ? "class=active" : ""}>&#${first + index};</th>`);
+  const cell = () =>
+    `<td style="${chance(0.01) ? "outline:2px solid" : ""}">${chance(filled) ? value() : ""}</td>`;
+  const body = several(4, 14, (index) => `<tr><th>${index + 1}</th>${several(columns, columns, cell)}</tr>`);
+  return `<table class=x-sheet><tr><th style="width:36px">${head}</tr>${body}</table>`;
 }
 
 const prose = () => several(1, 4, () => `${words(14, 3)}. ${chance(0.5) ? link() : ""} `);
@@ -186,10 +188,11 @@ const flatButtons = () => row(several(2, 4, () =>
 const buttons = () => row(several(1, 4, button));
 const inline = () => row(several(2, 4, () =>
   pick([textbox, combobox, button, () => words(), () => check(anyCheck())])(`${between(50, 200)}px`)));
-const PARTS = [form, form, form, form, form, checks, checks, checks, checks, buttons, buttons, segments,
-  flatButtons, inline, inline,
-  tabs, menuBar, menu, tools, table, table, prose, plain, plain, plain, sideList, () => (chance(0.4) ?
-    sheet() : "")];
+const PARTS = [
+  form, form, form, form, form, form, checks, checks, checks, checks, inline, inline, buttons, buttons,
+  segments, flatButtons, tools, tabs, menuBar, menu, table, table, sheet, sideList, prose,
+  plain, plain, plain,
+];
 
 function part() {
   const inside = () => `<div class=x-part>${pick(PARTS)()}</div>`;

@@ -86,6 +86,7 @@ function decor({paper, ink, accent, dark}) {
     .x-sheet td,.x-sheet th{border:1px solid ${line};padding:0 2px;height:${between(17, 26)}px;
       overflow:hidden;white-space:nowrap;line-height:1}
     .x-sheet th{background:${shade(between(0.03, 0.14))};text-align:center;font-weight:400;color:${ink}}
+    .x-sheet th.active{${lit()}}
     .x-field{position:relative;display:inline-block}
     .x-field>.x-icon{position:absolute;top:50%;transform:translateY(-50%);opacity:.7}`;
 }
