@@ -85,9 +85,8 @@ class Fields:
         return label.control is not control or bool(control.empty) or self._floats(label)
 
     def _may_name(self, label: Label) -> bool:
-        """Not a field's value or a header. What seems to be a large text area may be a panel of labels."""
-        panel = label.control is not None and label.control.rect.height > 3 * TALL * self._unit
-        return panel or self._is_ringed(label) or label.role not in (*INPUTS, "header")
+        """Not a field's value or a header."""
+        return self._is_ringed(label) or label.role not in (*INPUTS, "header")
 
     def _is_ringed(self, label: Label) -> bool:
         """The focus ring around a check box and its label looks like a text box."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
 
-from tercet.core.elements import TOGGLES
+from tercet.core.elements import INPUTS, TOGGLES
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
 from tercet.perception.controls import Control
@@ -16,6 +16,7 @@ from tercet.perception.ruling import Ruling
 
 USUAL_HEIGHT = 12  # pixels, of a line of text on a screen that has none
 LOWEST_HEIGHT = 9  # pixels; words without tall letters make a line seem lower than it is
+TEXT_AREA = 100  # pixels; a taller text box is for many lines
 # A link may be a part of a sentence, and a row or an icon has no text of its own.
 BEARERS = ("button", "textbox", "combobox", "menuitem", "tab", "header", *TOGGLES)
 
@@ -104,6 +105,13 @@ class LabelledPage:
             rows.append(" ".join(texts))
         return "\n".join(rows)
 
+    @cached_property
+    def _panels(self) -> list[Control]:
+        """Text areas with other inputs on them. Each is a panel, or lies behind a dialog."""
+        tall = [each for each in self.controls if each.role == "textbox" and each.rect.height > TEXT_AREA]
+        inputs = [each.rect for each in self.controls if each.role in INPUTS and each not in tall]
+        return [each for each in tall if any(each.rect.contains(rect.centre) for rect in inputs)]
+
     def _is_a_word(self, control: Control) -> bool:
         """Whether the reader is sure of a word where a check box seems to be. A switch may say ON."""
         if control.role not in TOGGLES or control.rect.width > 1.5 * control.rect.height:
@@ -115,6 +123,7 @@ class LabelledPage:
 
     def _labels_of(self, box: TextBox) -> Iterator[Label]:
         near = [each for each in self.controls if each.role in BEARERS and each.rect.overlap(box.ink)]
+        near = [each for each in near if each not in self._panels and not _is_crossed(each, box.ink)]
 
         def bearer(word: Word) -> Control | None:
             return next((each for each in near if each.rect.contains(word.rect.centre)), None)
@@ -124,6 +133,11 @@ class LabelledPage:
                 if control is None or control.role not in TOGGLES:  # a radio button may be read as an O
                     words = tuple(group)
                     yield Label(words, around(word.rect for word in words), box, control)
+
+
+def _is_crossed(control: Control, line: Rect) -> bool:
+    """No line of a text area runs over its side."""
+    return control.rect.height > TEXT_AREA and shared_width(control.rect, line) < line.width - line.height
 
 
 def around(rects: Iterable[Rect]) -> Rect:

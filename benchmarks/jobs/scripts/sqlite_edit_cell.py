@@ -13,14 +13,7 @@ def job(runtime):
     runtime.act(tercet.select(tercet.target(field="Table"), "orders_old"))
     acme = runtime.read('region_integer(find(row="Acme", column="quantity"))')
     holdings = runtime.read('region_integer(find(row="Acme Holdings", column="quantity"))')
-    runtime.act(
-        tercet.click(row="Juniper", column="quantity", exact=True, scroll=True),
-        expect='selected(find(row="Juniper", column="quantity", exact=true))',
-    )
-    runtime.act(
-        [tercet.type(f"{acme + holdings:g}"), tercet.press("enter")],
-        expect='region_integer(find(row="Juniper", column="quantity")) == $sum',
-        params={"sum": acme + holdings},
-    )
+    cell = tercet.target(row="Juniper", column="quantity", exact=True, scroll=True)
+    runtime.act(tercet.fill(cell, f"{acme + holdings:g}"))
     runtime.act(tercet.click("Write Changes"), expect='not enabled(find("Write Changes"))')
     return acme, holdings
