@@ -8,13 +8,14 @@ import json
 import statistics
 import time
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 
 from benchmarks.controls.capture import KEPT_OUT, PROGRAMS, capture
 from tercet.core.geometry import Rect
-from tercet.core.images import read_image
+from tercet.core.images import as_bgra, read_image
 from tercet.core.workers import InlineWorkers
 from tercet.perception.controls import ControlFinder
 from tercet.sensors.atlas import Atlas
@@ -75,10 +76,16 @@ def new_instruments():
     return Instruments(Atlas(), InlineWorkers())
 
 
+def controls_of(image):
+    """With `enabled` as a user gets it, where the words on a control have their say too."""
+    elements = new_instruments().readers.elements.of(as_bgra(image))
+    return [replace(each, enabled=elements.of_control(each).enabled) for each in elements.page.controls]
+
+
 def score_fields(image, truths):
     """A label that several fields of the screen share is left out."""
     labelled = [
-        (truth["label"].strip(" :*"), truth)
+        (truth["label"].strip(" :*\ufffc"), truth)
         for truth in truths
         if truth["role"] in FIELDS and truth.get("label")
     ]
@@ -157,7 +164,7 @@ def main():
     cv2.setNumThreads(0)
     wanted = [name for name in arguments.programs or PROGRAMS if not (arguments.tuning and name in KEPT_OUT)]
     capture(arguments.cache, wanted)
-    finder, whole_screens = ControlFinder(), []
+    whole_screens = []
     for part in ("tuning", "kept-out"):
         programs = defaultdict(Counter)
         for path in sorted((arguments.cache / part).glob("*.json")):
@@ -165,7 +172,7 @@ def main():
             if page["program"] not in wanted:
                 continue
             image = read_image(path.with_suffix(".png"))
-            scored = list(score_controls(finder.find(image), page["controls"]))
+            scored = list(score_controls(controls_of(image), page["controls"]))
             scored += () if arguments.no_fields else score_fields(image, page["controls"])
             for key, mistake in scored:
                 programs[page["program"]][key] += 1

@@ -39,8 +39,8 @@ SURE = {
     "empty": (2.0, 2.0),
 }
 # A button with only an icon has no text to fade, and few buttons show whether they are toggles.
-SURE_OF_ICON_BUTTON = SURE | {"enabled": (2.0, 3.0), "checked": (3.0, 1.0)}
-SURE_OF_BUTTON = SURE | {"enabled": (1.25, 0.75), "checked": (3.0, 1.0)}
+SURE_OF_ICON_BUTTON = SURE | {"enabled": (2.0, 3.0), "checked": (6.0, 1.0)}
+SURE_OF_BUTTON = SURE | {"enabled": (1.25, 0.75), "checked": (6.0, 1.0)}
 SQUARE = 1.6  # the greatest ratio of width to height of a button that shows only an icon
 MEANINGFUL = {
     "enabled": {"button", "link", "textbox", "checkbox", "radio", "combobox", "menuitem", "tab"},

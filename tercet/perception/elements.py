@@ -11,8 +11,9 @@ from tercet.core.images import Image
 from tercet.core.recent import Recent
 from tercet.perception.columns import Column
 from tercet.perception.controls import Control, ControlFinder
+from tercet.perception.fading import looks_enabled, usual_contrast
 from tercet.perception.fields import Fields, bare
-from tercet.perception.labels import LabelledPage
+from tercet.perception.labels import BEARERS, LabelledPage
 from tercet.perception.page import KEPT_PAGES, PageReader
 from tercet.perception.reading import ICON
 from tercet.perception.rows import Row
@@ -57,6 +58,10 @@ class Elements:
     @cached_property
     def tables(self) -> list[Table]:
         return find_tables(self.page)
+
+    @cached_property
+    def _contrast(self) -> float:
+        return usual_contrast(self.page)
 
     @cached_property
     def everything(self) -> list[Element]:
@@ -115,7 +120,10 @@ class Elements:
             text = None if control.masked else "" if control.empty else page.read(own)
         else:
             text = page.read(own[:1] if role == "menuitem" else own) or None  # a menu adds its shortcuts
-        states = control.enabled, control.checked, control.selected, control.focused
+        enabled, words = control.enabled, named if role in TOGGLES else next(iter(own), None)
+        if enabled is None and words and role in BEARERS and not control.empty:
+            enabled = looks_enabled(page, words, self._contrast, typed=role in ("textbox", "combobox"))
+        states = enabled, control.checked, control.selected, control.focused
         return Element(control.rect, text, role, *states, label)
 
     def of_words(self, rect: Rect, text: str | None) -> Element:
@@ -131,7 +139,9 @@ class Elements:
             )
             checked = tick.checked if tick and element.checked is None else element.checked
             return replace(element, text=element.text or text, checked=checked, content=rect)
-        return self.of_text(rect, text)
+        # A flat button may show nothing but its words.
+        enabled = looks_enabled(page, label, self._contrast, typed=label.role in INPUTS) if label else None
+        return replace(self.of_text(rect, text), enabled=enabled)
 
     def of_text(self, rect: Rect, text: str | None) -> Element:
         item = self.page.control_at(rect.centre, ["item"])

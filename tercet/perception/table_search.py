@@ -1,5 +1,6 @@
 """Finds the tables of a picture when no header is named, and those whose header has scrolled away."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ from tercet.perception.labels import LabelledPage, in_rows
 from tercet.perception.rows import Row, rows_of
 from tercet.perception.tables import Table, TableLayout, labels_of, table_under
 
+YEAR = re.compile(r"(19|20)\d\d")
 LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table whose header is out of view
 
 
@@ -38,13 +40,13 @@ def _fullness(page: LabelledPage, table: Table) -> float:
     drawn = 2 * sum(label.role == "header" for label in heads) > max(2, len(heads)) or bool(_lettered(table))
     filled = [[bool(labels_of(row, column)) for column in table.columns] for row in table.rows]
     cells = sum(map(sum, filled))
+    over_numbers = [column.header for column in table.columns if column.numeric]
+    if over_numbers and all(is_numeral(each) and not YEAR.fullmatch(each) for each in over_numbers):
+        return 0  # it is a row like the others
     if drawn and (cells or table.header.bottom + 5 * page.unit < page.rect.height):  # not a status bar
         return 2 * cells + 1
     others = ("textbox", "combobox", "menuitem", "tab", *["button"] * (not table.marked))
     if any(label.role in others for label in heads):
-        return 0
-    over_numbers = [column.header for column in table.columns if column.numeric]
-    if over_numbers and all(map(is_numeral, over_numbers)):  # it is a row like the others
         return 0
     full = sum(sum(row) >= max(2, len(row) / 2) for row in filled)
     # Only a header that is set apart may be aligned in another way than its cells.

@@ -200,7 +200,7 @@ def test_a_header_that_was_never_seen_is_scrolled_to_first(office):
 
 
 def test_a_disabled_field_is_not_filled_so_that_no_other_is_emptied(office):
-    office.run("city.value = 'Leeds'; city.disabled = true; customer.focus()")
+    office.run("city.value = 'Leeds'; city.disabled = true; city.style.opacity = 0.5; customer.focus()")
     with office.attach(respond=0.5) as runtime:
         verdict = runtime.act(tercet.fill(target(field="City"), "Oslo"))
     assert (verdict.outcome, verdict.cause, office.clicks) == ("refuted", "plan", 0)

@@ -39,7 +39,7 @@ def test_controls_have_roles_and_states(office):
     with office.attach() as runtime:
         states = ['checked(find(field="Urgent"))', 'checked(find("Insured"))', 'enabled(find("Save"))']
         assert runtime.read([*states, 'enabled(find("Delete"))']) == (False, True, True, False)
-        assert runtime.read('checked(find("Street"))') is None
+        assert runtime.read('checked(find("Total"))') is None
         assert [each.text for each in runtime.find(role="button")] == ["Save", "Delete"]
         (customer,) = runtime.find(field="Customer")
         assert (customer.role, customer.text, customer.label) == ("textbox", "Old name", "Customer")

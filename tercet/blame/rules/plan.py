@@ -53,7 +53,8 @@ def control_disabled(e: Evidence) -> str | None:
     if not e.silent or e.felt or e.hover == "answers":
         return None
     control = e.control
-    if control is not None and control.enabled is False:
+    # Grey letters at a bare point may be a caption.
+    if control and control.enabled is False and (control.is_control or not e.blind):
         return f"the control at {control.rect} is greyed out, and shows nothing of the pointer"
     if control and control.is_control and not e.blind and e.hover == "deaf" and isinstance(e.action, Click):
         return f"the control at {control.rect} does not answer the pointer, though those around it do"

@@ -165,12 +165,15 @@ def _option(context: RunContext, option: str, pane: Rect | None, before: View | 
             then = yield from resolve(partial(search, before.frame))
             old = [] if isinstance(then, Undefined) else [match.rect for match in then.matches]
             rects = [rect for rect in rects if not any(map(rect.overlap, old))]
+        read = () if rects else (yield from resolve(partial(instruments.read_lines, frame, area, 0)))
+        lines = () if isinstance(read, Undefined) else read
+        # Words behind the list may run up to its side, so that an option seems to be a part of their line.
+        rects = rects or [line.rect for line in lines if line.text == option and not line.doubtful]
         if len(rects) == 1:
             return Spot(rects[0].centre, "text", rects[0])
         if rects:
             return Miss("ambiguous", f"the list has the option {option!r} more than once")
-        lines = yield from resolve(partial(instruments.read_lines, frame, area, 0))
-        seen.update(dict.fromkeys([] if isinstance(lines, Undefined) else (line.text for line in lines)))
+        seen.update(dict.fromkeys(line.text for line in lines))
         listed = ", ".join([*seen][:MOST_OPTIONS]) + ", ..." * (len(seen) > MOST_OPTIONS)
         return Miss("absent", f"no option {option!r}; the options are {listed}")
 

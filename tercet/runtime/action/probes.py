@@ -67,7 +67,9 @@ def _controls(refuted: Verification) -> Task[list[Element] | None]:
 
     def around_the_point(elements: Elements) -> list[Element]:
         under = elements.at(spot.point)  # such as the label of a check box
-        return pressable(elements) + ([under] if under and under.is_control else [])
+        return pressable(elements) + (
+            [under] if under and (under.is_control or under.enabled is False) else []
+        )
 
     return (yield from refuted.context.of_elements(("controls", spot.point), around_the_point, frame))
 
