@@ -24,7 +24,7 @@ PIECES = (56, 40, 32)
 
 # A step of 3 levels is a visible border, and one of 200 is hardly more visible than one of 100.
 _steps = (np.arange(256) - 128) * 2
-_COMPRESSED: Image = np.uint8(np.rint(128 + np.sign(_steps) * np.log1p(np.abs(_steps) / 4) * 30))
+_COMPRESSED = np.rint(128 + np.sign(_steps) * np.log1p(np.abs(_steps) / 4) * 30).astype(np.uint8)
 
 
 def planes_of(image: Image) -> Image:

@@ -139,9 +139,9 @@ class Elements:
             )
             checked = tick.checked if tick and element.checked is None else element.checked
             return replace(element, text=element.text or text, checked=checked, content=rect)
-        # A flat button may show nothing but its words.
+        # A flat button may show nothing but its words. Strong words alone do not show that they are one.
         enabled = looks_enabled(page, label, self._contrast, typed=label.role in INPUTS) if label else None
-        return replace(self.of_text(rect, text), enabled=enabled)
+        return replace(self.of_text(rect, text), enabled=False if enabled is False else None)
 
     def of_text(self, rect: Rect, text: str | None) -> Element:
         item = self.page.control_at(rect.centre, ["item"])

@@ -135,6 +135,14 @@ def test_scrolling_reaches_a_column_at_the_side(office):
         assert runtime.act(action, 'text_present("order 1004")').outcome == "confirmed"
 
 
+def test_a_role_falls_back_on_bare_words_but_never_on_another_control(office):
+    with office.attach(respond=0.5) as runtime:
+        runtime.act(tercet.click(text="Urgent", role="tab"), "reacted")
+        assert office.clicks == 0
+        runtime.act(tercet.click(text="Street", role="tab"), "reacted")
+    assert office.run("document.activeElement.id") == "street"
+
+
 def test_a_sliding_list_is_pressed_once_it_has_stopped(open_tab):
     tab = sliding(open_tab, "160 * Math.min(time, 2.5)", 2.5)
     with tab.attach() as runtime:

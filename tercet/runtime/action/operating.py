@@ -168,7 +168,7 @@ def _option(context: RunContext, option: str, pane: Rect | None, before: View | 
         read = () if rects else (yield from resolve(partial(instruments.read_lines, frame, area, 0)))
         lines = () if isinstance(read, Undefined) else read
         # Words behind the list may run up to its side, so that an option seems to be a part of their line.
-        rects = rects or [line.rect for line in lines if line.text == option and not line.doubtful]
+        rects = rects or [line.rect for line in lines if line.text == option]
         if len(rects) == 1:
             return Spot(rects[0].centre, "text", rects[0])
         if rects:

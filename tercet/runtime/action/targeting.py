@@ -26,6 +26,7 @@ from tercet.sensors.view import View
 JITTER = 3  # pixels at most, and never out of what was found
 MOVED_SHARE = 0.15  # of what was found; if more has changed since, it has moved
 CHASES = 3  # searches for a target that keeps changing, before its last place is taken
+FLAT = ("button", "link", "tab", "menuitem")  # roles that some themes draw as bare words
 LOOK_AGAIN = 0.2  # seconds between searches for a target that is not there yet
 
 
@@ -101,6 +102,9 @@ def aim_action(
             patience = timeout if loading or isinstance(found, Undefined) else respond
             if waited < patience and is_unseen(found):
                 yield from context.pause(LOOK_AGAIN)
+            elif not loading and (bare := (yield from _by_words_alone(context, target, found))):
+                found = bare
+                break
             elif loading or way is steer:
                 return Undefined("the program is still loading") if loading else found
             else:
@@ -108,6 +112,14 @@ def aim_action(
         spots[name] = _jittered(context, found) if steer.jitter else found
     points: Any = {name: Target(spot.point) for name, spot in spots.items()}
     return Aimed(replace(action, **points), spots.get("target"))
+
+
+def _by_words_alone(context: RunContext, target: Target, miss: Located) -> Task[Spot | None]:
+    """A flat control may show nothing but its words. If none of its role has turned up, those are taken."""
+    if target.text is None or target.role not in FLAT or not isinstance(miss, Miss) or miss.kind != "near":
+        return None
+    found = yield from _follow(context, "text", replace(target, role="text"), roles=False)
+    return found if isinstance(found, Spot) and not found.partial else None
 
 
 def _unaided(context: RunContext, target: Target, scene: str, steer: Steer) -> Steer:
