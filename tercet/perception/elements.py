@@ -13,7 +13,7 @@ from tercet.perception.columns import Column
 from tercet.perception.controls import Control, ControlFinder
 from tercet.perception.fading import looks_enabled, usual_contrast
 from tercet.perception.fields import Fields, bare
-from tercet.perception.labels import BEARERS, LabelledPage
+from tercet.perception.labels import LabelledPage
 from tercet.perception.page import KEPT_PAGES, PageReader
 from tercet.perception.reading import ICON
 from tercet.perception.rows import Row
@@ -121,7 +121,7 @@ class Elements:
         else:
             text = page.read(own[:1] if role == "menuitem" else own) or None  # a menu adds its shortcuts
         enabled, words = control.enabled, named if role in TOGGLES else next(iter(own), None)
-        if enabled is None and words and role in BEARERS and not control.empty:
+        if enabled is None and words and role in ROLES and role != "icon" and not control.empty:
             enabled = looks_enabled(page, words, self._contrast, typed=role in ("textbox", "combobox"))
         states = enabled, control.checked, control.selected, control.focused
         return Element(control.rect, text, role, *states, label)
@@ -140,7 +140,7 @@ class Elements:
             checked = tick.checked if tick and element.checked is None else element.checked
             return replace(element, text=element.text or text, checked=checked, content=rect)
         # A flat button may show nothing but its words. Strong words alone do not show that they are one.
-        enabled = looks_enabled(page, label, self._contrast, typed=label.role in INPUTS) if label else None
+        enabled = looks_enabled(page, label, self._contrast, typed=label.role is not None) if label else None
         return replace(self.of_text(rect, text), enabled=False if enabled is False else None)
 
     def of_text(self, rect: Rect, text: str | None) -> Element:

@@ -85,8 +85,8 @@ class Fields:
         return label.control is not control or bool(control.empty) or self._floats(label)
 
     def _may_name(self, label: Label) -> bool:
-        """Not a field's value or a header."""
-        return self._is_ringed(label) or label.role not in (*INPUTS, "header")
+        """It is no field's value."""
+        return self._is_ringed(label) or label.role not in INPUTS
 
     def _is_ringed(self, label: Label) -> bool:
         """The focus ring around a check box and its label looks like a text box."""
@@ -98,6 +98,7 @@ class Fields:
             Pairing(cost + UNLIKELY * self._is_on_another(label, control), label, control)
             for way in (self._after, self._before, self._above, self._inside)
             for cost, label in way(control)
+            if label.role != "header" or control.role not in TOGGLES  # one that selects all rows
         ]
         return [each for each in found if _is_own(each)] or found
 

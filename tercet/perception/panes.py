@@ -35,7 +35,7 @@ class Panes(NamedTuple):
 
         def cost(point: Point) -> tuple[bool, bool, bool, int]:
             left, right = sorted((point.x, place.x))
-            crosses = any(left - CLEARANCE < x < right + CLEARANCE for x in self.borders)
+            crosses = any(left + STEP < x < right + 2 or left - 2 < x < right - STEP for x in self.borders)
             return self.clearance(point) <= 0, crosses, self.clearance(point) < math.inf, right - left
 
         points = (Point(x, place.y) for x in range(self.area.x + STEP // 2, self.area.right - 2, STEP))
