@@ -50,13 +50,14 @@ def place(runtime, locator):
 
 def enter(text):
     """Focuses the box, and types into it, one verdict to a character, since some keys are lost."""
-    yield step(click(BOX), f"focused({BOX.source})", repeatable=True)
+    ring = f"region_fraction({BOX.source}, value<0.2)"
+    yield step(click(BOX), f"focused({BOX.source}) or {ring} > @{ring} + 0.03", repeatable=True)
     for piece in re.finditer("-?.", text):  # a minus alone is too little to read
         yield step(tercet.type(piece[0]), f'has_value({BOX.source}, "{text[: piece.end()]}")')
 
 
 def click_test(runtime):
-    yield finish(role="button")
+    yield finish(text="Click")
 
 
 def click_test_2(runtime):

@@ -249,7 +249,7 @@ class Page:
         transcript = box.transcript
         if not transcript.legible or not transcript.reading.doubtful or box.ink.width < 6 * box.ink.height:
             return [box]
-        ink = box.ink.moved(-self.area.x, -self.area.y)
+        ink = (box.ink.overlap(self.area) or self.area).moved(-self.area.x, -self.area.y)  # it may be widened
         parts = parts_by_contrast(self._pixels, ink)
         again = self._read(parts) if len(parts) > 1 else [box]
         return min([box], again, key=lambda boxes: sum(map(_doubts, boxes)))

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+import tercet
 from tercet.report.page import SizeLimits, build_page
 from tercet.review import Review
 from tests.commands import FIXTURES, in_process
@@ -100,4 +101,12 @@ def test_the_demo_leaves_its_report_beside_its_recording(tmp_path, capsys):
     (report,) = tmp_path.glob("*.html")
     assert str(report) in ran.out and str(report.with_suffix(".tercet")) in ran.out
     (missed,) = (row for row in data_of(report.read_bytes())["rows"] if row.get("cause") == "grounding")
-    assert missed["rungs"] and missed["target"][1] + missed["target"][3] < missed["points"][0][1]
+    assert missed["rungs"]
+
+
+def test_a_click_beside_its_target_shows_both(tmp_path, capsys):
+    with tercet.attach(world="desk", record=tmp_path / "run.tercet") as runtime:
+        runtime.act(tercet.click(text="More", at=(162, 195)), "count == @count + 1")
+    in_process(capsys, "report", tmp_path / "run.tercet", "-o", tmp_path / "report.html")
+    (missed,) = data_of((tmp_path / "report.html").read_bytes())["rows"]
+    assert missed["target"][1] + missed["target"][3] < missed["points"][0][1]
