@@ -48,12 +48,13 @@ def place(runtime, locator):
     return found[0].rect
 
 
-def enter(text):
+def enter(runtime, text):
     """Focuses the box, and types into it, one verdict to a character, since some keys are lost."""
-    ring = f"region_fraction({BOX.source}, value<0.2)"
-    yield step(click(BOX), f"focused({BOX.source}) or {ring} > @{ring} + 0.03", repeatable=True)
-    for piece in re.finditer("-?.", text):  # a minus alone is too little to read
-        yield step(tercet.type(piece[0]), f'has_value({BOX.source}, "{text[: piece.end()]}")')
+    box = place(runtime, BOX)
+    ring, inside = f"region_fraction({box.grown(3)}, value<0.2)", f"region_text({box.grown(-6)})"
+    yield step(click(box.centre), f"{ring} > @{ring} + 0.03", repeatable=True)
+    for character in text:
+        yield step(tercet.type(character), f"{inside} != @{inside}")
 
 
 def click_test(runtime):
@@ -81,7 +82,7 @@ def focus_text_2(runtime):
 
 def enter_text(runtime):
     (name,) = match(r'"(\w+)"', runtime.read("instruction"))
-    yield from enter(name)
+    yield from enter(runtime, name)
     yield submit()
 
 
@@ -95,7 +96,7 @@ def simple_arithmetic(runtime):
     panel, box = place(runtime, PANEL), place(runtime, BOX)
     question = Rect(panel.x, panel.bottom, box.x - panel.x, box.bottom - panel.bottom)
     left, sign, right = match(r"(\d) ?([-+x]) ?(\d)", runtime.read(f"region_text({question})"))
-    yield from enter(str(OPERATORS[sign.lower()](int(left), int(right))))
+    yield from enter(runtime, str(OPERATORS[sign.lower()](int(left), int(right))))
     yield submit()
 
 
@@ -107,7 +108,7 @@ def simple_algebra(runtime):
     )
     for x in range(-200, 200):
         if OPERATORS[sign](*(int(term) if term.isdigit() else x for term in (left, right))) == int(total):
-            yield from enter(str(x))
+            yield from enter(runtime, str(x))
     yield submit()
 
 

@@ -23,7 +23,7 @@ from tercet.perception.transcript import Transcript, folded, plain
 BORDER = 2  # pixels
 BUTTONS = 5  # lines from an input's right side within which its arrow, its steppers and its cross lie
 STEPPERS = 2.5  # the same in heights of the input, for two square buttons
-ROOM = 1.0  # lines beside a text, within which the input may hide more of it
+ROOM = 0.6  # lines beside a text, or about a letter, within which the input may hide more
 CLIPPING = 3.5  # lines beside a text, for its padding and an icon, within which a part may be all that fits
 SURE_SPACE = 0.9  # the probability from which a space is surely there, or surely not
 SYMBOLS = set("vVxX×+-−–—^~.,:;'|lI˅˄<>" + ICON)  # what the reader takes arrows, steppers and a caret for
@@ -51,8 +51,10 @@ def compare(
     shown = " ".join(box.transcript.reading.text for box in boxes)
     if control.masked and shown:
         return Contents(None, "the field's dots cannot be counted")
-    if not boxes and _has_a_small_mark(picture, rect):
-        return Contents(None, "the field seems to hold a mark, such as a dash or a point")
+    # Ink that was not read may be an icon. Only a field that looks empty too is taken for that.
+    ink = 0 if boxes else _ink_height(picture, rect)
+    if ink and (wanted.strip() or not control.empty or ink <= rect.height // 5):
+        return Contents(None, "the field holds something that cannot be read")
     if not boxes or (control.empty and not wanted.strip()):
         return Contents(not wanted.strip(), "the field is empty" * bool(wanted.strip()))
     chance = Phrase(wanted, cased=True).chance_of_being(boxes) if plain(wanted) else 0.0
@@ -72,12 +74,12 @@ def compare(
     return Contents(False, f"the field shows {shown!r}")
 
 
-def _has_a_small_mark(picture: Image, rect: Rect) -> bool:
-    """Ink too low for the reader to find, and for an icon, away from the buttons at the right."""
+def _ink_height(picture: Image, rect: Rect) -> int:
+    """Of whatever stands free in the field, away from the buttons at its right side."""
     start = rect._replace(width=max(rect.width // 2, rect.width - round(STEPPERS * rect.height)))
     pixels = picture[(start.grown(-BORDER) if min(start[2:]) > 4 * BORDER else start).slices][..., :3]
-    rows = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=(1, 2)) >= BOLD_MARK
-    return 0 < int(rows.sum()) <= rect.height // 5 and not rows[0] and not rows[-1]
+    bold = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=2) >= BOLD_MARK
+    return int(bold.any(axis=1).sum()) if bold.any(axis=0).sum() > BORDER else 0  # a caret is narrower
 
 
 def _compare_length(dots: Dots, length: int, rect: Rect) -> Contents:

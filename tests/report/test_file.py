@@ -106,7 +106,7 @@ def test_the_demo_leaves_its_report_beside_its_recording(tmp_path, capsys):
 
 def test_a_click_beside_its_target_shows_both(tmp_path, capsys):
     with tercet.attach(world="desk", record=tmp_path / "run.tercet") as runtime:
-        runtime.act(tercet.click(text="More", at=(162, 195)), "count == @count + 1")
+        runtime.pursue(tercet.Subgoal(do=tercet.click(text="More", at=(162, 195)), expect="count == 11"))
     in_process(capsys, "report", tmp_path / "run.tercet", "-o", tmp_path / "report.html")
-    (missed,) = data_of((tmp_path / "report.html").read_bytes())["rows"]
+    missed, _ = data_of((tmp_path / "report.html").read_bytes())["rows"]
     assert missed["target"][1] + missed["target"][3] < missed["points"][0][1]
