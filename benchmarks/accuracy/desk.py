@@ -104,11 +104,11 @@ def click(point: Point, button: int = 1) -> str:
     return f"mousemove {point.x} {point.y} sleep 0.03 mousedown {button} sleep 0.04 mouseup {button}"
 
 
-def wait_for(probe: Callable[[], T | None], what: str) -> T:
-    deadline = time.monotonic() + START_LIMIT
+def wait_for(probe: Callable[[], T | None], what: str, limit: float = START_LIMIT) -> T:
+    deadline = time.monotonic() + limit
     while not (found := probe()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {START_LIMIT:g} s for {what}")
+            raise TimeoutError(f"waited {limit:g} s for {what}")
         time.sleep(0.1)
     return found
 

@@ -17,7 +17,7 @@ PACKAGES = (
     "chromium libreoffice-calc libreoffice-gtk3 sqlitebrowser featherpad mousepad thunar galculator "
     "gtk-3-examples keepassxc geany gnumeric git-gui gitk adwaita-qt python3-pyatspi"
 )
-# No network was trained and no threshold was chosen on these.
+# No network was trained on these. docs/training-controls.md names the one threshold that they led to.
 KEPT_OUT = {"KeePassXC", "Geany", "Gnumeric", "git-gui", "gitk", "Tabler", "Fomantic UI", "Django admin"}
 PROGRAMS = (*web.SITES, *desktop.PROGRAMS, *desktop.TK_PROGRAMS)
 

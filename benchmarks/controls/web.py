@@ -4,13 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
+
+from benchmarks.reading.capture import unpack_npm
 
 HERE = Path(__file__).parent
 ORIGIN = "http://site.test"  # never looked up: every request is answered from the site's folder
@@ -64,14 +65,7 @@ def _unpack(site, folder):
         environment = os.environ | {"PYTHONPATH": str(folder / "python")}
         subprocess.run([sys.executable, HERE / "django_admin.py", folder], env=environment, check=True)
         return
-    parent = folder.parent
-    for package, place in ((site.package, ""), *site.plugins):
-        packed = subprocess.check_output(["npm", "pack", "--silent", package], cwd=parent, text=True).strip()
-        with tarfile.open(parent / packed) as archive:
-            archive.extractall(parent, filter="data")
-        (parent / packed).unlink()
-        (folder / place).parent.mkdir(exist_ok=True)
-        (parent / "package").rename(folder / place)
+    unpack_npm([(site.package, ""), *site.plugins], folder)
 
 
 def screens(program, look, downloads):

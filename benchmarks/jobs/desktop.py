@@ -6,32 +6,22 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import mss
 import numpy as np
 
 import tercet
+from benchmarks.accuracy.desk import wait_for
 from benchmarks.jobs.looks import Look
-
-T = TypeVar("T")
 
 CACHE = Path.home() / ".cache" / "tercet" / "jobs"
 MARGIN = 60  # pixels of screen on each side of the main window, where menus and dialogs may overhang it
 START_LIMIT = 90.0  # seconds that a program may take to start on a busy machine
 STILL = 0.6  # seconds without drawing after which a program has finished starting
 CARET = 200  # pixels; a change of fewer is a blinking caret
-
-
-def wait_for(probe: Callable[[], T | None], what: str) -> T:
-    deadline = time.monotonic() + START_LIMIT
-    while not (found := probe()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {START_LIMIT:g} s for {what}")
-        time.sleep(0.1)
-    return found
 
 
 class Desktop:
@@ -75,7 +65,9 @@ class Desktop:
     def place(self, title: str) -> None:
         """Waits for the window with this in its title, gives it the look's size, and lets it draw."""
         search = ("xdotool", "search", "--onlyvisible", "--name", title)
-        window = wait_for(lambda: self.run(*search, check=False), f"a window {title!r}").split()[-1]
+        window = wait_for(lambda: self.run(*search, check=False), f"a window {title!r}", START_LIMIT).split()[
+            -1
+        ]
         width, height = self.look.size
 
         def placed() -> bool:
@@ -85,7 +77,7 @@ class Desktop:
             return f"{width}x{height}" in self.run("xdotool", "getwindowgeometry", window)
 
         self.run("xdotool", "mousemove", 0, 0)
-        wait_for(placed, f"{title!r} to take the size {width}x{height}")
+        wait_for(placed, f"{title!r} to take the size {width}x{height}", START_LIMIT)
 
     def _wait_until_drawn(self) -> None:
         last, since = self.screenshot(), time.monotonic()
@@ -98,7 +90,7 @@ class Desktop:
                 last, since = now, time.monotonic()
             return time.monotonic() - since > STILL
 
-        wait_for(drawn, "the program to finish drawing")
+        wait_for(drawn, "the program to finish drawing", START_LIMIT)
 
 
 @contextlib.contextmanager

@@ -168,19 +168,26 @@ def capture(folder: Path, names: list[str]) -> None:
             save("gitk", "gitk", _gitk(folder / "gitk", home))
 
 
-def _site(program, folder):
-    if program == "Python docs":
-        return PYTHON_DOCS
-    if program == "npm docs":
-        return Path(shutil.which("npm")).resolve().parents[1] / "docs" / "output"
-    site = folder / program
-    for package, place in NPM[program].items() if not site.exists() else ():
+def unpack_npm(packages, site):
+    """Each of `packages` is an npm package and its place in the site's folder."""
+    folder = site.parent
+    for package, place in packages:
         packed = subprocess.check_output(["npm", "pack", "--silent", package], cwd=folder, text=True).strip()
         with tarfile.open(folder / packed) as archive:
             archive.extractall(folder, filter="data")
         (folder / packed).unlink()
         (site / place).parent.mkdir(exist_ok=True)
         (folder / "package").rename(site / place)
+
+
+def _site(program, folder):
+    if program == "Python docs":
+        return PYTHON_DOCS
+    if program == "npm docs":
+        return Path(shutil.which("npm")).resolve().parents[1] / "docs" / "output"
+    site = folder / program
+    if not site.exists():
+        unpack_npm(NPM[program].items(), site)
     return site / "dist" if program == "Tabler" else site
 
 

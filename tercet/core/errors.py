@@ -1,7 +1,7 @@
 """The one exception family. Every message says what is wrong, where, and what to do."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class TercetError(Exception):
@@ -21,6 +21,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in sorted(known)}
     close = difflib.get_close_matches(word.casefold(), by_folded, n=1)
     return f"; did you mean {by_folded[close[0]]!r}?" if close else ""
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """For a message: the first few, and dots if there are more."""
+    return ", ".join(names[:most]) + ", ..." * (len(names) > most)
 
 
 def missing_extra(package: str, extra: str) -> TercetError:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.perception.control_boxes import CHANCES, INNER, Box, boxes_of
-from tercet.perception.control_cells import PARTS, Features, detect
+from tercet.perception.control_cells import Features, detect
 from tercet.perception.control_inputs import ROLES, STATES, crop_area, crops_of
 from tercet.perception.sessions import session
 
@@ -86,11 +86,6 @@ class ControlFinder:
         self._gpu = gpu
         self._lock = threading.Lock()
         self._recent: list[_Analysis] = []  # the newest first; two, for a blinking caret
-
-    def warm(self) -> None:
-        """Loads the networks now, so that the first search does not wait for them."""
-        for path in (*(part.path for part in PARTS), CLASSIFIER):
-            session(path, gpu=self._gpu)
 
     def find(self, image: Image) -> tuple[Control, ...]:
         """`image` is BGRA or BGR. The answer depends only on its pixels, whatever was asked before."""

@@ -20,13 +20,9 @@ def looks_enabled(page: LabelledPage, label: Label, usual: float, *, typed: bool
     contrast, grey = _contrast(page, label.rect)
     if len(label.text) < 2 or label.box.transcript.garbled:
         return None
-    return (
-        True
-        if contrast >= STRONG * usual
-        else False
-        if contrast < FADED * usual and grey and not typed
-        else None
-    )
+    if contrast >= STRONG * usual:
+        return True
+    return False if contrast < FADED * usual and grey and not typed else None
 
 
 def _contrast(page: LabelledPage, text: Rect) -> tuple[float, bool]:

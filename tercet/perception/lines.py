@@ -115,9 +115,8 @@ def _letters(pixels: Any, edges: Any) -> tuple[Boxes, Boxes, Any, bytes]:
     at_side = np.abs(parts - boxes[frames]) <= 1
     corner = (kinds[frames] == FRAME) & at_side[:, ::2].any(axis=1) & at_side[:, 1::2].any(axis=1)
     width, height = (parts[:, 2:] - parts[:, :2]).T
-    corner &= (width < 2 * height) | (
-        height <= LOWEST_LETTER + 1
-    )  # a word that touches a tight frame is wider
+    # A word that touches a tight frame is wider.
+    corner &= (width < 2 * height) | (height <= LOWEST_LETTER + 1)
     framing = outlines.kinds_of(pixels, rest, parts, part_runs, part_owners) == FRAME
     letters = np.concatenate([boxes[kinds == PLAIN], parts[~corner & ~framing & (width > 0)]])
     # What lies in a frame's corner is its rounding, unless it continues a word, as in a selection.

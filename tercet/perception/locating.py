@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tercet.core.elements import INPUTS, Element
-from tercet.core.errors import did_you_mean
+from tercet.core.errors import did_you_mean, listed
 from tercet.core.geometry import Point, Rect
 from tercet.core.locator import Locator
 from tercet.perception.columns import Column
@@ -246,10 +246,9 @@ class _Search:
     def _no(self, what: str, name: str, others: Sequence[str]) -> str:
         if folded(bare(name)) in map(folded, others):
             return f"{self._locator} is not on the screen, though there is a {what} of that name"
-        listed = ", ".join(others[:MOST_NAMED]) + ", ..." * (len(others) > MOST_NAMED)
         beyond = did_you_mean(name, others[MOST_NAMED:])
         return f"no {what} {name!r}; " + (
-            f"the {what}s are {listed}{beyond}" if others else "none is in view"
+            f"the {what}s are {listed(others, MOST_NAMED)}{beyond}" if others else "none is in view"
         )
 
     def _narrow(self) -> tuple[list[tuple[Row, Column]] | None, Element | None]:

@@ -96,9 +96,8 @@ def _rules_through(image: Image, ink: Rect) -> list[int]:
             left, right = strip[:, 1:-1] - strip[:, :-2], strip[:, 1:-1] - strip[:, 2:]
             ridge = (left * right > 0) & (np.minimum(np.abs(left), np.abs(right)) >= STEP)
             for at in np.flatnonzero(2 * ridge.sum(axis=0) >= len(strip)) + 1:
-                shade = np.median(
-                    strip[:, at]
-                )  # that of the ground is a gap between letters above one another
+                # With the ground's shade, it is a gap between letters above one another.
+                shade = np.median(strip[:, at])
                 if (
                     abs(shade - np.median(strip)) >= STEP
                     and np.mean(np.abs(strip[:, at] - shade) < STEP) >= SOLID

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tercet.core.errors import TercetError
+from tercet.core.errors import TercetError, listed
 from tercet.core.locator import quoted
 from tercet.core.recent import Recent
 from tercet.core.workers import InlineWorkers
@@ -158,7 +158,7 @@ class Project:
 
 def _refuse_if_used(name: str, users: list[Definition]) -> None:
     if users:
-        names = ", ".join(each.name for each in users[:MAX_NAMED]) + ", ..." * (len(users) > MAX_NAMED)
+        names = listed([each.name for each in users], MAX_NAMED)
         raise TercetError(
             f"{name} is used by {names}; change or delete {'those' if users[1:] else 'that'} first"
         )

@@ -101,9 +101,8 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
         items = list(map(_decoder, arguments))
         return lambda data: tuple(item(each) for item, each in zip(items, data, strict=True))
     if is_dataclass(kind) and isinstance(kind, type):
-        hints = typing.get_type_hints(
-            kind
-        )  # Each is looked up when it is used, since a locator holds others.
+        # Each field's decoder is looked up when it is used, since a locator holds others.
+        hints = typing.get_type_hints(kind)
         parts = [(name, key, hints[name]) for name, key, _ in _stored_fields(kind)]
         return lambda data: kind(
             **{name: decode(hint, data[key]) for name, key, hint in parts if key in data}

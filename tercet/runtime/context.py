@@ -20,9 +20,8 @@ from tercet.runtime.tasks import Task, resolve
 from tercet.runtime.windows import WindowSelection
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, Program
-from tercet.sensors.values import Params
+from tercet.sensors.values import Params, is_pending
 from tercet.sensors.view import View
-from tercet.verification.backlog import is_pending
 from tercet.verification.verifier import Verifier
 
 T = TypeVar("T")

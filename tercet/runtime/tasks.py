@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-from tercet.verification.backlog import is_pending
+from tercet.sensors.values import is_pending
 
 T = TypeVar("T")
 Task = Generator[None, None, T]

@@ -15,6 +15,7 @@ from tercet.sensors.difference import changed_pixels
 from tercet.sensors.finding import Found, find
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import PENDING, Undefined
+from tercet.sensors.values import is_pending
 from tercet.sensors.view import View
 
 HOLDERS = ("textbox", "combobox")
@@ -104,20 +105,16 @@ def _meant(view: View, instruments: Instruments, where: Found) -> Input | Undefi
     """
     now = _found(view, instruments, where)
     then = None if view.base is None else _found(view.base, instruments, where)
-    if _is_pending(now) or _is_pending(then):
+    if is_pending(now, then):
         return PENDING
     if not isinstance(then, Input) or view.base is None or (isinstance(now, Input) and not then.by_contents):
         return now
     if then.landmark and not _stayed(then.landmark, view.base, view):
         return now
     there = input_at(view, instruments, Element(then.control.rect, role=then.control.role))
-    if _is_pending(there) or (isinstance(there, Input) and _same(there, then)):
+    if is_pending(there) or (isinstance(there, Input) and _same(there, then)):
         return there
     return replace(then, control=replace(then.control, empty=None), unseen=True) if then.landmark else now
-
-
-def _is_pending(value: object) -> bool:
-    return isinstance(value, Undefined) and value.pending
 
 
 def _stayed(rect: Rect, then: View, now: View) -> bool:

@@ -61,6 +61,10 @@ def convert(value: Any, wanted: Type) -> Value | None:
     return int(value) if str(value).strip().lstrip("+-").isdecimal() else number
 
 
+def is_pending(*values: Any) -> bool:
+    return any(isinstance(value, Undefined) and value.pending for value in values)
+
+
 def first_undefined(*values: Any) -> Undefined | None:
     """What a strict operation on these gives, if any is undefined. A lasting reason outranks a wait."""
     found = None

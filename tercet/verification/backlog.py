@@ -2,18 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, TypeVar
-
-from tercet.sensors.measure import Undefined
+from typing import Generic, TypeVar
 
 F = TypeVar("F")
 R = TypeVar("R")
 
 LONGEST = 8  # frames; beyond it the readers are not keeping up, and they skip to the newest
-
-
-def is_pending(*values: Any) -> bool:
-    return any(isinstance(value, Undefined) and value.pending for value in values)
 
 
 class Backlog(Generic[F]):

@@ -11,8 +11,9 @@ from tercet.core.verdict import REASONS, Reason
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, plain
 from tercet.sensors.traits import Trait
+from tercet.sensors.values import is_pending
 from tercet.sensors.view import View
-from tercet.verification.backlog import Backlog, is_pending
+from tercet.verification.backlog import Backlog
 from tercet.verification.judge import EPSILON, Finding, Judge, Observation
 from tercet.verification.late import LateSuccess
 from tercet.verification.motion import JITTER

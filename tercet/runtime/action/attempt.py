@@ -25,8 +25,8 @@ from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
 from tercet.sensors.traits import Trait
+from tercet.sensors.values import is_pending
 from tercet.sensors.view import HIDDEN_SHARE, View
-from tercet.verification.backlog import is_pending
 from tercet.verification.postcondition import Postcondition
 
 WARM_UP = 0.6  # seconds of watching that tell ambient motion from an effect
@@ -62,13 +62,8 @@ def attempt(
     def aim(action: Action) -> Task[Aimed | Unaimed]:
         own = own_postcondition([action])
         verifies_itself = own is not None and own in postcondition.expect.text
-        try:
-            aimed = yield from aim_action(context, action, scene, steer, respond, timeout)
-            if not isinstance(aimed, Aimed):
-                return aimed
-            return (yield from before_the_watch(context, action, aimed, verifies_itself, respond))
-        except UndeliveredError as error:
-            return error.receipt
+        aiming = aim_action(context, action, scene, steer, respond, timeout)
+        return _prepare(context, action, aiming, verifies_itself, respond)
 
     first = (yield from aim(actions[0])) if allowed is True and actions else None
     if not actions and postcondition.times.respond is None:
@@ -150,13 +145,24 @@ def _aim_once(context: RunContext, action: Action) -> Task[Aimed | Miss | Undefi
 
 def _aim_unjudged(context: RunContext, action: Action) -> Task[Aimed | Unaimed]:
     respond = context.settings.defaults.respond
+    aimed = yield from _prepare(context, action, _aim_once(context, action), False, respond)
+    return (yield from _make_way(context, action, aimed, respond)) if isinstance(aimed, Aimed) else aimed
+
+
+def _prepare(
+    context: RunContext,
+    action: Action,
+    aiming: Task[Aimed | Miss | Undefined],
+    verifies_itself: bool,
+    respond: float,
+) -> Task[Aimed | Unaimed]:
     try:
-        aimed: Aimed | Unaimed = yield from _aim_once(context, action)
-        if isinstance(aimed, Aimed):
-            aimed = yield from before_the_watch(context, action, aimed, False, respond)
+        aimed = yield from aiming
+        if not isinstance(aimed, Aimed):
+            return aimed
+        return (yield from before_the_watch(context, action, aimed, verifies_itself, respond))
     except UndeliveredError as error:
         return error.receipt
-    return (yield from _make_way(context, action, aimed, respond)) if isinstance(aimed, Aimed) else aimed
 
 
 def _make_way(context: RunContext, action: Action, aimed: Aimed, respond: float) -> Task[Aimed | Unaimed]:

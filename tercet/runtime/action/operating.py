@@ -8,6 +8,7 @@ import numpy as np
 
 from tercet.core.actions import Action, Click, Pause, Press, SelectOption, SetChecked, Target, Type
 from tercet.core.elements import Element
+from tercet.core.errors import listed
 from tercet.core.geometry import Point, Rect, Transform
 from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import OPEN_MENU
@@ -174,8 +175,7 @@ def _option(context: RunContext, option: str, pane: Rect | None, before: View | 
         if rects:
             return Miss("ambiguous", f"the list has the option {option!r} more than once")
         seen.update(dict.fromkeys(line.text for line in lines))
-        listed = ", ".join([*seen][:MOST_OPTIONS]) + ", ..." * (len(seen) > MOST_OPTIONS)
-        return Miss("absent", f"no option {option!r}; the options are {listed}")
+        return Miss("absent", f"no option {option!r}; the options are {listed([*seen], MOST_OPTIONS)}")
 
     found = yield from look()
     if isinstance(found, Spot) or (isinstance(found, Miss) and found.kind == "ambiguous"):

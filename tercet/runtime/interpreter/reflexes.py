@@ -10,8 +10,9 @@ from tercet.runtime.interpreter.run import PlanRun
 from tercet.runtime.plan.steps import CompiledPlan, Step
 from tercet.runtime.tasks import Task
 from tercet.sensors.traits import Trait
+from tercet.sensors.values import is_pending
 from tercet.sensors.view import View
-from tercet.verification.backlog import Backlog, is_pending
+from tercet.verification.backlog import Backlog
 
 
 class Reflex:
