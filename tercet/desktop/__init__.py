@@ -25,16 +25,29 @@ def open_desktop(
 ) -> "Ports":
     """The ports on the whole screen, or on the window with this title part or class, raised and focused.
 
-    It waits up to `wait` seconds for the window to open. `display` names an X server other than `DISPLAY`.
+    It waits up to `wait` seconds for the window to open. `display` is an address, such as ":1".
     `launch` starts the program, whose new window is then preferred to one that was open already.
+    On a display that tells nothing of windows, the ports' `windows` is None, and there is no focus guard.
     """
+    from tercet.core.errors import TercetError
     from tercet.core.forks import OwnedStack
     from tercet.core.ports import Ports
-    from tercet.desktop.backends import backend_for
+    from tercet.desktop.backends import address_or_default, backend_for
     from tercet.desktop.view import View
 
+    display = address_or_default(display)
     with OwnedStack() as stack:
-        system, capture, hands = backend_for(display).system().open_devices(stack, display, guardian)
+        devices = backend_for(display).system().open_devices(stack, display, guardian)
+        if devices[0] is None:
+            if window is not None:
+                raise TercetError(
+                    f"the display {display!r} tells nothing of windows, so {window!r} cannot be attached to; "
+                    "leave the window out to use the whole screen"
+                )
+            if launch is not None:
+                launch()
+            return Ports(devices[1], devices[2], close=stack.pop_all().close)
+        system, capture, hands = devices
         view = View(system, capture)
         view.attach(window, wait, launch)
         return Ports(view, hands, view, close=stack.pop_all().close)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import IDENTITY, Point, Rect, Transform
 from tercet.core.images import Image
 from tercet.core.ports import OFF_SCREEN, OPEN_MENU, UNCHANGED, Layout, Unchanged, Window
-from tercet.desktop.capture import Capture
 from tercet.desktop.surfaces import Surface, WindowSystem, family, find, not_found
 
 ATTEMPTS = 3  # captures in one grab while windows move under it; a drag can outlast any number
@@ -23,6 +22,17 @@ FOCUS_LIMIT = 2.0  # seconds to wait at the start for the focus, which the syste
 NEW_WINDOW = 10.0  # seconds for a launched program to open a window of its own, before an older one will do
 LOWEST_MENU = 40  # pixels, for two items; a lower popup may be a tooltip that does not say so
 MENU_RIM = 12  # pixels of a menu's border and shadow, in which no item is
+
+
+class FrameSource(Protocol):
+    """Pictures of a rectangle of the screen."""
+
+    @property
+    def failure(self) -> str:
+        """Why the last picture could not be taken."""
+
+    def grab(self, rect: Rect, screen: Rect) -> Image | None:
+        """A new BGRA array, black where `rect` leaves the screen. None if the system gives no picture now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +49,7 @@ class _Scene:
 class View:
     fresh = True
 
-    def __init__(self, system: WindowSystem, capture: Capture) -> None:
+    def __init__(self, system: WindowSystem, capture: FrameSource) -> None:
         self._system, self._capture = system, capture
         self._name: str | None = None
         self._attached: Surface | None = None
@@ -99,6 +109,10 @@ class View:
             self._layout = None
         self._pictured, self._picture = scene, picture
         return picture
+
+    def invalidate(self) -> None:
+        """Makes the next grab a whole capture, though nothing was drawn."""
+        self._redraw = True
 
     def layout(self) -> Layout:
         if self._pictured is None:

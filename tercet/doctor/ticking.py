@@ -5,10 +5,10 @@ import time
 
 from tercet.api import attach
 from tercet.core.errors import TercetError
-from tercet.core.geometry import Rect
 from tercet.core.images import Image
-from tercet.desktop.capture import Capture
+from tercet.core.ports import UNCHANGED, Screen
 from tercet.desktop.check_results import Result, problem
+from tercet.desktop.view import View
 from tercet.sensors import devices
 
 RATE = 30  # ticks a second; the runtime's default
@@ -19,28 +19,33 @@ ENOUGH = 0.8  # of the rate; below it a short toast or a flash may fall between 
 class _EveryTick:
     fresh = True
 
-    def __init__(self, rect: Rect) -> None:
-        self.capture, self._rect = Capture(), rect
+    def __init__(self, screen: Screen, first: Image) -> None:
+        self._screen = screen
+        self._picture: Image | None = first
         self.costs: list[float] = []
 
     def grab(self) -> Image | None:
         began = time.perf_counter()
-        picture = self.capture.grab(self._rect, self._rect)
+        if isinstance(self._screen, View):
+            self._screen.invalidate()
+        picture = self._screen.grab()
+        if picture is not UNCHANGED:
+            self._picture = picture
+        elif self._picture is not None:  # a display that sends only changes, each of which costs a copy
+            self._picture = self._picture.copy()
         self.costs.append(time.perf_counter() - began)
-        return picture
+        return self._picture
 
 
-def tick(rect: Rect) -> Result:
-    screen = _EveryTick(rect)
-    try:
-        with attach(screen=screen, rate=RATE) as runtime:  # it has no hands
-            runtime.read("blank")  # the first ticks load the kernels
-            first, began = runtime.pace, time.perf_counter()
-            time.sleep(SECONDS)
-            last, elapsed = runtime.pace, time.perf_counter() - began
-    finally:
-        screen.capture.close()
-    return judged((last.ticks - first.ticks) / elapsed, statistics.median(screen.costs))
+def tick(source: Screen, first: Image) -> Result:
+    """`first` is the picture that `source` gave last."""
+    screen = _EveryTick(source, first)
+    with attach(screen=screen, rate=RATE) as runtime:  # it has no hands
+        runtime.read("blank")  # the first ticks load the kernels
+        before, began = runtime.pace, time.perf_counter()
+        time.sleep(SECONDS)
+        after, elapsed = runtime.pace, time.perf_counter() - began
+    return judged((after.ticks - before.ticks) / elapsed, statistics.median(screen.costs))
 
 
 def device() -> Result:

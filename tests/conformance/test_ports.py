@@ -1,9 +1,11 @@
 """What the runtime relies on in any Screen, Hands and Windows."""
 
 import numpy as np
+import pytest
 
 from tercet.core.geometry import Point, Rect
 from tercet.core.keys import BUTTONS
+from tercet.core.ports import Layout
 
 
 def picture(machine):
@@ -13,7 +15,7 @@ def picture(machine):
 
 def layout(machine):
     machine.ports.screen.grab()
-    return machine.ports.windows.layout()
+    return machine.ports.windows.layout() if machine.ports.windows else Layout()
 
 
 def press(hands, *keys):
@@ -23,10 +25,16 @@ def press(hands, *keys):
         hands.key(key, False)
 
 
-def test_the_first_grab_is_a_picture_of_the_window(machine):
+def test_the_first_grab_is_a_picture(machine):
     first = machine.ports.screen.grab()
     assert (first.dtype, first.shape) == (np.uint8, (*reversed(machine.size), 4))
-    seen = machine.ports.windows.layout()
+    assert (machine.ports.windows is None) == ("windows" in machine.lacks)
+
+
+@pytest.mark.needs("windows")
+def test_the_frame_shows_the_window_which_has_the_focus(machine):
+    seen = layout(machine)
+    assert machine.ports.windows.focused().ours
     assert (seen.title, seen.above) == (machine.title, ()) and machine.title in seen.titles
 
 
@@ -38,27 +46,34 @@ def test_a_change_shows_in_a_new_array_and_the_old_one_stands(machine):
     assert machine.ports.screen.fresh and np.array_equal(first, kept)
 
 
+@pytest.mark.needs("mouse")
 def test_a_click_lands_where_it_was_seen(machine):
     hands, windows = machine.ports.hands, machine.ports.windows
     place = layout(machine).to_hands.point(machine.target)
     hands.move(*place)
-    assert windows.pointer() == place and windows.under(*place).ours and not windows.grabbed()
+    if windows is not None:
+        assert windows.pointer() == (None if "pointer" in machine.lacks else place)
+        assert windows.under(*place).ours and not windows.grabbed()
     assert machine.clicks() == 0
     hands.button("left", True)
     hands.button("left", False)
     machine.until(lambda: machine.clicks() == 1)
 
 
+@pytest.mark.needs("mouse")
 def test_look_moves_the_pointer_from_where_it_is(machine):
-    start = layout(machine).to_hands.point(Point(100, 100))
-    machine.ports.hands.move(*start)
-    machine.ports.hands.look(3, -2)  # so little that no system accelerates it
-    assert machine.ports.windows.pointer() == (start.x + 3, start.y - 2)
+    start = layout(machine).to_hands.point(machine.target)
+    hands, windows = machine.ports.hands, machine.ports.windows
+    hands.move(start.x - 3, start.y + 2)
+    hands.look(3, -2)  # so little that no system accelerates it
+    assert windows is None or windows.pointer() == (None if "pointer" in machine.lacks else start)
+    hands.button("left", True)
+    hands.button("left", False)
+    machine.until(lambda: machine.clicks() == 1)
 
 
 def test_any_text_arrives_exactly(machine):
-    text = "aZ /@ é€ 日本"
-    assert machine.ports.windows.focused().ours
+    text = "aZ /@" if "unicode" in machine.lacks else "aZ /@ é€ 日本"
     for character in text:
         machine.ports.hands.type(character)
     machine.until(lambda: machine.typed() == text)
@@ -70,6 +85,7 @@ def test_keys_are_known_by_name_and_modifiers_hold(machine):
     machine.until(lambda: machine.typed() == "aB/? 7")
 
 
+@pytest.mark.needs("windows", "echo")
 def test_each_press_is_echoed_at_once_and_only_once(machine):
     hands, windows = machine.ports.hands, machine.ports.windows
     hands.move(*layout(machine).to_hands.point(Point(5, 100)))
@@ -93,6 +109,7 @@ def test_releasing_what_is_not_down_does_nothing(machine):
     machine.until(lambda: machine.typed() == "a")
 
 
+@pytest.mark.needs("windows")
 def test_a_dialog_is_ours_and_covers_the_frame_until_it_is_selected(machine):
     windows = machine.ports.windows
     assert not windows.select(machine.dialog)
@@ -113,6 +130,7 @@ def test_a_dialog_is_ours_and_covers_the_frame_until_it_is_selected(machine):
     machine.until(lambda: layout(machine).title == machine.title)
 
 
+@pytest.mark.needs("windows")
 def test_a_live_program_is_never_taken_for_hung(machine):
     machine.ports.windows.ping()
     machine.until(lambda: machine.ports.windows.answered() in (True, None))

@@ -267,7 +267,6 @@ def test_a_dead_server_raises_and_closing_still_works():
     ("environment", "message"),
     [
         ({}, "DISPLAY is not set.*xvfb-run"),
-        ({"WAYLAND_DISPLAY": "wayland-0"}, "Wayland.*X11 session"),
         ({"DISPLAY": "nonsense"}, "cannot connect to the X display 'nonsense'"),
     ],
 )

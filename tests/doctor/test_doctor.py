@@ -86,11 +86,12 @@ def test_an_unfit_server_is_a_problem(doctor, monkeypatch, flags, advice):
 
 def test_without_a_display_or_models_it_names_both(monkeypatch, tmp_path, capsys):
     monkeypatch.delenv("DISPLAY", raising=False)
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    for name in ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TERCET_MODELS", str(tmp_path))
     ran = in_process(capsys, "doctor")
     assert ran.status == 2
-    for words in ("To fix: log in to an X11 session", "no text model", "Not ready: 2 problems."):
+    for words in ("To fix: run this on a desktop", "no text model", "Not ready: 2 problems."):
         assert words in ran.out
 
 

@@ -17,9 +17,9 @@ from tercet.desktop.x11.hands import BUTTONS, XTestHands, button_mapping
 from tercet.desktop.x11.keymap import Keymap
 from tercet.desktop.x11.ping import Pings
 from tercet.desktop.x11.stack import REDIRECT, SUBSTRUCTURE, Stack
+from tercet.desktop.x11.xwayland import is_xwayland
 
 QUERY_VERSION, DAMAGE_CREATE, DAMAGE_SUBTRACT, BOUNDING_BOX = 0, 1, 3, 2  # of the DAMAGE extension
-OUTPUT_INFO, SCREEN_RESOURCES = 9, 25  # of RANDR
 SELECT_EVENTS, XI_VERSION, ALL_DEVICES = 46, 47, 0  # of XInput
 GENERIC_EVENT, RAW_KEY_PRESS, RAW_BUTTON_PRESS = 35, 13, 15
 POINTER_ROOT, ALREADY_GRABBED, ASYNCHRONOUS, STACK_MODE = 1, 1, 1, 1 << 6
@@ -27,23 +27,20 @@ FROM_A_PAGER = 2  # asks a window manager to obey, as it would a person, and not
 UNREAD_PRESSES = 4096  # kept for a caller that stops asking
 
 _PRIVATE = "or run the program on a private X server: xvfb-run -a COMMAND (on Debian: apt install xvfb)"
-_WAYLAND = (
-    "this desktop runs Wayland, which lets no program see the screen or send input to another; "
-    f"log in to an X11 session (such as 'GNOME on Xorg'), {_PRIVATE}"
-)
 _BUTTON_NAMES = {number: f"mouse:{name}" for name, number in BUTTONS.items()}
 
 
 def open_devices(stack: ExitStack, display: str | None, guardian: bool) -> tuple["X11", Capture, XTestHands]:
     name = display or os.environ.get("DISPLAY")
     if not name:
-        if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-            raise TercetError(_WAYLAND)
         raise TercetError(f"there is no display, since DISPLAY is not set; run this on a desktop, {_PRIVATE}")
     x = Connection(name)
     stack.callback(x.close)
-    if _is_xwayland(x):
-        raise TercetError(_WAYLAND)
+    if is_xwayland(x):
+        raise TercetError(
+            f"the display {name!r} is Xwayland, which cannot see the screen or send input to every program; "
+            f"use the display 'wayland', {_PRIVATE}"
+        )
     keymap = Keymap(x)
     capture = Capture(lambda: mss.MSS(display=name))
     stack.callback(capture.close)
@@ -52,18 +49,6 @@ def open_devices(stack: ExitStack, display: str | None, guardian: bool) -> tuple
     hands = XTestHands(x, keymap, undo_log)
     stack.callback(hands.close)
     return X11(x, keymap, hands.meant), capture, hands
-
-
-def _is_xwayland(x: Connection) -> bool:
-    """Asks the server, since an Xvfb inside a Wayland session inherits that session's variables."""
-    if x.extension("XWAYLAND"):
-        return True
-    randr = x.extension("RANDR")  # before 23.1, only the names of its outputs gave it away
-    if randr is None or not (resources := x.call(randr.opcode, SCREEN_RESOURCES, "I", x.root)):
-        return False
-    crtcs, count = unpack("HH", resources, 16)
-    outputs = unpack(f"{count}I", resources, 32 + 4 * crtcs)
-    return any(b"XWAYLAND" in x.call(randr.opcode, OUTPUT_INFO, "II", output, 0) for output in outputs)
 
 
 class X11:
