@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tercet.agents.permissions import check_expression
 from tercet.agents.pictures import LARGEST, Labels, Viewport
 from tercet.api import Runtime
 from tercet.core import verbs
@@ -84,6 +85,7 @@ class Session:
 
     def condition(self, runtime: Runtime, text: str) -> str:
         """A model's condition, checked as it was written so that an error shows that, and then mapped."""
+        check_expression(runtime._program, text)
         runtime._program.condition(text).check({})
         return self.viewport(runtime).expression(text)
 

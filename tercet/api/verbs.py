@@ -190,7 +190,7 @@ class Verbs:
         ours = self._program.instruments
         instruments = Instruments(ours.atlas, ours.workers, ours.readers)
         with self._hiding():
-            program = Program(Source(sensors, "<sensors>"), instruments, self.size)
+            program = Program(Source(sensors, "<sensors>"), instruments, self.size, self._program.functions)
         if program.size != self.size:
             raise TercetError("the size cannot be declared once a runtime is attached")
         self._call(calls.Define(program))
@@ -249,15 +249,20 @@ class Verbs:
         )
         written, ours, program = loaded.plan, self._program, None
         with self._hiding(written, written.with_defaults(params or {})):
-            if written.sensors is not None or written.atlas is not None or written.size is not None:
+            if any(
+                each is not None for each in (written.sensors, written.functions, written.atlas, written.size)
+            ):
                 source, atlas = loaded.sensors(ours.source.text)
                 atlas = ours.instruments.atlas if written.sensors is None and written.atlas is None else atlas
                 instruments = Instruments(atlas, ours.instruments.workers, ours.instruments.readers)
-                program = Program(source, instruments, written.size)
+                own = (written.sensors, written.atlas, written.size) != (None, None, None)
+                size = written.size if own else ours.size
+                program = Program(source, instruments, size, {**ours.functions, **loaded.functions()})
             replace(self._compiler(params, loaded.places), program=program or ours).course(written)
         window = loaded.window(params or {})
         window = None if window == self._window else window
-        return self._call(calls.Run(written.only(written.all_steps), dict(params or {}), program, window))  # type: ignore[no-any-return]
+        call = calls.Run(written.only(written.all_steps), dict(params or {}), program, window, loaded.folder)
+        return cast("Result", self._call(call))
 
     def reflex(self, subgoal: Subgoal, params: Params | None = None) -> None:
         """From now on, runs the subgoal whenever its `when` turns true, also while other calls wait."""

@@ -11,6 +11,7 @@ from tercet.core.errors import TercetError
 from tercet.core.events import Event
 from tercet.core.guards import Guards
 from tercet.core.ports import Clock, Hands, Ports, Screen, Windows, Workers
+from tercet.core.samples import FUNCTION_TIMEOUT
 from tercet.core.secrets import Secrets
 from tercet.core.times import Times, check_seconds
 from tercet.core.workers import InlineWorkers
@@ -21,6 +22,7 @@ from tercet.recording.writer import DEFAULT_QUOTA
 from tercet.reflex.dispatcher import EventDispatcher
 from tercet.reflex.driver import IoDriver
 from tercet.reflex.loop import Loop
+from tercet.reflex.polling import Poller
 from tercet.reflex.threads import RealClock, ThreadWorkers
 from tercet.runtime.engine import Engine
 from tercet.runtime.interpreter.once import OnceKeys
@@ -30,6 +32,7 @@ from tercet.runtime.settings import Settings
 from tercet.sensors.devices import Device
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import PathLike, Program, sensor_source
+from tercet.sensors.user_functions import checked_functions
 from tercet.verification.judge import MAX_GAP
 
 if TYPE_CHECKING:
@@ -43,6 +46,8 @@ def attach(
     window: str | None = None,
     sensors: PathLike | None = None,
     *,
+    functions: Mapping[str, Callable[..., Any]] | None = None,
+    function_timeout: float = FUNCTION_TIMEOUT,
     atlas: PathLike | None = None,
     size: Sequence[int] | None = None,
     record: PathLike | None = None,
@@ -78,7 +83,8 @@ def attach(
             print(runtime.act(tercet.click(text="7"), expect="display == 7"))
 
     `window` is a part of a title, or a class; it has `wait` seconds to open. Without it the frame is the
-    whole screen. `sensors` is a sensor file's text or path.
+    whole screen. `sensors` is a sensor file's text or path. Expressions may call the `functions`, each of
+    which has `function_timeout` seconds to answer.
     `hold`, `quiet`, `respond` and `timeout` are the judge's times in seconds.
     `faults` are written as in a plan's world. `model` is a `tercet.agents.Seat`.
     `record` is a folder for the run's recording, or a file name that ends in .tercet; `quota` is the most
@@ -102,7 +108,8 @@ def attach(
         brought = opened.atlas
     source, files = sensor_source(sensors, atlas)
     files.files.update(brought)
-    program = Program(source, Instruments(files, InlineWorkers()), size)
+    program = Program(source, Instruments(files, InlineWorkers()), size, checked_functions(functions))
+    check_seconds("function_timeout", function_timeout)
     program.run_on(device)
     settings = Settings(
         Times(hold, quiet, respond, timeout),
@@ -110,6 +117,7 @@ def attach(
         recovery or Recovery() if model is None else model.seated(recovery or Recovery()),
         dry_run=dry_run,
         seed=seed,
+        function_timeout=function_timeout,
         foreign_hands=hands is not None and ports is None,
     )
     masks = Masks(mask, program.size)
@@ -186,6 +194,7 @@ def assemble(
         settings = replace(settings, max_gap=max(max_gap, 2 / rate))
         rects = masks.rects if masks else []
         secrets = Secrets() if secrets is None else secrets
+        secrets.add(program.secrets)
         recorder = (
             start_recording(record, program, settings, secrets, inline=virtual, masks=rects)
             if record
@@ -200,7 +209,11 @@ def assemble(
         # A world starts afresh each time, so what was sent to it before is of no account.
         keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()), secrets)
         stack.callback(keys.close)
-        driver = IoDriver(ports, clock, workers, settings.guards, masks.apply if masks and rects else None)
+        poller = Poller(settings.function_timeout, ports.clipboard, virtual=virtual)
+        stack.callback(poller.close)
+        driver = IoDriver(
+            ports, clock, workers, poller, settings.guards, masks.apply if masks and rects else None
+        )
         engine = Engine(
             program,
             settings,

@@ -125,6 +125,9 @@ class EvidenceCollector:
             traits=expect.traits,
             wanted=(*expect.literals, *map(str, self.before.params.values())),
             fails_if=fails_if.text if seen.finding.failed and fails_if else None,
+            stored=expect.compiled.stored,
+            screen_agreed=watch.sources.screen_agreed,
+            store_agrees=watch.sources.store_agrees(seen.view),
             pictures=pictures,
             sightings=tuple(
                 (watch.origin.sightings.get(key), now) for key, now in seen.view.sightings.items()

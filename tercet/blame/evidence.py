@@ -66,6 +66,9 @@ class Evidence:
     wanted: tuple[str, ...] = ()  # the texts in the postcondition and its parameters
     before: Mapping[str, Any] = field(default_factory=dict)
     after: Mapping[str, Any] = field(default_factory=dict)
+    stored: frozenset[str] = frozenset()  # the sensors among those that read a store, and not the screen
+    screen_agreed: bool = False  # what the postcondition asks of the screen came true
+    store_agrees: bool | None = None  # what it asks of the stores is true
     pictures: tuple[Image, Image] | None = None  # before and after, if they are of one size
     sightings: tuple[tuple[Sighting | None, Sighting], ...] = ()  # before and after
     reactions: tuple[Rect, ...] = ()  # what changed, beyond hover and ambient motion
@@ -90,7 +93,11 @@ class Evidence:
     @property
     def changed(self) -> list[str]:
         """The sensors of the postcondition that now have another value."""
-        return [name for name, now in self.after.items() if _differs(self.before.get(name), now)]
+        return [name for name, now in self.after.items() if self._differs(name, now)]
+
+    def _differs(self, name: str, now: Any) -> bool:
+        then = self.before.get(name)
+        return then != now if name in self.stored else _differs(then, now)
 
     @property
     def changes(self) -> str:

@@ -48,7 +48,7 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
     plan, world = loaded.plan, open_world_of(loaded)
     source, atlas = loaded.sensors(world and world[1])
     atlas.files.update(world[2] if world else {})
-    program = Program(source, Instruments(atlas, InlineWorkers()), plan.size)
+    program = Program(source, Instruments(atlas, InlineWorkers()), plan.size, loaded.functions())
     program.run_on(arguments.device)
     names = {*plan.params, *parameter_names(plan, source.text, arguments.until or "")}
     given = dict(arguments.set)
@@ -139,7 +139,7 @@ def environment_of(loaded: PlanFile, params: Params) -> dict[str, Any]:
 
 def without_set_up(loaded: PlanFile) -> PlanFile:
     """For a runtime that was made with the plan's sensors and window, and need not set them up again."""
-    unset = dict.fromkeys(["sensors", "atlas", "size", "window"])
+    unset = dict.fromkeys(["sensors", "functions", "atlas", "size", "window"])
     return replace(loaded, plan=loaded.plan.model_copy(update=unset))
 
 

@@ -18,6 +18,7 @@ from tercet.recording.footage import Footage, open_footage, repeated
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program, sensor_source
+from tercet.sensors.samples import Sampler
 from tercet.sensors.syntax import Source
 from tercet.verification.episode import judge_episode
 from tercet.verification.judge import MAX_GAP
@@ -36,6 +37,7 @@ def main(arguments: Namespace) -> int:
         return _verify(arguments, output, program, open_footage(arguments.frames, arguments.fps), MAX_GAP)
     if arguments.fps is not None:
         raise TercetError(f"{arguments.frames}: a recording has its own times; leave --fps out")
+    from tercet.playback.samples import sampler_of
     from tercet.playback.shown_secrets import recorded_secrets, shown_secrets
     from tercet.playback.variation import Variation  # these bring the whole runtime
 
@@ -48,7 +50,12 @@ def main(arguments: Namespace) -> int:
         with recording.decoding():
             max_gap = float(recording.header["settings"]["max_gap_s"])
         return _verify(
-            arguments, output, program, Footage(None, _recorded(recording, arguments.at / 1000)), max_gap
+            arguments,
+            output,
+            program,
+            Footage(None, _recorded(recording, arguments.at / 1000)),
+            max_gap,
+            sampler_of(recording, shown),
         )
 
 
@@ -64,7 +71,14 @@ def _recorded(recording: Recording, at: float) -> Iterator[tuple[float, Any]]:
         yield shot.time, None if shot.image is None else shot.image.copy() if shot.new else UNCHANGED
 
 
-def _verify(arguments: Namespace, output: Output, program: Program, footage: Footage, max_gap: float) -> int:
+def _verify(
+    arguments: Namespace,
+    output: Output,
+    program: Program,
+    footage: Footage,
+    max_gap: float,
+    sampler: Sampler | None = None,
+) -> int:
     expect = program.condition(Source(arguments.expect, "--expect"))
     fails_if = program.condition(Source(arguments.fails_if, "--fails-if")) if arguments.fails_if else None
     params = dict(arguments.set)
@@ -78,7 +92,7 @@ def _verify(arguments: Namespace, output: Output, program: Program, footage: Foo
     if footage.lasting and arguments.max_gap is None:
         frames = repeated(frames, max_gap, at - LEAD, at + FOLLOWED)
     watch = judge_episode(
-        frames, program, expect, at, times, fails_if=fails_if, params=params, max_gap=max_gap
+        frames, program, expect, at, times, fails_if=fails_if, params=params, max_gap=max_gap, sampler=sampler
     )
     if isinstance(watch.origin.fit, Undefined):
         raise TercetError(f"{arguments.frames}: {watch.origin.fit.why}")

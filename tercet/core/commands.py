@@ -6,6 +6,7 @@ from typing import Any
 
 from tercet.core.actions import Action
 from tercet.core.guards import Guards
+from tercet.core.samples import Poll
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,4 +73,4 @@ class Reply:
 
 
 Command = Send | Witness | Release | Guard | Select | Refocus | Ping | Consult
-Ask = Callable[[int, Command], None]  # hands a command to the outside, under its number
+Ask = Callable[[int, Command | Poll], None]  # hands a command to the outside, under its number

@@ -8,6 +8,7 @@ from tercet.core.actions import Action
 from tercet.core.commands import Command
 from tercet.core.geometry import Point
 from tercet.core.ports import Layout
+from tercet.core.samples import Sample
 from tercet.core.verdict import Refuted, Result, Verdict
 
 
@@ -23,6 +24,7 @@ class Tick:
     answers: Mapping[int, Any] = field(default_factory=dict)  # to commands, by number
     finished: tuple[str, ...] = ()  # the keys of the workers' jobs
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
+    samples: tuple[Sample, ...] = ()  # that answer polls
 
 
 @dataclass(frozen=True, slots=True)

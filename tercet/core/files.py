@@ -2,7 +2,7 @@
 
 import codecs
 import math
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from tercet.core.errors import TercetError, did_you_mean
 
@@ -49,3 +49,9 @@ def find_ignoring_case(path: Path) -> Path:
         return path
     wanted = path.name.casefold()
     return next((entry for entry in sorted(path.parent.iterdir()) if entry.name.casefold() == wanted), path)
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share goes into the URI's path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file:", "file://", 1)

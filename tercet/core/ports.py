@@ -182,3 +182,4 @@ class Ports:
     windows: Windows | None = None  # None has no focus to guard
     clock: Clock | None = None  # None is real time
     close: Callable[[], None] = lambda: None
+    clipboard: Callable[[], str] | None = None  # gives its text; it is called off the tick

@@ -307,7 +307,8 @@ class Secrets:
 
 def secrets_in_force() -> Secrets:
     """Those of the runtime that this code works for, as a callback or inside `Secrets.hiding`."""
-    return _in_force.get(None) or Secrets()
+    secrets = _in_force.get(None)
+    return Secrets() if secrets is None else secrets
 
 
 def quotes_in(message: str) -> list[str]:

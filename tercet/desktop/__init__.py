@@ -46,11 +46,13 @@ def open_desktop(
                 )
             if launch is not None:
                 launch()
-            return Ports(devices[1], devices[2], close=stack.pop_all().close)
+            clipboard = getattr(devices[1], "clipboard", None)
+            return Ports(devices[1], devices[2], close=stack.pop_all().close, clipboard=clipboard)
         system, capture, hands = devices
         view = View(system, capture)
         view.attach(window, wait, launch)
-        return Ports(view, hands, view, close=stack.pop_all().close)
+        clipboard = getattr(system, "clipboard", None)
+        return Ports(view, hands, view, close=stack.pop_all().close, clipboard=clipboard)
 
 
 def __getattr__(name: str) -> Any:

@@ -33,7 +33,7 @@ _VERSION_1_SETTINGS = {
     "defaults": {"hold_s": 0.2, "quiet_s": 0.4, "respond_s": 2.0, "grace_s": 4.0},
     "foreign_hands": True,
 }
-_STORED_ELSEWHERE = frozenset(["editor_schema", "sensors", "atlas", "size"])
+_STORED_ELSEWHERE = frozenset(["editor_schema", "sensors", "functions", "atlas", "size"])
 
 
 def name_of(call: calls.Call) -> str:

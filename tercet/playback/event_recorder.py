@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from tercet.core import events
 from tercet.core.frame import Frame
+from tercet.core.samples import SecretResult
 from tercet.recording.codec import Json
 from tercet.recording.entries import Circumstances, Region
 from tercet.runtime.action.verification import Verification
@@ -14,6 +15,7 @@ from tercet.runtime.state import EngineState
 from tercet.sensors.comparisons import Comparison
 from tercet.sensors.finding import found_on
 from tercet.sensors.program import plain
+from tercet.sensors.traits import Trait
 from tercet.verification.watch import Watch
 
 
@@ -28,6 +30,7 @@ class TickRecord:
     state: EngineState | None = None
     dropped: bool = False
     comparisons: list[Comparison] = field(default_factory=list)
+    secret_results: list[SecretResult] = field(default_factory=list)
 
 
 class EventRecorder:
@@ -50,13 +53,15 @@ class EventRecorder:
         """Notes the values that the watches read on this tick, where they changed."""
         made = self._context.program.instruments.readers.comparisons.made
         self._record.comparisons += (made.popleft() for _ in range(len(made)))
+        results = self._context.sampler.results
+        self._record.secret_results += (results.popleft() for _ in range(len(results)))
         for watch in self._context.verifier.watches:
             if watch.latest is None:
                 continue
             view, _ = watch.latest
             picture = view.frame.stamp if view.frame else None, view.layout
             last, known = self._noted.get(watch, (None, {}))
-            if picture != last:
+            if picture != last or Trait.SAMPLED in watch.expect.traits:
                 values = {name: plain(value) for name, value in watch.expect.terms(view).items()}
                 self._record.values |= {
                     name: now for name, now in values.items() if known.get(name, ...) != now

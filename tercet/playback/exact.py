@@ -14,6 +14,7 @@ from tercet.core.workers import InlineWorkers, job_key
 from tercet.playback.calldata import decode_call
 from tercet.playback.differences import Difference, Step, first_unlike
 from tercet.playback.event_recorder import EventRecorder
+from tercet.playback.samples import RecordedSamples
 from tercet.playback.shown_secrets import recorded_secrets
 from tercet.playback.state import decode_state
 from tercet.playback.transcript import Transcript
@@ -55,7 +56,7 @@ class ExactReplay:
         self.ticks = self.verdicts = 0  # that were compared
         self.gaps: list[Gap] = []
         self._recording, self._variation, self._secrets = recording, variation, secrets
-        self._workers = RecordedWorkers()
+        self._workers, self._samples = RecordedWorkers(), RecordedSamples(recording, secrets)
         self._scrubber = recorded_secrets(recording, secrets).for_recording()
 
     @property
@@ -98,6 +99,7 @@ class ExactReplay:
         self._engine = Engine(
             program, self._variation.settings(self._recording), lambda number, command: None
         )
+        self._engine.context.sampler.recorded = self._samples.results
         self._event_recorder, self._transcript = (
             EventRecorder(self._engine),
             Transcript(program, self._scrubber),
@@ -116,6 +118,7 @@ class ExactReplay:
                 {int(number): decode_answer(each) for number, each in inputs.get("answers", {}).items()},
                 tuple(map(str, inputs.get("jobs", ()))),
                 inputs.get("alarm"),
+                tuple(self._samples.by_tick.get(shot.tick, ())),
             )
         self._workers.finish(tick.finished)
         record = self._event_recorder.begin(tick)

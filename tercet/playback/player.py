@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -12,8 +12,11 @@ from tercet.core.errors import TercetError
 from tercet.core.events import Tick
 from tercet.core.ports import UNCHANGED, Layout
 from tercet.core.receipt import Receipt
+from tercet.core.recent import Recent
+from tercet.core.samples import Poll, Sample
 from tercet.playback.inputs import ExpectedInput, in_words, is_same
 from tercet.playback.replies import Replies
+from tercet.playback.samples import RecordedSamples
 from tercet.recording.codec import decode_answer, encode_command
 from tercet.recording.reader import Recording, Shot
 from tercet.reflex import callbacks
@@ -24,6 +27,7 @@ T = TypeVar("T")
 STILL_TICK = 1 / 30  # seconds between ticks while the recording waits for the agent
 SLACK = 0.5  # seconds that a judge may need more than the recorded one; as long as any frame is evidence
 LONGEST_DEBT = 60.0  # seconds that a receipt may be awaited while the recording cannot go on
+MOMENTS = 256  # ticks, any of which may still wait for a sample
 UNSETTLED = ("unsettled", "no_frames", "interrupted")  # after these, nothing says that the picture stood
 
 
@@ -63,14 +67,27 @@ class Player:
         self._answers: dict[int, Any] = {}
         self._owed: dict[str, int] = {}  # our commands' numbers, by those of the recorded ones
         self._held = 0.0  # seconds for which the last shot has stood
+        self._samples = RecordedSamples(recording, {})
+        self._polled: list[Sample] = []
+        # For each of our times: the recorded one, and those of the inputs before and after it.
+        self._moments: Recent[float, tuple[float, float, float]] = Recent(MOMENTS)
 
     @property
     def goes_on(self) -> bool:
         """Whether the next tick brings a recorded one."""
         return self._next is not None and not (self.inputs and self.inputs[0].tick < self._next.tick)
 
-    def ask(self, number: int, command: commands.Command) -> None:
-        self._asked.append((number, command))
+    def reveal(self, secrets: Mapping[str, str]) -> None:
+        """Puts the secrets that are known again back into the samples."""
+        if secrets:
+            self._samples = RecordedSamples(self.recording, secrets)
+
+    def ask(self, number: int, command: commands.Command | Poll) -> None:
+        if isinstance(command, Poll):
+            moment = self._moments.get(command.began) or self._moments[self._now]
+            self._polled.append(self._samples.answer(command, *moment))
+        else:
+            self._asked.append((number, command))
 
     def play(self, context: RunContext, step: Callable[[Tick], T]) -> T:
         """Gives `step` one tick, and then answers the commands that it gave."""
@@ -78,7 +95,11 @@ class Player:
         picture = self._go_on() if goes_on else self._hold(context)
         answers, self._answers = self._answers, {}
         layout = Layout() if self._dark else self.shot.layout
-        result = step(Tick(self._ticks, self._now, picture, layout, answers=answers))
+        samples, self._polled = tuple(self._polled), []
+        coming = next((each.time for each in self.inputs if not each.probe), math.inf)
+        self._moments[self._now] = self.shot.time, self._sent.time, coming
+        context.sampler.recorded = self._samples.results
+        result = step(Tick(self._ticks, self._now, picture, layout, answers=answers, samples=samples))
         self._ticks += 1
         if context.memory.verdicts > verdicts:
             self.skip_probes()

@@ -14,6 +14,7 @@ from tercet.core.secrets import Secrets
 from tercet.core.stand_ins import is_replaced
 from tercet.playback.calldata import encode_call
 from tercet.playback.event_recorder import TickRecord
+from tercet.playback.samples import SampleWriter, encode_functions
 from tercet.playback.state import encode_state
 from tercet.recording.codec import COMPARED, Json, dumps, encode, encode_answer, encode_event
 from tercet.recording.entries import Circumstances
@@ -33,6 +34,7 @@ class Transcript:
         self._alike: dict[Hashable, int] = {}
         self._stored: dict[int, tuple[Json, set[str]]] = {}  # a program's row, and its atlas files so far
         self._layout: tuple[Layout | None, Json] = None, {}
+        self._samples = SampleWriter(secrets)
 
     def line(self, record: TickRecord) -> Line:
         tick, scrub = record.tick, self.secrets.scrub
@@ -51,6 +53,8 @@ class Transcript:
         inputs |= {"jobs": list(tick.finished)} if tick.finished else {}
         inputs |= {} if tick.alarm is None else {"alarm": tick.alarm}
         inputs = scrub(inputs)
+        afresh = record.state is not None or record.dropped
+        inputs |= self._samples.inputs(tick.samples, record.secret_results, afresh=afresh)
         # A call may name a word of a title, which a replay must then find there.
         if tick.layout != self._layout[0] or (self.secrets and (again or tick.calls)):
             self._layout = tick.layout, scrub(encode(tick.layout))
@@ -98,8 +102,15 @@ class Transcript:
             rows += [("atlas", (number, name, data)) for name, data in files.items() if name not in names]
             names.update(files)
         for number in sorted(self._stored if again else fresh):
-            rows.append(("programs", (number, dumps(self.secrets.scrub(self._stored[number][0])))))
+            rows.append(("programs", (number, dumps(self._scrubbed(self._stored[number][0])))))
         return rows
+
+    def _scrubbed(self, described: Json) -> Json:
+        """The names and types of functions are no texts, and a replay needs them as they are."""
+        return {
+            key: item if key == "functions" else self.secrets.scrub(item, key)
+            for key, item in described.items()
+        }
 
     def _trial(self, known: Circumstances, verification: Verification) -> Json:
         """With the regions, which are worked out here, off the tick, from parts that never change."""
@@ -117,7 +128,8 @@ class Transcript:
         """A plan that is run many times brings the same sensors each time, which are stored once."""
         if program is None:
             return None
-        content = program.source.text, program.size, frozenset(dict(program.instruments.atlas.files).items())
+        files = frozenset(dict(program.instruments.atlas.files).items())
+        content = program.source.text, program.size, files, tuple(program.functions.values())
         number = self._numbers[program] = self._alike.setdefault(content, len(self._alike) + 1)
         return number
 
@@ -126,4 +138,5 @@ def _described(program: Program) -> Json:
     source = program.source
     whole_file = source.line == 1 and Path(source.name).suffix not in (".yaml", ".yml", ".json")
     path = str(Path(source.name).absolute()) if whole_file and Path(source.name).is_file() else None
-    return {"sensors": source.text, "size": encode(program.size), "path": path}
+    functions = {"functions": encode_functions(program.functions)} if program.functions else {}
+    return {"sensors": source.text, "size": encode(program.size), "path": path, **functions}

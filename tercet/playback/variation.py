@@ -7,6 +7,7 @@ from tercet.core.stand_ins import revealed
 from tercet.core.times import Times
 from tercet.core.workers import InlineWorkers
 from tercet.playback.calldata import decode_settings
+from tercet.playback.samples import decode_functions
 from tercet.recording.codec import COMPARED, decode
 from tercet.recording.reader import Recording, SensorFile
 from tercet.runtime.settings import Settings
@@ -49,13 +50,18 @@ class Variation:
         atlas.files = {
             name: data for name, data in stored.atlas.items() if not (atlas.folder / name).is_file()
         }
-        return Program(source, _instruments(atlas, beside), stored.size)
+        return Program(source, _instruments(atlas, beside), stored.size, decode_functions(stored.functions))
 
 
 def program_of(stored: SensorFile, beside: Program | None = None) -> Program:
     """Recorded sensors, compiled."""
     instruments = _instruments(Atlas(files=stored.atlas), beside)
-    return Program(Source(stored.text, "<recorded sensors>"), instruments, stored.size)
+    return Program(
+        Source(stored.text, "<recorded sensors>"),
+        instruments,
+        stored.size,
+        decode_functions(stored.functions),
+    )
 
 
 def take_comparisons(recording: Recording, program: Program) -> None:

@@ -37,6 +37,7 @@ _SECONDS = frozenset(
         "delivered_at",
         "hovered_at",
         "grace",
+        "function_timeout",
         "watching_since",
         "last_input",
     ]

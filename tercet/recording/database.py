@@ -9,9 +9,10 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from tercet.core.errors import TercetError, did_you_mean
+from tercet.core.files import uri_of
 
 SUFFIX = ".tercet"
 APPLICATION_ID = 0x54726374  # "Trct"
@@ -119,12 +120,6 @@ def open_to_read(path: Path, stack: ExitStack) -> sqlite3.Connection:
         return _checked(copy, path, "rw", stack)
     except (sqlite3.Error, OSError) as error:
         raise unreadable(path, error) from None
-
-
-def uri_of(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so the server of a Windows share goes into the URI's path."""
-    uri = path.as_uri()
-    return uri if uri.startswith("file:///") else uri.replace("file:", "file://", 1)
 
 
 def _checked(path: Path, name: Path, mode: str, stack: ExitStack) -> sqlite3.Connection:

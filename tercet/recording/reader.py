@@ -54,6 +54,7 @@ class SensorFile:
     size: Size | None
     atlas: Mapping[str, bytes]  # the files that the run used, by name
     path: str | None = None  # of the file that held the text, if one did
+    functions: tuple[Json, ...] = ()  # the names and types of the user's
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +180,11 @@ class Recording:
             data = json.loads(self._query("SELECT data FROM programs WHERE number = ?", program)[0][0])
             atlas = dict(self._query("SELECT name, data FROM atlas WHERE program = ?", program))
             return SensorFile(
-                str(data["sensors"]), decode(Size | None, data["size"]), atlas, data.get("path")
+                str(data["sensors"]),
+                decode(Size | None, data["size"]),
+                atlas,
+                data.get("path"),
+                tuple(data.get("functions", ())),
             )
 
     def rows(self, first: int = 0, *, commands: bool = True) -> Iterator[EventRow]:

@@ -14,7 +14,9 @@ from tercet.core.events import Tick
 from tercet.core.geometry import Point
 from tercet.core.guards import Guards
 from tercet.core.ports import UNCHANGED, Clock, Layout, Ports, Workers
+from tercet.core.samples import Poll
 from tercet.reflex.executor import Executor
+from tercet.reflex.polling import Poller
 from tercet.sensors.view import NO_LAYOUT
 
 PING_PATIENCE = 1.0  # seconds; a program that is merely busy drawing answers sooner
@@ -24,9 +26,15 @@ Mask = Callable[[Any, Layout], tuple[Any, Layout]]
 
 class IoDriver:
     def __init__(
-        self, ports: Ports, clock: Clock, workers: Workers, guards: Guards, mask: Mask | None = None
+        self,
+        ports: Ports,
+        clock: Clock,
+        workers: Workers,
+        poller: Poller,
+        guards: Guards,
+        mask: Mask | None = None,
     ) -> None:
-        self._mask = mask
+        self._mask, self._poller = mask, poller
         self.ports, self.clock, self.workers = ports, clock, workers
         self.began = clock.now()
         self.executor = Executor(ports.hands, ports.windows, guards, self.now)
@@ -44,8 +52,11 @@ class IoDriver:
     def now(self) -> float:
         return round(self.clock.now() - self.began, 9)
 
-    def ask(self, number: int, command: Command) -> None:
-        self._commands.append((number, command))
+    def ask(self, number: int, command: Command | Poll) -> None:
+        if isinstance(command, Poll):
+            self._poller.start(command)
+        else:
+            self._commands.append((number, command))
 
     def take_consults(self) -> list[tuple[int, commands.Consult]]:
         consults, self.consults = self.consults, []
@@ -86,7 +97,8 @@ class IoDriver:
         if alarm:
             self.executor.abandon(alarm)
         answers, self._answers = {**self.executor.take_receipts(), **self._answers, **replies}, {}
-        return Tick(number, now, picture, layout, calls, answers, tuple(self.workers.collect()), alarm)
+        finished, samples = tuple(self.workers.collect()), self._poller.collect(now)
+        return Tick(number, now, picture, layout, calls, answers, finished, alarm, samples)
 
     def _check_guards(self) -> None:
         executor, windows = self.executor, self.ports.windows

@@ -1,6 +1,7 @@
 """The API's calls as plain values. They enter through the tick, so a recording can hold and replay them."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import ClassVar
 
 from tercet.core.actions import Action
@@ -86,6 +87,7 @@ class Run:
     params: Params
     program: Program | None = None  # the plan's own sensors, in place of the runtime's
     window: str | None = None  # the plan's own window, in place of the attached one
+    folder: Path = field(default_factory=Path)  # that its relative paths start from
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from tercet.runtime.tasks import Task, resolve
 from tercet.runtime.windows import WindowSelection
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression, Program
+from tercet.sensors.samples import Sampler
 from tercet.sensors.values import Params, is_pending
 from tercet.sensors.view import View
 from tercet.verification.verifier import Verifier
@@ -39,10 +40,11 @@ class RunContext:
     ) -> None:
         self.settings, self.write = settings, write
         self.guards = settings.guards  # a plan's own, while it runs
-        self.verifier = Verifier(program, settings.max_gap)
+        self.secrets = Secrets() if secrets is None else secrets
+        self.sampler = Sampler(partial(ask, 0), self.secrets)
+        self.verifier = Verifier(program, settings.max_gap, self.sampler)
         self.windows = WindowSelection(self.verifier, self.tell)
         self.memory = Memory(settings.seed, arbiter or Arbiter())
-        self.secrets = Secrets() if secrets is None else secrets
         self.commands = 0  # how many have been given
         self._ask = ask
         self._answers: dict[int, Any] = {}
@@ -63,6 +65,7 @@ class RunContext:
     def see(self, tick: events.Tick, *, fresh: bool = False) -> None:
         """Begins a tick: takes its answers and its picture, and moves every watch on."""
         self._answers = dict(tick.answers)
+        self.sampler.take(tick.samples)
         self.windows.see(tick)
         self.verifier.see(tick.time, tick.picture, tick.layout, fresh=fresh)
 
@@ -85,6 +88,10 @@ class RunContext:
     def pause(self, seconds: float) -> Task[None]:
         until = self.now + seconds
         while self.now < until:
+            yield
+
+    def until(self, ready: Callable[[], bool]) -> Task[None]:
+        while not ready():
             yield
 
     def work(self, run: Callable[[Image], T], image: Image) -> Task[T]:

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tercet.blame.tally import Tally
 from tercet.core import events
-from tercet.core.actions import Key, Pointer
+from tercet.core.actions import HIDDEN, Key, Pointer
 from tercet.core.commands import Ask, Guard, Release, Reply
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.secrets import Secrets
@@ -38,7 +39,7 @@ from tercet.runtime.settings import Settings
 from tercet.runtime.state import EngineState, StandingReflex
 from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
-from tercet.sensors.program import Program
+from tercet.sensors.program import Expression, Program
 from tercet.sensors.syntax import Source
 from tercet.sensors.values import Params
 from tercet.verification.postcondition import Postcondition
@@ -114,7 +115,11 @@ class Engine:
         """Goes on from `state` and the present frame alone. A live run's user may hold its arbiter."""
         context, arbiter = self.context, self.context.memory.arbiter
         if state.sensors is not None and state.sensors != self.program.source.text:
-            self._define(Program(Source(state.sensors), self.program.instruments, self.program.size))
+            self._define(
+                Program(
+                    Source(state.sensors), self.program.instruments, self.program.size, self.program.functions
+                )
+            )
         context.commands, self.stopped = state.commands, state.stopped
         context.memory = Memory.from_state(state.memory)
         context.memory.arbiter = arbiter if keep_arbiter else context.memory.arbiter
@@ -217,11 +222,11 @@ class Engine:
                     )
                 )
             case calls.Read(text, params, more) if more is not None:
-                return (
-                    yield from context.read_all([*map(context.program.expression, (text, *more))], params)
-                )
+                expressions = [*map(context.program.expression, (text, *more))]
+                return tuple(map(_shown, expressions, (yield from context.read_all(expressions, params))))
             case calls.Read(text, params):
-                return (yield from context.read(context.program.expression(text), params))
+                expression = context.program.expression(text)
+                return _shown(expression, (yield from context.read(expression, params)))
             case calls.Find(locator):
                 return (yield from find_elements(context, locator))
             case calls.ReadTable(within):
@@ -301,6 +306,7 @@ class Engine:
     def _run(self, call: calls.Run) -> Task[Result]:
         context, ours = self.context, self.context.program
         self._params = call.plan.with_defaults(call.params)
+        context.sampler.folder = call.folder
         try:
             context.windows.use(call.program or ours, call.window)
             if call.window is not None and not (yield from context.windows.select(call.window)):
@@ -313,6 +319,7 @@ class Engine:
                 )
             )
         finally:
+            context.sampler.folder = Path()
             context.windows.use(ours, None)
             if context.windows.current is not None:
                 context.windows.select_soon(None)
@@ -344,6 +351,10 @@ class Engine:
 
     def _add_reflex(self, reflex: Reflex) -> None:
         self._reflexes[reflex] = self._unless_stopped(reflex)
+
+
+def _shown(expression: Expression, value: Any) -> Any:
+    return HIDDEN if expression.compiled.secret and not isinstance(value, Undefined) else value
 
 
 _SENDS = (calls.Act, calls.Begin, calls.End, calls.Define, calls.Run)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tercet.core.guards import Guards
+from tercet.core.samples import FUNCTION_TIMEOUT
 from tercet.core.times import DefaultTimes, Times, Timing
 from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.steps import PlanCompiler
@@ -21,6 +22,7 @@ class Settings:
     dry_run: bool = False
     seed: int = 0
     foreign_hands: bool = False  # the user's own on a desktop, whose input the window system may never see
+    function_timeout: float = FUNCTION_TIMEOUT
     defaults: DefaultTimes = field(default_factory=DefaultTimes)  # a replay has the recorded ones
 
     def timing(self, times: Times) -> Timing:

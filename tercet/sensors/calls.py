@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
@@ -67,7 +67,40 @@ class BuiltIn:
     evaluate: Evaluate
 
 
-Function = Observer | Calculation | BuiltIn
+@dataclass(frozen=True, slots=True)
+class Special:
+    """A function that decides which of its arguments to evaluate, and how. The compiler builds it."""
+
+    traits: Trait = Trait.NONE
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Type = Type.ANY
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Sampled:
+    """A function that runs off the tick. A recording keeps its types, so that a replay needs no `run`."""
+
+    name: str
+    type: Type
+    parameters: tuple[Parameter, ...] = ()
+    more: Type | None = None  # of any further arguments
+    takes_frame: bool = False
+    reads_file: bool = False  # `run` is first given the folder that relative paths start from
+    run: Callable[..., Any] | None = field(default=None, compare=False)
+    unusable: str = ""  # why it cannot be called
+
+    @property
+    def traits(self) -> Trait:
+        of_a_frame = Trait.NEEDS_FRAME | Trait.READS_REGION | Trait.SEES_HOVER
+        return Trait.SAMPLED | (of_a_frame if self.takes_frame else Trait.READS_STORE)
+
+
+Function = Observer | Calculation | BuiltIn | Special | Sampled
+Functions = Mapping[str, Sampled]  # a user's, by their names in lower case
 
 
 def as_rect(numbers: tuple[float, ...]) -> Rect:

@@ -1,97 +1,30 @@
 """Type-checks a syntax tree and turns it into one closure over a view."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.recent import Recent
-from tercet.sensors.calls import BuiltIn, Calculation, Call, Observer
+from tercet.sensors.calls import BuiltIn, Calculation, Call, Functions, Observer, Sampled, Special
 from tercet.sensors.colour import BOUND_SIGNS, ColourBank
+from tercet.sensors.compiled import NOWHERE, Area, Compiled, joined, logic, remembered, strict
 from tercet.sensors.finding import Found
 from tercet.sensors.functions import FUNCTIONS, NO_EARLIER_FRAME
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.locator_functions import INNER_KEYS, SEARCHING, element_at, locator_of, traits_of
 from tercet.sensors.measure import Undefined
+from tercet.sensors.sampled import as_type, sample_of, without_matches
+from tercet.sensors.secret_values import comparison_of_secrets, secret
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source
 from tercet.sensors.traits import Trait
-from tercet.sensors.values import ARITHMETIC, COMPARISONS, Type, convert, first_undefined, kleene, type_of
+from tercet.sensors.values import ARITHMETIC, COMPARISONS, Type, convert, type_of
 from tercet.sensors.view import Evaluate, View
 
-_NOWHERE = View(None)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _SPELLINGS = {"colour": "color"}
-
-
-class Area(NamedTuple):
-    """A rectangle that is given to a function."""
-
-    function: str
-    sensor: str | None  # the innermost named sensor that holds the call
-    sides: Evaluate
-
-
-@dataclass(frozen=True, slots=True)
-class Compiled:
-    type: Type
-    evaluate: Evaluate
-    constant: bool = False  # it needs no view
-    depth: int = 1
-    terms: Mapping[str, Evaluate] = field(default_factory=dict)  # the sensors that it names, for evidence
-    needs: frozenset[tuple[str, Type]] = frozenset()  # its parameters, each with a type that it must have
-    calls: frozenset[Trait] = frozenset()  # the traits of each part that has any, also through named sensors
-    areas: tuple[Area, ...] = ()  # also through named sensors
-    param: str | None = None  # it is just this parameter
-    locator: "Compiled | None" = None  # for `find(...)`, the locator itself, to be a part of another
-
-
-def _joined(
-    type_: Type, evaluate: Evaluate, parts: Sequence[Compiled], traits: Trait = Trait.NONE
-) -> Compiled:
-    """An operation on `parts`; folded now if it only calculates with constants."""
-    constant = not traits & ~Trait.MASKS_UNDEFINED and all(part.constant for part in parts)
-    if constant:
-        value = evaluate(_NOWHERE)
-        evaluate = lambda view: value  # noqa: E731
-    return Compiled(
-        type_,
-        evaluate,
-        constant,
-        1 + max((part.depth for part in parts), default=0),
-        {label: term for part in parts for label, term in part.terms.items()},
-        frozenset().union(*(part.needs for part in parts)),
-        frozenset([traits] if traits and not constant else []).union(*(part.calls for part in parts)),
-        tuple(dict.fromkeys(area for part in parts for area in part.areas)),
-    )
-
-
-def _strict(
-    type_: Type, operation: Callable[..., Any], parts: Sequence[Compiled], traits: Trait = Trait.NONE
-) -> Compiled:
-    """An operation that is undefined if any part is. All are evaluated, so their readings start together."""
-    evaluators = [part.evaluate for part in parts]
-
-    def evaluate(view: View) -> Any:
-        values = [part(view) for part in evaluators]
-        undefined = first_undefined(*values)
-        return operation(*values) if undefined is None else undefined
-
-    return _joined(type_, evaluate, parts, traits)
-
-
-def remembered(evaluate: Evaluate) -> Evaluate:
-    """Evaluates once for each view, unless a reading is still under way."""
-
-    def recall(view: View) -> Any:
-        value = view.memo.get(evaluate)
-        if value is None:
-            value = evaluate(view)
-            if not isinstance(value, Undefined) or not value.pending:
-                view.memo[evaluate] = value
-        return value
-
-    return recall
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +33,7 @@ class Compiler:
     instruments: Instruments
     bank: ColourBank
     resolve: Callable[[Node, Source], Compiled]  # a sensor by its name
+    functions: Functions
 
     def compile(self, node: Node) -> Compiled:
         compiled: Compiled = getattr(self, f"_{node.kind}")(node)
@@ -107,6 +41,9 @@ class Compiler:
             raise self._error(
                 node, f"with the sensors that it names, this nests deeper than {MAX_DEPTH} levels"
             )
+        if compiled.secret and compiled.type is Type.TRUTH:
+            given = [each for each in node.children if each.kind == "param" or each.is_text]
+            return comparison_of_secrets(compiled, self._text(node), [*map(self.compile, given)])
         return compiled
 
     def value(self, node: Node) -> Compiled:
@@ -121,10 +58,12 @@ class Compiler:
         if compiled.type is wanted:
             return compiled
         if (compiled.type, wanted) == (Type.LOCATOR, Type.RECT):
-            return _strict(wanted, Found.rect, [compiled])
+            return strict(wanted, Found.rect, [compiled])
+        if compiled.type is Type.ANY and compiled.param is None:  # a sample shows its type when it comes
+            return strict(wanted, partial(as_type, wanted=wanted, origin=self._text(node)), [compiled])
         if wanted is Type.LOCATOR and compiled.type in (Type.RECT, Type.ANY):
             sides = self._as(compiled, node, Type.RECT, role)
-            return _joined(
+            return joined(
                 wanted, remembered(element_at(self.instruments, sides.evaluate)), [sides], SEARCHING
             )
         if compiled.type is not Type.ANY:
@@ -137,7 +76,7 @@ class Compiler:
             return Undefined(f"${compiled.param} is not {wanted.value}") if result is None else result
 
         return replace(
-            _strict(wanted, converted, [compiled]), needs=compiled.needs | {(str(compiled.param), wanted)}
+            strict(wanted, converted, [compiled]), needs=compiled.needs | {(str(compiled.param), wanted)}
         )
 
     def _text(self, node: Node) -> str:
@@ -163,15 +102,15 @@ class Compiler:
                 node, f"a rectangle has 4 numbers and a pair 2, but this has {len(node.children)}"
             )
         parts = [self.typed(child, Type.NUMBER, "a list") for child in node.children]
-        return _strict(Type.RECT if len(parts) == 4 else Type.PAIR, lambda *numbers: numbers, parts)
+        return strict(Type.RECT if len(parts) == 4 else Type.PAIR, lambda *numbers: numbers, parts)
 
     def _prefix(self, node: Node) -> Compiled:
         (child,) = node.children
         if node.value == "not":
-            return _strict(Type.TRUTH, lambda truth: not truth, [self.typed(child, Type.TRUTH, "`not`")])
+            return strict(Type.TRUTH, lambda truth: not truth, [self.typed(child, Type.TRUTH, "`not`")])
         if node.value != "@":
             sign = -1 if node.value == "-" else 1
-            return _strict(
+            return strict(
                 Type.NUMBER, lambda number: sign * number, [self.typed(child, Type.NUMBER, "a sign")]
             )
         part = self.compile(child)
@@ -180,7 +119,7 @@ class Compiler:
             return NO_EARLIER_FRAME if view.base is None else part.evaluate(view.base)
 
         return replace(
-            _joined(part.type, earlier, [part], Trait.LOOKS_BACK | Trait.EARLIER_VALUE), param=part.param
+            joined(part.type, earlier, [part], Trait.LOOKS_BACK | Trait.EARLIER_VALUE), param=part.param
         )
 
     def _chain(self, node: Node) -> Compiled:
@@ -188,7 +127,7 @@ class Compiler:
         if signs[0] in COMPARISONS:
             return self._comparisons(node)
         if signs[0] in ("and", "or"):
-            return _logic(
+            return logic(
                 [self.typed(child, Type.TRUTH, f"`{signs[0]}`") for child in node.children], signs[0]
             )
 
@@ -199,7 +138,7 @@ class Compiler:
                     break
             return result
 
-        return _strict(
+        return strict(
             Type.NUMBER, calculate, [self.typed(child, Type.NUMBER, "arithmetic") for child in node.children]
         )
 
@@ -208,24 +147,106 @@ class Compiler:
         tests = []
         for sign, pair in zip(node.value, pairwise(sides), strict=True):
             known = [part.type for _, part in pair if part.type is not Type.ANY]
+            if not known and sign not in BOUND_SIGNS and not all(part.param for _, part in pair):
+                left, right = sorted((part for _, part in pair), key=lambda part: part.param is not None)
+                tests.append(strict(Type.TRUTH, partial(_compare_samples, sign, right.param), [left, right]))
+                continue
             wanted = Type.NUMBER if sign in BOUND_SIGNS else known[0] if known else Type.TEXT
             parts = [self._as(part, child, wanted, f"`{sign}` here") for child, part in pair]
-            tests.append(_strict(Type.TRUTH, COMPARISONS[sign], parts))
-        return tests[0] if len(tests) == 1 else _logic(tests, "and")
+            tests.append(strict(Type.TRUTH, COMPARISONS[sign], parts))
+        return tests[0] if len(tests) == 1 else logic(tests, "and")
 
     def _keyword(self, node: Node) -> Compiled:
         raise self._error(node, "this function takes no named arguments; to compare, write ==")
 
     def _call(self, node: Node) -> Compiled:
         name = node.value.lower()
-        function = FUNCTIONS.get(name)
+        function = self.functions.get(name) or FUNCTIONS.get(name)
+        if isinstance(function, Sampled):
+            return self._sampled(function, node)
+        if isinstance(function, Special):
+            return getattr(self, f"_{name}")(node)  # type: ignore[no-any-return]
         if isinstance(function, Observer):
             return self._observer(name, function, node)
         if isinstance(function, Calculation):
             return self._calculation(name, function, node)
         if isinstance(function, BuiltIn):
             raise self._error(node, f"{name} is a sensor; write it without parentheses")
-        raise self._error(node, f"unknown function {node.value!r}{did_you_mean(name, FUNCTIONS)}")
+        raise self._error(
+            node, f"unknown function {node.value!r}{did_you_mean(name, [*FUNCTIONS, *self.functions])}"
+        )
+
+    def _secret(self, node: Node) -> Compiled:
+        if len(node.children) != 1:
+            raise self._error(node, f"secret takes 1 argument, not {len(node.children)}")
+        given = [each for each in node.walk() if each.kind == "param" or each in node.children]
+        parts = [self.compile(each) for each in given if each.kind in ("param", "constant")]
+        return secret(self.value(node.children[0]), parts)
+
+    def _pick(self, node: Node) -> Compiled:
+        children = node.children
+        if len(children) < 3 or not len(children) % 2:
+            raise self._error(
+                node, 'pick takes conditions, each with its value, and a default: pick(a, "x", "y")'
+            )
+        conditions = [self.typed(child, Type.TRUTH, "pick's condition") for child in children[:-1:2]]
+        given = [(child, self.value(child)) for child in (*children[1::2], children[-1])]
+        wanted = next((part.type for _, part in given if part.type is not Type.ANY), Type.ANY)
+        values = [self._as(part, child, wanted, "pick here, like its first value,") for child, part in given]
+
+        def evaluate(view: View) -> Any:
+            for condition, value in zip(conditions, values, strict=False):
+                if (holds := condition.evaluate(view)) is not False:
+                    return holds if isinstance(holds, Undefined) else value.evaluate(view)
+            return values[-1].evaluate(view)
+
+        return joined(wanted, evaluate, [*conditions, *values])
+
+    def _sampled(self, function: Sampled, node: Node) -> Compiled:
+        name, listed = function.name, function.parameters
+        if function.unusable:
+            raise self._error(node, function.unusable)
+        types = {each.name.lower(): each for each in listed}
+        parts, names, given = [], [], set()
+        for position, child in enumerate(node.children):
+            if child.kind == "keyword":
+                if child.value not in types:
+                    raise self._error(
+                        child, f"{name} has no argument {child.value!r}{did_you_mean(child.value, types)}"
+                    )
+                (key, wanted, _), value = types[child.value], child.children[0]
+                names.append(key)
+            elif names:
+                raise self._error(child, "after an argument with a name, the others need theirs too")
+            elif position < len(listed):
+                (key, wanted, _), value = listed[position], child
+            elif function.more is not None:
+                key, wanted, value = f"argument {position + 1}", function.more, child
+            else:
+                raise self._error(
+                    child, f"{name} takes {', '.join(types) or 'no arguments'}{' only' * bool(types)}"
+                )
+            if key in given:
+                raise self._error(child, f"{key} is given twice")
+            given.add(key)
+            parts.append(
+                self.value(value) if wanted is Type.ANY else self.typed(value, wanted, f"{name}'s {key}")
+            )
+        for each in listed:
+            if each.required and each.name not in given:
+                raise self._error(node, f"{name} needs its argument {each.name}")
+        arguments = strict(Type.ANY, lambda *values: values, parts)
+
+        def evaluate(view: View) -> Any:
+            values = arguments.evaluate(view)
+            return values if isinstance(values, Undefined) else sample_of(function, view, names, values)
+
+        def term(view: View) -> Any:
+            return without_matches(evaluate(view))
+
+        label, compiled = self._text(node), joined(function.type, evaluate, [arguments], function.traits)
+        stored = frozenset([] if function.takes_frame else [label])
+        return replace(compiled, terms={label: term}, stored=stored)
 
     def _calculation(self, name: str, function: Calculation, node: Node) -> Compiled:
         fewest, most = function.fewest, function.most
@@ -238,15 +259,15 @@ class Compiler:
             for part, child in zip(parts, node.children, strict=True)
         ]
         if Type.LOCATOR in function.takes:
-            compiled = _strict(function.type, function.operation, parts)
+            compiled = strict(function.type, function.operation, parts)
             return replace(compiled, terms={self._text(node): compiled.evaluate})
         if Trait.MASKS_UNDEFINED not in function.traits:
-            return _strict(function.type, function.operation, parts, function.traits)
+            return strict(function.type, function.operation, parts, function.traits)
 
         def evaluate(view: View) -> Any:
             return function.operation(*(part.evaluate(view) for part in parts))
 
-        return _joined(function.type, evaluate, parts, function.traits)
+        return joined(function.type, evaluate, parts, function.traits)
 
     def _observer(self, name: str, function: Observer, node: Node) -> Compiled:
         types = {**function.required, **function.optional}
@@ -260,19 +281,19 @@ class Compiler:
         for key, type_ in function.required.items():
             if key not in parts:
                 raise self._error(node, f"{name} needs {type_.value}")
-        arguments = _strict(
+        arguments = strict(
             Type.ANY, lambda *values: dict(zip(parts, values, strict=True)), list(parts.values())
         )
         if arguments.constant:
-            evaluate = self._build(name, function, arguments.evaluate(_NOWHERE), node)
+            evaluate = self._build(name, function, arguments.evaluate(NOWHERE), node)
         else:
             evaluate = self._built_on_use(name, function, arguments.evaluate, node)
         if function.type is Type.LOCATOR:
             traits = function.traits | traits_of(parts)
-            locator = _strict(Type.LOCATOR, locator_of, [arguments])
+            locator = strict(Type.LOCATOR, locator_of, [arguments])
             locator = replace(locator, calls=locator.calls | {traits})
-            return replace(_joined(Type.LOCATOR, remembered(evaluate), [arguments], traits), locator=locator)
-        compiled = _joined(function.type, remembered(evaluate), [arguments], function.traits)
+            return replace(joined(Type.LOCATOR, remembered(evaluate), [arguments], traits), locator=locator)
+        compiled = joined(function.type, remembered(evaluate), [arguments], function.traits)
         areas = [Area(node.value, None, part.evaluate) for part in parts.values() if part.type is Type.RECT]
         return replace(compiled, terms={self._text(node): compiled.evaluate}, areas=(*areas, *compiled.areas))
 
@@ -330,6 +351,12 @@ class Compiler:
         return evaluate
 
 
-def _logic(parts: Sequence[Compiled], word: str) -> Compiled:
-    evaluators, decisive = [part.evaluate for part in parts], word == "or"
-    return _joined(Type.TRUTH, lambda view: kleene((part(view) for part in evaluators), decisive), parts)
+def _compare_samples(sign: str, param: str | None, sample: Any, other: Any) -> Any:
+    """Neither type was known beforehand. A parameter takes the sample's, as from a CSV file."""
+    if isinstance(sample, Found) or isinstance(other, Found):
+        return Undefined("rectangles cannot be compared; compare their count or their centres")
+    if param is not None and (other := convert(other, type_of(sample))) is None:
+        return Undefined(f"${param} is not {type_of(sample).value}")
+    if type_of(sample) is not type_of(other):
+        return Undefined(f"it compares {type_of(sample).value} with {type_of(other).value}")
+    return COMPARISONS[sign](sample, other)

@@ -36,6 +36,7 @@ class Found:
     fit: Transform = IDENTITY
     ambiguous: bool = False  # it is a locator inside it that has several matches
     unseen: Undefined | None = None  # why there may be more matches than these
+    name: str = ""  # of the user's function that found them, in place of a locator
 
     @property
     def elements(self) -> tuple[Element, ...]:
@@ -50,6 +51,8 @@ class Found:
         if not self.elements:
             return Undefined(self.matches.why if self.ambiguous else f"it is absent: {self.matches.why}")
         places = ", ".join(str(each.center) for each in self.elements[:MOST_PLACES])
+        if self.name:
+            return Undefined(f"{self.name} is ambiguous: it gave {len(self.elements)} rectangles")
         return Undefined(f"{self.locator} is ambiguous: it is at {places}; add within, nth or another key")
 
     def declared(self, element: Element) -> Element:

@@ -14,7 +14,18 @@ from tercet.core.geometry import Rect, Transform
 from tercet.core.locator import SIDES
 from tercet.core.recent import Recent
 from tercet.sensors import locator_functions as of_locator
-from tercet.sensors.calls import BuiltIn, Calculation, Call, Function, Observer, as_rect
+from tercet.sensors import stores
+from tercet.sensors.calls import (
+    BuiltIn,
+    Calculation,
+    Call,
+    Function,
+    Observer,
+    Parameter,
+    Sampled,
+    Special,
+    as_rect,
+)
 from tercet.sensors.colour import (
     BOUND_SIGNS,
     BRIGHTNESS,
@@ -207,6 +218,15 @@ def _window_present(call: Call) -> Evaluate:
     return evaluate
 
 
+def _window_title(call: Call) -> Evaluate:
+    def evaluate(view: View) -> Any:
+        if view.layout.titles is None:
+            return Undefined("this screen has no list of windows")
+        return view.layout.title or Undefined("no window is attached, or it is closed or has no title")
+
+    return evaluate
+
+
 def _blank(view: View) -> bool | Undefined:
     return NO_PICTURE if view.frame is None else view.frame.blank
 
@@ -270,6 +290,11 @@ _LOCATOR = {
 }
 
 
+def _of_file(type_: Type, run: Callable[..., Any], *texts: str, more: Type | None = None) -> Sampled:
+    parameters = tuple(Parameter(name, Type.TEXT) for name in ("path", *texts))
+    return Sampled(run.__name__, type_, parameters, more, reads_file=True, run=run)
+
+
 def _of_locator(type_: Type, operation: Callable[[Any], Any]) -> Calculation:
     return Calculation(type_, operation, (Type.LOCATOR,), 1, 1)
 
@@ -290,6 +315,11 @@ FUNCTIONS: dict[str, Function] = {
     "template_present": Observer(Type.TRUTH, _IMAGE, _template, _NAME, _MATCH),
     "template_count": Observer(Type.NUMBER, _IMAGE, partial(_template, counts=True), _NAME, _MATCH),
     "window_present": Observer(Type.TRUTH, Trait.READS_WINDOWS, _window_present, {"title": Type.TEXT}),
+    "window_title": Observer(Type.TEXT, Trait.READS_WINDOWS, _window_title, {}),
+    "file_exists": _of_file(Type.TRUTH, stores.file_exists),
+    "file_text": _of_file(Type.TEXT, stores.file_text),
+    "sqlite_value": _of_file(Type.ANY, stores.sqlite_value, "query", more=Type.ANY),
+    "clipboard": Sampled("clipboard", Type.TEXT),
     "find": Observer(Type.LOCATOR, _REGION, of_locator.build_find, {}, _LOCATOR),
     "exists": _of_locator(Type.TRUTH, of_locator.exists),
     "count": _of_locator(Type.NUMBER, of_locator.count),
@@ -305,6 +335,8 @@ FUNCTIONS: dict[str, Function] = {
     "max": Calculation(Type.NUMBER, max, (Type.NUMBER,), 2, math.inf),
     "contains": Calculation(Type.TRUTH, _contains, (Type.TEXT,), 2, 2),
     "join": Calculation(Type.TEXT, _join, (Type.TEXT, Type.NUMBER), 1, math.inf),
+    "pick": Special(),
+    "secret": Special(),
     "blank": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME, _blank),
     "loading": BuiltIn(Type.TRUTH, Trait.NEEDS_FRAME | Trait.LOADING, _since_the_action("loading")),
     "reacted": BuiltIn(

@@ -16,17 +16,21 @@ from tercet.core.files import MAX_TEXT_BYTES, find_ignoring_case, read_text
 from tercet.core.geometry import Rect, Size
 from tercet.core.images import MAX_SIDE
 from tercet.core.recent import Recent
+from tercet.core.secrets import secrets_in_force
 from tercet.sensors.atlas import Atlas
-from tercet.sensors.calls import BuiltIn, Observer, as_rect
+from tercet.sensors.calls import BuiltIn, Functions, Observer, as_rect
 from tercet.sensors.colour import ColourBank
-from tercet.sensors.compiler import Compiled, Compiler, remembered
+from tercet.sensors.compiled import Compiled, remembered
+from tercet.sensors.compiler import Compiler
 from tercet.sensors.devices import choose_gpu
 from tercet.sensors.functions import FUNCTIONS
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
+from tercet.sensors.sampled import without_matches
+from tercet.sensors.secret_values import given_secrets
 from tercet.sensors.syntax import MAX_DEPTH, Node, Source, parse_definition, parse_expression
 from tercet.sensors.traits import Trait
-from tercet.sensors.values import Params, Type, convert
+from tercet.sensors.values import Params, Type, convert, is_pending
 from tercet.sensors.view import Evaluate, View
 
 FORMAT_VERSION = 1
@@ -52,6 +56,12 @@ class Expression:
         """The value of each sensor that it names."""
         return {label: term(view) for label, term in self.compiled.terms.items()}
 
+    def has_samples(self, view: View) -> bool:
+        """Asks for each sample that it may need of this view, and says whether all have come."""
+        return Trait.SAMPLED not in self.traits or not is_pending(
+            self.evaluate(view), *self.terms(view).values()
+        )
+
     def regions(self, view: View) -> list[tuple[str, Rect]]:
         """The rectangles that it looks at, in the frame's pixels, each with its sensor's or function's name.
 
@@ -71,7 +81,11 @@ class Expression:
         return Trait.REACTION in self.traits and all(Trait.REACTION in call for call in self.compiled.calls)
 
     def check(self, params: Params) -> None:
-        """Raises unless every parameter that it uses is there and of a fitting type."""
+        """Raises unless every parameter that it uses is there and of a fitting type.
+
+        What it takes for secrets joins those in force.
+        """
+        secrets_in_force().add(given_secrets(self.compiled, params))
         for name, wanted in sorted(self.compiled.needs, key=lambda need: (need[0], need[1].name)):
             if name not in params:
                 raise TercetError(f"`{self.text}` needs the parameter ${name}{did_you_mean(name, params)}")
@@ -82,8 +96,15 @@ class Expression:
 class Program:
     """Every sensor of one file, checked and compiled once."""
 
-    def __init__(self, source: Source, instruments: Instruments, size: Sequence[int] | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        instruments: Instruments,
+        size: Sequence[int] | None = None,
+        functions: Functions | None = None,
+    ) -> None:
         self.source = source
+        self.functions = functions or {}
         self.instruments = instruments
         self.size = None if size is None else checked_size(size)
         self._bank = ColourBank()
@@ -99,9 +120,17 @@ class Program:
             for name, compiled in named.items()
             if compiled.type not in (Type.RECT, Type.PAIR, Type.LOCATOR)
         }
+        self.secret_sensors = [name for name in self.sensors if named[name].secret]
+        self.secrets = [text for compiled in named.values() for text in given_secrets(compiled, {})]
+        secrets_in_force().add(self.secrets)
         self.looks_back = any(Trait.LOOKS_BACK in _traits(compiled) for compiled in named.values())
         self.loading = self.condition("loading")
         self.own_loading = "loading" in self._folded  # the file replaces the built-in sensor
+
+    @property
+    def trees(self) -> dict[str, Node]:
+        """Each sensor as it was written."""
+        return {name: node for name, (_, node) in self._definitions.items()}
 
     def run_on(self, device: str) -> None:
         """Chooses the device, before the first picture."""
@@ -121,7 +150,7 @@ class Program:
         with self._lock:
             expression = self._expressions.get((source.text, truth))
             if expression is None:
-                compiler = Compiler(source, self.instruments, ColourBank(), self._resolve)
+                compiler = Compiler(source, self.instruments, ColourBank(), self._resolve, self.functions)
                 node = parse_expression(source)
                 compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.value(node)
                 literals = tuple(each.value for each in node.walk() if each.is_text)
@@ -165,18 +194,18 @@ class Program:
         if name not in self._compiled:
             line, node = self._definitions[name]
             self._trail.append(name)
-            compiler = Compiler(line, self.instruments, self._bank, self._resolve)
+            compiler = Compiler(line, self.instruments, self._bank, self._resolve, self.functions)
             compiled = (
                 compiler.typed(node, Type.TRUTH, "`loading`")
                 if name.lower() == "loading"
                 else compiler.compile(node)
             )
             self._trail.pop()
-            direct = node.kind == "call" and isinstance(FUNCTIONS[node.value.lower()], Observer)
+            direct = node.kind == "call" and isinstance(FUNCTIONS.get(node.value.lower()), Observer)
             if not compiled.constant and compiled.type is not Type.LOCATOR:
                 evaluate = compiled.evaluate if direct else remembered(compiled.evaluate)
                 terms = {
-                    name: evaluate,
+                    name: _shown(evaluate) if compiled.type is Type.ANY else evaluate,
                     **{label: term for label, term in compiled.terms.items() if label.isidentifier()},
                 }
                 areas = tuple(area._replace(sensor=area.sensor or name) for area in compiled.areas)
@@ -188,6 +217,7 @@ class Program:
                     depth=compiled.depth + 1,
                     calls=calls,
                     areas=areas,
+                    stored=_stored(name, compiled),
                 )
             self._compiled[name] = compiled
         return self._compiled[name]
@@ -199,7 +229,7 @@ class Program:
             if sensor := BUILT_IN.get(word):
                 calls = frozenset([sensor.traits])
                 return Compiled(sensor.type, sensor.evaluate, terms={word: sensor.evaluate}, calls=calls)
-            hint = f"; call it, as in {word}(...)" if word in FUNCTIONS else ""
+            hint = f"; call it, as in {word}(...)" if word in FUNCTIONS or word in self.functions else ""
             hint = hint or did_you_mean(word, [*self._definitions, *BUILT_IN])
             raise source.error(node.start, f"unknown sensor {node.value!r}{hint}")
         if name in self._trail:
@@ -214,6 +244,17 @@ class Program:
 
 def _traits(compiled: Compiled) -> Trait:
     return reduce(or_, compiled.calls, Trait.NONE)
+
+
+def _shown(evaluate: Evaluate) -> Evaluate:
+    return lambda view: without_matches(evaluate(view))
+
+
+def _stored(name: str, compiled: Compiled) -> frozenset[str]:
+    """Those of a named sensor's terms that read no screen."""
+    traits = _traits(compiled)
+    itself = Trait.READS_STORE in traits and not traits & (Trait.NEEDS_FRAME | Trait.READS_WINDOWS)
+    return frozenset([*filter(str.isidentifier, compiled.stored), *[name] * itself])
 
 
 def _check_version(line: Source) -> None:
@@ -253,4 +294,4 @@ def is_sensor_text(sensors: str) -> bool:
 
 def plain(value: Any) -> Any:
     """A value as the public API gives it: None for undefined."""
-    return None if isinstance(value, Undefined) else value
+    return None if isinstance(value, Undefined) else without_matches(value)

@@ -21,4 +21,6 @@ class Trait(Flag):
     LOADING = auto()  # It says whether the program is loading.
     LOOKS_BACK = auto()  # It needs an earlier frame.
     EARLIER_VALUE = auto()  # It is `@`, whose value depends on when the action began.
+    SAMPLED = auto()  # Its value is a sample, which is taken off the tick.
+    READS_STORE = auto()  # It reads something other than the screen, so it can decide without a picture.
     MASKS_UNDEFINED = auto()  # It gives a value for an undefined argument.

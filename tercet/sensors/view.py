@@ -8,6 +8,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import IDENTITY, Rect, Size, Transform
 from tercet.core.ports import Layout
 from tercet.sensors.measure import Undefined
+from tercet.sensors.samples import Samples
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params
 
@@ -45,13 +46,14 @@ class View:
     params: Params = field(default_factory=dict)
     signs: Signs | None = None
     time: float = 0.0  # of its tick
+    samples: Samples | None = None
     memo: dict[Any, Any] = field(default_factory=dict)
     sightings: dict[Any, Sighting] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what a verdict that rests on this view should say too
 
     def against(self, base: "View | None", params: Params, signs: Signs | None = None) -> "View":
         """The same moment with another meaning of `@` and other parameters."""
-        return View(self.frame, self.layout, self.fit, base, params, signs, self.time)
+        return View(self.frame, self.layout, self.fit, base, params, signs, self.time, self.samples)
 
     def pixels(self) -> tuple[Frame, Transform] | Undefined:
         """The frame and its fit, or why nothing can be read from it."""

@@ -85,7 +85,7 @@ class Runtimes:
         written, world = loaded.plan, open_world_of(loaded)
         source, atlas = loaded.sensors(world[1] if world else None)
         atlas.files.update(world[2] if world else {})
-        program = Program(source, Instruments(atlas, InlineWorkers()), written.size)
+        program = Program(source, Instruments(atlas, InlineWorkers()), written.size, loaded.functions())
         secrets = Secrets()
         secrets.add(secrets_of(written, written.with_defaults(params)))
         with secrets.hiding():

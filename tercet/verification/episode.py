@@ -7,6 +7,7 @@ from typing import Any
 from tercet.core.ports import UNCHANGED
 from tercet.core.times import Times
 from tercet.sensors.program import Expression, Program
+from tercet.sensors.samples import Sampler
 from tercet.sensors.values import Params
 from tercet.verification.judge import EPSILON, MAX_GAP
 from tercet.verification.postcondition import Postcondition
@@ -26,12 +27,13 @@ def judge_episode(
     fails_if: Expression | None = None,
     params: Params | None = None,
     max_gap: float = MAX_GAP,
+    sampler: Sampler | None = None,
 ) -> Watch:
     """Watches `frames`, each a time in seconds and a picture, for the effect of an action sent `at`.
 
     The watch that it returns has its verdict, and any amendment that the later frames gave.
     """
-    verifier = Verifier(program, max_gap)
+    verifier = Verifier(program, max_gap, sampler)
 
     def act() -> Watch:
         verifier.see(at, UNCHANGED)

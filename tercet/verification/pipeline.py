@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from tercet.core.frame import Frame
 from tercet.core.ports import UNCHANGED, Layout
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.program import Program
+from tercet.sensors.samples import Sampler, Samples
 from tercet.sensors.view import NO_LAYOUT, View, fit_of
 from tercet.verification.judge import MAX_GAP
 from tercet.verification.motion import Motion
@@ -13,8 +15,8 @@ from tercet.verification.tracker import ChangeTracker
 
 
 class FramePipeline:
-    def __init__(self, program: Program, max_gap: float = MAX_GAP) -> None:
-        self.program = program
+    def __init__(self, program: Program, max_gap: float = MAX_GAP, sampler: Sampler | None = None) -> None:
+        self.program, self.sampler = program, sampler
         self.max_gap = max_gap
         self.motion = Motion()
         if max_gap > MAX_GAP:  # a slow Screen declares about twice its period
@@ -38,8 +40,14 @@ class FramePipeline:
         if last.base is not None:
             last.base.base = None  # `@` of a sensor that itself uses `@` reaches only two ticks back
         self.now = now
+        if self.sampler is not None:
+            self.sampler.now = now
         self.regions = self.motion.update(frame, now)
-        self.view = View(frame, layout, fit_of(self.size, frame), last, time=now)
+        self.view = self.new_view(frame, layout, last)
+
+    def new_view(self, frame: Frame | None, layout: Layout, base: View | None) -> View:
+        samples = None if self.sampler is None else Samples(self.sampler, self.now)
+        return View(frame, layout, fit_of(self.size, frame), base, time=self.now, samples=samples)
 
     def tracker(self) -> ChangeTracker:
         """Starts to follow what happens from the present frame on."""

@@ -10,6 +10,7 @@ from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import Layout
 from tercet.core.times import Timing
 from tercet.sensors.program import Program
+from tercet.sensors.samples import Sampler
 from tercet.sensors.values import Params
 from tercet.sensors.view import NO_LAYOUT, View, fit_of
 from tercet.verification.judge import MAX_GAP
@@ -32,8 +33,8 @@ class VerifierState:
 
 
 class Verifier:
-    def __init__(self, program: Program, max_gap: float = MAX_GAP) -> None:
-        self.pipeline = FramePipeline(program, max_gap)
+    def __init__(self, program: Program, max_gap: float = MAX_GAP, sampler: Sampler | None = None) -> None:
+        self.pipeline = FramePipeline(program, max_gap, sampler)
         self.watches: list[Watch] = []
         self.window: str | None = None  # the window that the frame shows, if not the attached one
         self.last_input = -math.inf  # when it ended
@@ -90,6 +91,8 @@ class Verifier:
     def input_began(self, point: Point | None) -> None:
         """A program answers a press before the release, so motion counts as an effect from now on."""
         self.pipeline.motion.note_input(self.pipeline.now, self.pipeline.now, point)
+        if self.pipeline.sampler is not None:
+            self.pipeline.sampler.last_input = self.pipeline.now
 
     def input_ended(self, began: float, ended: float, pointer: Point | None) -> None:
         self.pipeline.motion.note_input(began, ended, pointer)
@@ -126,7 +129,9 @@ class Verifier:
         """Goes on from the present frame and `state`, and forgets everything else."""
         pipeline, view = self.pipeline, self.pipeline.view
         pipeline.motion.restore(state.motion, view.frame)
-        pipeline.view = View(view.frame, view.layout, view.fit, time=view.time)
+        pipeline.view = pipeline.new_view(view.frame, view.layout, None)
+        if pipeline.sampler is not None:
+            pipeline.sampler.forget()
         pipeline.watching_since, self.last_input = state.watching_since, state.last_input
         for watch in list(self.watches):
             self.dismiss(watch)

@@ -20,6 +20,7 @@ from tercet.verification.motion import JITTER
 from tercet.verification.notices import GLANCE, SEARCH
 from tercet.verification.pipeline import FramePipeline
 from tercet.verification.postcondition import Postcondition
+from tercet.verification.sources import Sources
 from tercet.verification.tracker import ChangeTracker, Moment
 
 LOOK_AHEAD = 0.3  # seconds before a likely decision at which the search for a loading word starts
@@ -62,6 +63,7 @@ class Watch:
         self.verdict: Seen | None = None
         self.amendment: Seen | None = None  # a late success, or a late revert
         self.late = LateSuccess()
+        self.sources = Sources.of(postcondition.expect.compiled)
         self.coincidence = False  # it came true later, and that cannot be tied to the action
         self.warnings: list[str] = []
         self.values_before: dict[str, Any] = {}
@@ -81,6 +83,7 @@ class Watch:
         self._skipped = 0
         self._read_at = float("-inf")
         self._amended = False
+        self.has_samples()  # asks for them
 
     @property
     def expect(self) -> Expression:
@@ -101,6 +104,11 @@ class Watch:
         return seen is not None and (
             seen.holds is not False or self._pipeline.now - seen.moved < self.timing.quiet
         )
+
+    def has_samples(self) -> bool:
+        """Whether the samples for `@` have come. Input must wait for that, or they might show its effect."""
+        expressions = filter(None, (self.expect, self.postcondition.fails_if))
+        return all([each.has_samples(view) for each in expressions for view in (self.before, self.origin)])  # noqa: C419
 
     def is_reading(self, before: float) -> bool:
         """Whether a frame from before that time is still being read."""
@@ -193,6 +201,7 @@ class Watch:
         self.judge.held_before = not self.may_hold_before and held is True
         self.judge.failed_before = self.acted and failed is True
         self.warnings += [FAILED_BEFORE] * self.judge.failed_before
+        self.sources.see(before)
         self._unread_before = None
         return True
 
@@ -241,6 +250,7 @@ class Watch:
             )
             self._skipped = self._backlog.skipped if seen.time >= self._pipeline.now else self._skipped
         self.latest = frame
+        self.sources.see(view)
         finding = self.judge.observe(seen)
         self.late.observe(seen, {name: plain(value) for name, value in terms.items()}, finding)
         news = finding and (self.verdict is None or finding.outcome != self.verdict.finding.outcome)
@@ -307,8 +317,11 @@ def _readings(terms: dict[str, Any]) -> list[int | str]:
 
 def _unusable(view: View, holds: Any, expect: Expression) -> Reason | None:
     # A closed window has no picture, and a large dialog can fill the frame with its own white. Neither
-    # matters where the list of windows decides.
-    by_windows = Trait.READS_WINDOWS in expect.traits and Trait.MASKS_UNDEFINED not in expect.traits
-    if by_windows and not isinstance(holds, Undefined):
+    # matters where the list of windows or a store decides.
+    traits = expect.traits
+    unseen = traits & (Trait.READS_WINDOWS | Trait.READS_STORE)
+    if unseen and Trait.MASKS_UNDEFINED not in traits and not isinstance(holds, Undefined):
+        return None
+    if Trait.READS_STORE in traits and Trait.NEEDS_FRAME not in traits:
         return None
     return "no_frames" if view.frame is None else "blank" if view.frame.blank else None

@@ -13,7 +13,7 @@ import pytest
 import tercet
 from tercet.blame.tally import Tally
 from tercet.core import events
-from tercet.recording.database import uri_of
+from tercet.core.files import uri_of
 from tests.commands import FIXTURES, in_process
 from tests.panel import SENSORS, Panel, lights
 from tests.recording.agent import BRISK, Noisy, toggle

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from tercet.agents.permissions import check_definition, check_expression
 from tercet.agents.session import MAX_WAIT, Session, actions_from
 from tercet.api import Runtime
 from tercet.core.errors import TercetError
@@ -161,6 +162,7 @@ class Tools:
         for name, expression in given.sensors.items():
             if not name.isidentifier() or name.lower() == "size":
                 raise TercetError(f"{name!r} cannot name a sensor; use a word such as `total` or `is_saved`")
+            check_definition(runtime._program, name, expression and " ".join(expression.splitlines()))
             lines = [line for line in lines if not re.match(rf"\s*{name}\s*=", line, re.IGNORECASE)]
             if expression and expression.strip():
                 lines.append(f"{name} = {viewport.expression(' '.join(expression.splitlines()))}")
@@ -176,6 +178,7 @@ class Tools:
     def _values(self, runtime: Runtime, expressions: list[str]) -> Answer:
         viewport, found = self._session.viewport(runtime), {}
         for text in expressions:
+            check_expression(runtime._program, text)
             runtime._program.expression(text).check({})
             found[text] = runtime._call(
                 calls.Read(viewport.expression(text), {})

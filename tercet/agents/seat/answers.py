@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tercet.agents import prompts
+from tercet.agents.permissions import check_expression
 from tercet.agents.pictures import Viewport
 from tercet.agents.prompts import Schema, record
 from tercet.agents.session import MAX_WAIT, actions_from
@@ -17,7 +18,7 @@ from tercet.runtime.plan.steps import PlanCompiler, check_action
 from tercet.runtime.plan.subgoal import Subgoal, validated
 from tercet.sensors.traits import Trait
 
-SHOWS_A_STATE = Trait.READS_REGION | Trait.READS_WINDOWS
+SHOWS_A_STATE = Trait.READS_REGION | Trait.READS_WINDOWS | Trait.READS_STORE
 MAX_SUBGOALS = 5  # in one piece of advice
 MAX_SENTENCE = 200  # characters of a name or a reason
 
@@ -117,6 +118,7 @@ class Checker:
         """No parameters are given to it, since one may be a secret."""
         source = replace(self.preparer.places, name=key, marks={}).source(text, ())
         expression = self.preparer.program.condition(source)
+        check_expression(self.preparer.program, text)
         expression.check({})
         if not expression.traits & looks:
             raise TercetError(f'`{key}` must read something on the screen, as text_present("Saved") does')

@@ -4,12 +4,26 @@ from tercet.blame.evidence import Evidence
 from tercet.blame.messages import said
 from tercet.blame.rules.perception import standstill
 from tercet.blame.rules.rule import Tier, rule
+from tercet.core.verdict import shown
 from tercet.sensors.traits import Trait
 
 
 @rule("program_failed", "game", "evidence", Tier.UNDELIVERED + 70)
 def program_failed(e: Evidence) -> str | None:
     return e.fails_if and f"the program showed a failure: `{e.fails_if}`"
+
+
+@rule("store_disagrees", "game", "evidence", Tier.UNSEEN + 6)
+def store_disagrees(e: Evidence) -> str | None:
+    """Where the whole postcondition held for a while, the effect was undone."""
+    if not e.screen_agreed or e.store_agrees is not False or e.was_true:
+        return None
+    stored = [
+        f"{name} {'is now' if name in e.changed else 'is still'} {shown(now)}"
+        for name, now in e.after.items()
+        if name in e.stored
+    ]
+    return f"the screen showed what was expected, but {', '.join(stored)}"
 
 
 @rule("undone", "game", "evidence", Tier.ANSWERED + 10)

@@ -12,6 +12,17 @@ from tercet.sensors.traits import Trait
 _LOOK_ALIKES = str.maketrans("0|1i5", "ollls")
 
 
+@rule("store_agrees", "perception", "evidence", Tier.UNSEEN + 4)
+def store_agrees(e: Evidence) -> str | None:
+    """With no part about the store alone, as in `count == orders()`, the reading must have stood still."""
+    changed, read = [name for name in e.changed if name in e.stored], e.after.keys() - e.stored
+    if not changed or not read or e.store_agrees is False or e.screen_agreed:
+        return None
+    if e.store_agrees is None and read & set(e.changed):
+        return None
+    return f"{', '.join(changed)} changed in the store, and the reading of the screen did not follow"
+
+
 @rule("template_almost_matches", "perception", "evidence", Tier.UNSEEN + 10)
 def template_almost_matches(e: Evidence) -> str | None:
     for before, after in e.sightings:

@@ -12,6 +12,7 @@ from tercet.core.geometry import Point, Rect
 from tercet.desktop.capture import Capture
 from tercet.desktop.surfaces import Surface
 from tercet.desktop.undo_log import UndoLog
+from tercet.desktop.x11.clipboard import read_clipboard
 from tercet.desktop.x11.connection import Connection, Op, unpack
 from tercet.desktop.x11.hands import BUTTONS, XTestHands, button_mapping
 from tercet.desktop.x11.keymap import Keymap
@@ -70,6 +71,9 @@ class X11:
         else:
             self._xinput = None
         x.listeners.append(self._note)
+
+    def clipboard(self) -> str:
+        return read_clipboard(self._x.display)
 
     def surfaces(self) -> tuple[Surface, ...]:
         return self._stack.surfaces()

@@ -77,6 +77,7 @@ def attempt(
             what, known = f"the precondition `{requires.text}`", Evidence(precondition=requires.text)
             yield from _end_unsent(verification, what, allowed if isinstance(allowed, Undefined) else known)
             return verification
+        yield from context.until(verification.watch.has_samples)
         for index, action in enumerate(actions):
             if index:
                 yield from context.pause(AFTER_TEXT if isinstance(actions[index - 1], Type) else 0)
@@ -135,6 +136,11 @@ def expect_foreign_input(
     yield from _get_ready(context, postcondition, ())
     yield from context.command(Witness(action or Click(None), over=False))
     verification = Verification(context, postcondition, (action,) if action else ())
+    try:
+        yield from context.until(verification.watch.has_samples)
+    except Interrupted:
+        verification.dismiss()
+        raise
     verification.begin_foreign_input()
     return verification
 
@@ -187,6 +193,9 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
     while actions and verifier.moment is not None and context.now < min(until, verifier.moment.moved + quiet):
         yield
     view = verifier.view(postcondition.params)
+    view.samples = (
+        None  # only the readers are warmed; a sample would be too old by the time that it is needed
+    )
     while is_pending(*postcondition.expect.terms(view).values()):
         yield
 

@@ -107,6 +107,8 @@ class Interpreter:
         stall = context.memory.stall_of(step.name, step.written.budget.stall)
         rounds = step.rounds if step.rounds is not None else MAX_ROUNDS if step.until else 1
         origin = context.verifier.pipeline.snapshot(step.params)
+        if step.until is not None:
+            yield from context.until(partial(step.until.has_samples, origin))
         for number in range(rounds + 1):
             if step.until is not None and (met := (yield from self._ask(step, step.until, deadline, origin))):
                 return met if isinstance(met, Failure) else None
@@ -190,6 +192,8 @@ class Interpreter:
         for attempts_left in reversed(range(step.written.budget.attempts or 1)):
             parent = Verification(context, step.postcondition, origin=origin) if step.postcondition else None
             try:
+                if parent is not None:
+                    yield from context.until(parent.watch.has_samples)
                 failure = yield from self._children(step, instance, deadline, once=once)
                 sent = self._arrived > arrived
                 if parent is not None:

@@ -15,13 +15,15 @@ from tercet.runtime.plan.subgoal import EXPRESSION_KEYS, Path, Plan, validated
 from tercet.runtime.plan.texts import PARAMETER, folded, is_join, shown_text
 from tercet.runtime.plan.yamlfile import Warn, read_yaml
 from tercet.sensors.atlas import Atlas
+from tercet.sensors.calls import Functions
 from tercet.sensors.program import is_sensor_text, sensor_source
 from tercet.sensors.syntax import Source, parse_expression
+from tercet.sensors.user_functions import load_functions
 from tercet.sensors.values import Params
 
 # As a shell or a template would have it: `$name` or `${name}`, but not `$$name`.
 _EMBEDDED = re.compile(r"(?<!\$)\$(?:([^\W\d]\w*)|\{([^\W\d]\w*)\})")
-_NO_TEXTS = ("$schema", "params", "world", "sensors", "atlas", "name")
+_NO_TEXTS = ("$schema", "params", "world", "sensors", "functions", "atlas", "name")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,13 @@ class PlanFile:
             )
         inline = written is not None and is_sensor_text(written)
         return (self.places.source(source.text, ("sensors",)) if inline else source), atlas
+
+    def functions(self) -> Functions:
+        """Runs the plan's Python file, if it names one."""
+        if self.plan.functions is None:
+            return {}
+        with self.places.at("functions"):
+            return load_functions(self.folder / self.plan.functions)
 
     def window(self, params: Params) -> str | None:
         """The window that the plan is for."""

@@ -221,6 +221,9 @@ class Plan(Timed):
         BeforeValidator(lambda data: {"name": data} if isinstance(data, str) else data, World | str),
     ] = None
     sensors: str | None = None
+    functions: Annotated[
+        str | None, Field(description="A Python file, whose functions the expressions may call.")
+    ] = None
     atlas: str | None = None
     size: tuple[int, int] | None = None
     params: Annotated[Mapping[str, Any], BeforeValidator(_params, Mapping[str, Any] | list[str])] = {}
