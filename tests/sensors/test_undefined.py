@@ -34,7 +34,9 @@ EXAMPLES = {
     Type.LOCATOR: "[20, 10, 150, 40]",
 }
 # A locator is no value, so `find` is among the uses only.
-SOURCES = [name for name, each in FUNCTIONS.items() if not isinstance(each, Calculation) and name != "find"]
+SOURCES = [
+    name for name, each in FUNCTIONS.items() if isinstance(each, Observer | BuiltIn) and name != "find"
+]
 
 
 def call(name, /, **given):
@@ -57,7 +59,16 @@ def uses_of(x, kind):
     example = EXAMPLES[kind]
     if kind is Type.LOCATOR:  # A locator is no value, but it stands for its rectangle.
         yield from uses_of(x, Type.RECT)
-    yield f"@({x})", kind
+    yield from (
+        (form.format(x), kind)
+        for form in ("@({})", "secret({})", f"pick(true, {{}}, {example})")[
+            : 1 if kind is Type.LOCATOR else 3
+        ]
+    )
+    if kind is Type.TRUTH:
+        yield f"pick({x}, 1, 1)", Type.NUMBER
+    if kind is Type.TEXT:
+        yield from [(f"file_exists({x})", Type.TRUTH), (f"file_text({x})", kind)]
     for sign in COMPARISONS if kind is Type.NUMBER else ("==", "!="):
         yield from ((f"({a}) {sign} ({b})", Type.TRUTH) for a, b in [(x, example), (example, x), (x, x)])
     if kind is Type.TRUTH:
@@ -154,7 +165,7 @@ def test_no_picture_a_cover_and_a_reading_under_way_stay_undefined(name, trouble
     program = Program(Source(sensor_text(name)), Instruments(Atlas(atlas), workers))
     changes = ChangeMap()
     cover = Window("Another program", ours=False, rect=Rect(0, 0, 200, 60))
-    layout = Layout(titles=("Ours",), above=(cover,) if trouble is Trait.READS_REGION else ())
+    layout = Layout(titles=("Ours",), title="Ours", above=(cover,) if trouble is Trait.READS_REGION else ())
     view = None
     for seed in (1, 2):
         view = View(
