@@ -14,7 +14,7 @@ INDENT = 25  # characters before what a check found
 
 def main(arguments: Namespace) -> int:
     output, counts = Output(arguments.json), Counter[str]()
-    for name, result in examine(arguments.window):
+    for name, result in examine(arguments.window, arguments.display):
         counts[result.status] += 1
         sign, colour = SIGNS[result.status]
         output.record({"check": name, **asdict(result)})

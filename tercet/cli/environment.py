@@ -1,14 +1,15 @@
 """Where a plan runs: its world, or the desktop with the program that it launches."""
 
+import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
 from tercet.core.errors import TercetError
 from tercet.core.ports import Ports
 from tercet.runtime.plan.planfile import PlanFile
-from tercet.runtime.plan.subgoal import validated
+from tercet.runtime.plan.subgoal import Subgoal, validated
 from tercet.runtime.plan.texts import shown_text
 from tercet.sensors.values import Params
 
@@ -33,29 +34,64 @@ def open_world_of(loaded: PlanFile) -> tuple[Ports, str, Mapping[str, bytes]] | 
     return world.ports, world.sensors, world.atlas
 
 
-def open_desktop_for(loaded: PlanFile, params: Params, *, launch: bool) -> Ports:
-    from tercet.desktop import open_desktop
+def open_desktop_for(loaded: PlanFile, params: Params, *, launch: bool, display: str | None = None) -> Ports:
+    ports = _open(loaded, params, launch, display)
+    plan = loaded.plan
+    named = _windows_of([*plan.all_steps, *plan.reflexes, *plan.safe_state])
+    if ports.windows is None and any(named):
+        ports.close()
+        raise TercetError(
+            f"{loaded.places.name}: a step has a `window`, and this display tells nothing of windows; "
+            "leave that out, so that the step looks at the whole screen"
+        )
+    return ports
 
-    plan, window = loaded.plan, loaded.window(params)
+
+def _windows_of(steps: Iterable[object]) -> Iterator[object]:
+    for step in steps:
+        if isinstance(step, Subgoal):
+            yield step.window
+            yield from _windows_of([*step.steps, *step.choose])
+
+
+def _open(loaded: PlanFile, params: Params, launch: bool, display: str | None) -> Ports:
+    from tercet.desktop import open_desktop
+    from tercet.desktop.backends import backend_for
+
+    plan, window, folder = loaded.plan, loaded.window(params), backend_for(display).folder
     with loaded.places.at("launch"):
         command = [shown_text(part, plan.with_defaults(params)) for part in plan.launch]
+        if command and folder == "vnc":
+            raise TercetError("a program cannot be started over VNC; start it there, and leave `launch` out")
+    environment = dict(os.environ)
+    if display is not None and folder == "x11":
+        environment["DISPLAY"] = display
+        environment.pop("WAYLAND_DISPLAY", None)  # toolkits would prefer it
     with loaded.places.at("launch" if command else "window"):
         if command and launch:
-            return open_desktop(window, wait=LAUNCH_PATIENCE, launch=partial(_start, command, loaded))
+            start = partial(_start, command, loaded, environment)
+            return open_desktop(window, display=display, wait=LAUNCH_PATIENCE, launch=start)
         try:
-            return open_desktop(window)
+            return open_desktop(window, display=display)
         except TercetError:
             if not command:
                 raise
-            return open_desktop()  # a dry run has not started the program, and can still list the steps
+            # A dry run has not started the program, and can still list the steps.
+            return open_desktop(display=display)
 
 
-def _start(command: list[str], loaded: PlanFile) -> None:
+def _start(command: list[str], loaded: PlanFile, environment: Mapping[str, str]) -> None:
     """The program outlives the run, for whoever takes over, and its output stays out of ours."""
     quiet = subprocess.DEVNULL
     try:
         program = subprocess.Popen(
-            command, cwd=loaded.folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+            command,
+            cwd=loaded.folder,
+            env=environment,
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            start_new_session=True,
         )
     except (OSError, ValueError) as error:
         hint = "; launch is a list of arguments, and no shell reads it" if " " in command[0] else ""

@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
+from tercet.cli.live_flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
-from tercet.core.errors import TercetError
 from tercet.core.images import read_image
 from tercet.core.locator import KEYS, Locator, checked_keys
 from tercet.core.workers import InlineWorkers
@@ -37,10 +37,9 @@ def main(arguments: Namespace) -> int:
 
 def _picture(arguments: Namespace) -> Any:
     if arguments.picture is not None:
-        if arguments.window:
-            raise TercetError("--window is for the live screen; leave out either it or the image")
+        refuse_live_flags(arguments, "the image")
         return read_image(arguments.picture)
     from tercet.api import attach
 
-    with attach(arguments.window) as runtime:
+    with attach(arguments.window, display=arguments.display) as runtime:
         return runtime.frame()

@@ -7,6 +7,7 @@ import webbrowser
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 
+from tercet.cli.live_flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
@@ -18,6 +19,8 @@ from tercet.picker.workbench import Workbench
 
 def main(arguments: Namespace) -> int:
     output = Output(arguments.json)
+    if arguments.source is not None:
+        refuse_live_flags(arguments, str(arguments.source))
     atlas = arguments.atlas or find_ignoring_case(arguments.sensors.parent / "atlas")
     if atlas.exists() and not atlas.is_dir():
         raise TercetError(f"{atlas}: the atlas is not a folder")
@@ -30,9 +33,12 @@ def main(arguments: Namespace) -> int:
         output.record({"event": event, "path": path})
 
     with ExitStack() as stack:
-        bench = Workbench(open_source(arguments.source, arguments.window, stack), arguments.sensors, atlas)
+        source = open_source(arguments.source, arguments.window, stack, arguments.display)
+        bench = Workbench(source, arguments.sensors, atlas)
         # The whole screen is about to show the browser, so the page begins with the picture from before.
-        frozen = browse and arguments.source is None and arguments.window is None
+        frozen = browse and all(
+            each is None for each in (arguments.source, arguments.window, arguments.display)
+        )
         server = stack.enter_context(PickerServer(bench, arguments.port, frozen=frozen))
         server.on_change = changed
         with suppress(KeyboardInterrupt):

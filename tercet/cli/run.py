@@ -46,6 +46,8 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
     loaded, seat = plan_of(arguments, output), seat_of(arguments)
     output.secrets.add(secrets_of(loaded.plan, loaded.plan.with_defaults(dict(arguments.set))))
     plan, world = loaded.plan, open_world_of(loaded)
+    if world and arguments.display is not None:
+        raise TercetError("--display is for a real screen; leave out either it or the world")
     source, atlas = loaded.sensors(world and world[1])
     atlas.files.update(world[2] if world else {})
     program = Program(source, Instruments(atlas, InlineWorkers()), plan.size, loaded.functions())
@@ -77,7 +79,8 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
     if batch:
         batch.begin()
     printer = EventPrinter(output)
-    ports = world[0] if world else open_desktop_for(loaded, given, launch=not arguments.dry_run)
+    launch = not arguments.dry_run
+    ports = world[0] if world else open_desktop_for(loaded, given, launch=launch, display=arguments.display)
     settings = Settings(dry_run=arguments.dry_run, seed=plan.world.seed if plan.world else 0)
     settings = replace(settings, recovery=seat.seated(Recovery())) if seat else settings
     with ExitStack() as stack:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tercet.cli.live_flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
@@ -18,9 +19,9 @@ def main(arguments: Namespace) -> int:
     output = Output(arguments.json)
     sensors = Sensors(arguments.sensors, arguments.atlas, device=arguments.device)
     paths = [image for path in arguments.images for image in (images_in(path) if path.is_dir() else [path])]
-    if paths and arguments.window:
-        raise TercetError("--window is for the live screen; leave out either it or the images")
-    pictures = _files(paths) if paths else _live(arguments.window)
+    if paths:
+        refuse_live_flags(arguments, "the images")
+    pictures = _files(paths) if paths else _live(arguments.window, arguments.display)
     for name, picture in output.progress(pictures, len(paths) or 1, "reading"):
         try:
             values = sensors.read(picture, dict(arguments.set))
@@ -44,9 +45,9 @@ def _files(paths: list[Path]) -> Iterator[tuple[str, Any]]:
     return ((str(path), read_image(path)) for path in paths)
 
 
-def _live(window: str | None) -> Iterator[tuple[str, Any]]:
+def _live(window: str | None, display: str | None) -> Iterator[tuple[str, Any]]:
     from tercet.api import attach
 
-    with attach(window) as runtime:
+    with attach(window, display=display) as runtime:
         picture = runtime.frame()
     yield window or "screen", picture

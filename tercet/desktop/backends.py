@@ -32,7 +32,10 @@ class SystemModule(Protocol):
 
 
 class Checks(Protocol):
-    """What `tercet doctor` asks of a display that has opened."""
+    """What `tercet doctor` asks of a display that has opened.
+
+    An optional `further()` yields the names and results of checks that only this back end has.
+    """
 
     def system(self) -> str: ...
 
@@ -70,6 +73,7 @@ def _is_x11(display: str | None) -> bool:
 
 BACKENDS = (
     Backend("x11", _is_x11, ":1 (X11, on Linux)"),
+    Backend("vnc", lambda display: (display or "").lower().startswith("vnc://"), "vnc://HOST:PORT"),
     Backend("win32", lambda display: display is None and sys.platform == "win32"),
     Backend("macos", lambda display: display is None and sys.platform == "darwin"),
 )

@@ -35,16 +35,16 @@ def private_display(size: tuple[int, int] = (1280, 800), window_manager: bool = 
         screen = f"{size[0]}x{size[1]}x24"
         # Without -noreset, the server forgets its keyboard layout whenever its last client leaves.
         server = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
-        display = ":" + stack.enter_context(_running(server, os.environ, home))
+        display = ":" + stack.enter_context(running(server, os.environ, home))
         if window_manager:
             # An empty home, so that the user's own theme and key bindings stay out of it.
             clean = {"DISPLAY": display, "HOME": str(home), "PATH": os.environ.get("PATH", os.defpath)}
-            stack.enter_context(_running(["openbox", "--sm-disable", "--startup", "echo ready"], clean, home))
+            stack.enter_context(running(["openbox", "--sm-disable", "--startup", "echo ready"], clean, home))
         yield display
 
 
 @contextmanager
-def _running(command: list[str], environment: Mapping[str, str], home: Path) -> Iterator[str]:
+def running(command: list[str], environment: Mapping[str, str], home: Path) -> Iterator[str]:
     """Runs a program that prints a line when it is ready, and gives that line."""
     name = command[0]
     if sys.platform != "linux" or shutil.which(name) is None:

@@ -38,6 +38,7 @@ def examine(window: str | None, display: str | None = None) -> Iterator[tuple[st
             yield "guards", _guards(ports)
             yield "scale", _tried(system.scale)
             yield "keyboard", _tried(system.keyboard)
+            yield from getattr(system, "further", tuple)()
         yield "text reader", (reader := text_reader())
         yield "second reader", second_reader()
         if picture is None or reader.status == "problem":

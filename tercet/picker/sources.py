@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from tercet.core.errors import TercetError
 from tercet.core.images import Image, read_image
 from tercet.core.ports import NOT_WINDOWS, UNCHANGED, Layout, Ports
 from tercet.desktop import open_desktop
@@ -115,13 +114,14 @@ def _why_hidden(still: Still) -> str:
     return ""
 
 
-def open_source(path: Path | None, window: str | None, stack: ExitStack) -> Source:
+def open_source(
+    path: Path | None, window: str | None, stack: ExitStack, display: str | None = None
+) -> Source:
     if path is None:
-        ports = open_desktop(window, guardian=False)  # it sends no input, so there is none to undo
+        # It sends no input, so there is none to undo.
+        ports = open_desktop(window, display=display, guardian=False)
         stack.callback(ports.close)
         if window is not None:
             time.sleep(REPAINT)  # it has just been raised
         return Live(ports, window)
-    if window is not None:
-        raise TercetError(f"--window is for the live screen; leave out either it or {path}")
     return Recorded(stack.enter_context(open_recording(path))) if is_recording(path) else Images(path)

@@ -2,21 +2,31 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from tercet.core.actions import Action, Look, Scroll
 from tercet.core.errors import PortError
 from tercet.core.geometry import IDENTITY, Point
 from tercet.core.guards import Guards
-from tercet.core.keys import MODIFIERS
+from tercet.core.keys import MODIFIERS, key_name
 from tercet.core.ports import Hands, Windows
 from tercet.core.receipt import Receipt
 from tercet.reflex.monitor import POINTER_SLACK, InputMonitor
-from tercet.reflex.strokes import Stroke, strokes_of
+from tercet.reflex.strokes import COMMAND_KEY, Stroke, strokes_of
 
 # Seconds. Keys begin to repeat, and a click becomes a long press, after about half a second.
 LATE_RELEASE = 0.4
+
+
+class Connection(Protocol):
+    """What remote Hands send on. Their optional `connection()` gives it, or raises if no action may begin."""
+
+    failure: str | None  # why it has ended
+
+    def sync(self) -> Callable[[], bool]:
+        """Gives a test of whether the server has taken all that was sent, and the picture has caught up."""
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +38,7 @@ class _Delivery:
     next: Stroke | None = None
     due: float | None = None  # None until it has begun
     holds: tuple[tuple[str, str], ...] = ()  # what it has pressed and not yet released
+    connection: Connection | None = None  # an action never goes on over another one
 
 
 class Executor:
@@ -43,13 +54,21 @@ class Executor:
         self._hands, self._windows, self._now = hands, windows, now
         self._deliveries: list[_Delivery] = []  # the first is being sent
         self._receipts: dict[int, Receipt] = {}
+        self._in_flight: dict[int, tuple[Receipt, Connection, Callable[[], bool]]] = {}
         self._last_began = -math.inf
 
     def submit(self, number: int, action: Action, urgent: bool = False) -> None:
         now = self._now()
-        self._deliveries.append(_Delivery(number, Receipt(action, now, now), strokes_of(action), urgent))
+        strokes = strokes_of(action, getattr(self._hands, "command_key", COMMAND_KEY))
+        self._deliveries.append(_Delivery(number, Receipt(action, now, now), strokes, urgent))
 
     def take_receipts(self) -> dict[int, Receipt]:
+        """A remote action ends after its round trip. The judge's times start then, also in a replay."""
+        for number, (receipt, connection, has_arrived) in list(self._in_flight.items()):
+            if (arrived := has_arrived()) or connection.failure:
+                del self._in_flight[number]
+                refusal = None if arrived else connection.failure
+                self._receipts[number] = replace(receipt, ended=self._now(), refused=refusal)
         receipts, self._receipts = self._receipts, {}
         return receipts
 
@@ -109,6 +128,9 @@ class Executor:
             return "this runtime has no hands"
         pressing = stroke.down or stroke.verb in ("type", "scroll", "look")
         try:
+            # A release is never held back.
+            with nullcontext() if pressing or stroke.verb == "move" else suppress(PortError):
+                self._check_connection(delivery)
             if pressing and (refusal := self._check(delivery, stroke)):
                 return refusal
             self._send(self._hands, delivery, stroke)
@@ -117,6 +139,12 @@ class Executor:
         if pressing:
             self._count(delivery)
         return None
+
+    def _check_connection(self, delivery: _Delivery) -> None:
+        if delivery.connection is None and (connect := getattr(self._hands, "connection", None)):
+            delivery.connection = connect()
+        if delivery.connection is not None and delivery.connection.failure:
+            raise PortError(delivery.connection.failure)
 
     def _check(self, delivery: _Delivery, stroke: Stroke) -> str | None:
         """Looks at the moment of delivery, since the focus can move between deciding and typing."""
@@ -131,10 +159,11 @@ class Executor:
         return refusal
 
     def _objection(self, seen: Receipt, stroke: Stroke) -> str | None:
-        if stroke.verb == "key":
-            denied = self.guards.denies([stroke.what, *(name for verb, name in self.held if verb == "key")])
-            if denied:
-                return denied
+        down = [name for verb, name in self.held if verb == "key"]
+        # A character that is typed while keys are held makes a chord too.
+        is_chord = stroke.verb == "key" or (stroke.verb == "type" and down)
+        if is_chord and (denied := self.guards.denies([key_name(stroke.what), *down])):
+            return denied
         if self._windows is None:
             return None
         if stroke.verb in ("button", "scroll"):
@@ -216,7 +245,10 @@ class Executor:
         elif receipt.lost:
             self.monitor.listen(self.guards)  # an echo may come a moment late
             receipt = replace(receipt, echoes=(receipt.echoes or 0) + (self.monitor.take_echo() or 0))
-        self._receipts[delivery.number] = replace(receipt, ended=self._now(), refused=refusal)
+        if delivery.connection is not None and not refusal:
+            self._in_flight[delivery.number] = receipt, delivery.connection, delivery.connection.sync()
+        else:
+            self._receipts[delivery.number] = replace(receipt, ended=self._now(), refused=refusal)
 
     def _release(self, holds: Iterable[tuple[str, str]]) -> None:
         """Newest first. Whatever the Hands raise for one, the others are released before it is passed on."""

@@ -23,8 +23,8 @@ STEP_GAP = 0.016  # seconds
 
 # Select all, and then select the line, for toolkits such as Tk in which ctrl+a only moves the caret.
 # Delete and not Backspace, which in an empty field may remove the item before it.
-_SELECT_ALL = ("super" if sys.platform == "darwin" else "ctrl", "a")
-EMPTY_A_FIELD = (_SELECT_ALL, ("delete",), ("home",), ("shift", "end"), ("delete",))
+COMMAND_KEY = "super" if sys.platform == "darwin" else "ctrl"
+_AFTER_SELECT_ALL = (("delete",), ("home",), ("shift", "end"), ("delete",))
 _KEYS_FOR = {"\n": "enter", "\t": "tab"}
 
 
@@ -37,7 +37,7 @@ class Stroke:
     breaks: bool = False  # a reflex may act in the pause before it
 
 
-def strokes_of(action: Action) -> Iterator[Stroke]:
+def strokes_of(action: Action, command_key: str = COMMAND_KEY) -> Iterator[Stroke]:
     """The strokes of an action whose targets are points."""
     yield from _approach(getattr(action, "target", None))
     match action:
@@ -63,7 +63,7 @@ def strokes_of(action: Action) -> Iterator[Stroke]:
         case actions.Key(keys=keys, down=down):
             yield from _keys(keys if down else keys[::-1], down)
         case actions.Type():
-            yield from _type(action)
+            yield from _type(action, command_key)
         case actions.Look(dx=dx, dy=dy):
             steps = max(1, -(-max(abs(dx), abs(dy)) // LOOK_STEP))
             for step in range(steps):
@@ -96,11 +96,11 @@ def _press(keys: Sequence[str], seconds: float | None = None, first: float = 0) 
     )
 
 
-def _type(action: actions.Type) -> Iterator[Stroke]:
+def _type(action: actions.Type, command_key: str) -> Iterator[Stroke]:
     if action.target is not None:
         yield Stroke(HOVER, "button", "left", down=True)
         yield Stroke(HELD, "button", "left")
-        for index, keys in enumerate(EMPTY_A_FIELD):
+        for index, keys in enumerate([(command_key, "a"), *_AFTER_SELECT_ALL]):
             yield from _press(keys, first=KEY_GAP if index else FOCUS_GAP)
     for index, character in enumerate(action.text):
         gap = SAME_KEY_GAP if character in action.text[max(0, index - 1) : index] else KEY_GAP

@@ -11,6 +11,7 @@ from tercet.doctor import checks, ticking
 from tercet.sensors import devices
 from tests.commands import in_process
 from tests.programs import Witness, until, xdotool
+from tests.vnc.servers import tigervnc, use
 
 pytestmark = pytest.mark.live
 
@@ -97,3 +98,18 @@ def test_without_a_display_or_models_it_names_both(monkeypatch, tmp_path, capsys
 
 def test_a_slow_tick_is_a_warning():
     assert [ticking.judged(rate, 0.01).status for rate in (30.4, 12)] == ["ok", "warning"]
+
+
+def test_tigervnc_is_ready_by_either_address_and_the_missing_guards_are_named(doctor, monkeypatch):
+    with tigervnc() as server:
+        use(server, monkeypatch)
+        with Witness() as witness:
+            monkeypatch.setenv("DISPLAY", "nowhere")
+            (status, local), (remote_status, remote) = (
+                doctor("--display", each) for each in (server.display, server.address)
+            )
+            assert (status, remote_status, witness.events()) == (0, 0, [])
+    assert [local[check][:2] for check in ("capture", "input", "guards")] == ["ok"] * 3, local
+    assert remote["capture"].startswith("ok: 1024x768") and "a round trip takes" in remote["input"]
+    assert "not encrypted" in remote["display"] and "focus guard" in remote["guards"]
+    assert remote["guards"].startswith("warning")

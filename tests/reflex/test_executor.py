@@ -184,3 +184,11 @@ def test_a_text_that_is_cut_off_is_said_to_be_partly_sent():
         verdict = runtime.act(tercet.type("a text that takes several ticks"), "a")
     assert verdict.cause == "execution"
     assert "cut off after a part of it had been sent" in verdict.because
+
+
+def test_a_character_typed_over_held_keys_is_a_chord_that_may_be_denied():
+    panel, verdict, _ = sent(
+        [tercet.key_down("super"), tercet.type("L")], guards=tercet.Guards(denied_keys="super+l")
+    )
+    assert "super+l is among the denied keys" in verdict.because
+    assert [event[1:] for event in panel.sent] == tap("super")

@@ -48,6 +48,14 @@ def add_atlas(command: argparse.ArgumentParser) -> None:
     )
 
 
+def add_display(flags: Any) -> None:
+    flags.add_argument(
+        "--display",
+        metavar="ADDRESS",
+        help="the screen: :1, wayland, or vnc://HOST:PORT with the password in TERCET_VNC_PASSWORD",
+    )
+
+
 def add_device(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--device",

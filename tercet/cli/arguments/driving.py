@@ -5,7 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from tercet.cli.arguments.agents import add_environment, add_model
-from tercet.cli.arguments.common import add_atlas, add_command, add_device, add_set, add_times, number, pair
+from tercet.cli.arguments.common import (
+    add_atlas,
+    add_command,
+    add_device,
+    add_display,
+    add_set,
+    add_times,
+    number,
+    pair,
+)
 
 
 def _rectangle(text: str) -> list[int]:
@@ -95,6 +104,7 @@ def _run(commands: Any) -> None:
     command.add_argument(
         "--arbiter", type=Path, metavar="FILE", help="load and save what is learnt about grounding routes"
     )
+    add_display(command)
     add_model(command)
 
 
@@ -103,7 +113,7 @@ def _mcp(commands: Any) -> None:
     command.epilog = "exit status: 0 the client has left, 2 bad input or set-up"
     add_environment(command)
     add_atlas(command)
-    command.add_argument("--display", metavar="NAME", help="the X server, since few clients pass DISPLAY on")
+    add_display(command)
     command.add_argument(
         "--no-structured-content",
         action="store_true",

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tercet.cli.arguments.common import add_atlas, add_command
+from tercet.cli.arguments.common import add_atlas, add_command, add_display
 
 SAMPLE = 50  # failures; with 45 agreed, the 95% interval is 79 to 96%
 
@@ -50,6 +50,7 @@ def _pick(commands: Any) -> None:
         help="an image, a folder of images or a recording (default: the live screen)",
     )
     command.add_argument("--window", metavar="TITLE", help="show this window live, not the whole screen")
+    add_display(command)
     command.add_argument(
         "--sensors",
         type=Path,
@@ -68,6 +69,7 @@ def _doctor(commands: Any) -> None:
     command = add_command(commands, "doctor", "check this machine's set-up, and say how to fix it")
     command.epilog = "exit status: 0 ready, perhaps with warnings, 2 there is a problem"
     command.add_argument("--window", metavar="TITLE", help="check on this window, not the whole screen")
+    add_display(command)
 
 
 COMMANDS = (_report, _pick, _doctor)

@@ -3,7 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from tercet.cli.arguments.common import add_atlas, add_command, add_device, add_set, add_times, number, pair
+from tercet.cli.arguments.common import (
+    add_atlas,
+    add_command,
+    add_device,
+    add_display,
+    add_set,
+    add_times,
+    number,
+    pair,
+)
 
 
 def _sense(commands: Any) -> None:
@@ -15,6 +24,7 @@ def _sense(commands: Any) -> None:
     command.add_argument(
         "--window", metavar="TITLE", help="with no images: read this window, not the whole screen"
     )
+    add_display(command)
     add_atlas(command)
     add_set(command)
     add_device(command)
@@ -27,6 +37,7 @@ def _find(commands: Any) -> None:
         "picture", type=Path, nargs="?", metavar="IMAGE", help="an image (default: the screen)"
     )
     command.add_argument("--window", metavar="TITLE", help="with no image: this window, not the whole screen")
+    add_display(command)
     for flag, metavar, meaning in (
         ("text", "TEXT", "what bears these words"),
         ("field", "LABEL", "the input that this label belongs to"),

@@ -5,13 +5,12 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
-import mss
-
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.desktop.capture import Capture
 from tercet.desktop.surfaces import Surface
 from tercet.desktop.undo_log import UndoLog
+from tercet.desktop.x11.capture import open_mss
 from tercet.desktop.x11.clipboard import read_clipboard
 from tercet.desktop.x11.connection import Connection, Op, unpack
 from tercet.desktop.x11.hands import BUTTONS, XTestHands, button_mapping
@@ -43,7 +42,7 @@ def open_devices(stack: ExitStack, display: str | None, guardian: bool) -> tuple
             f"use the display 'wayland', {_PRIVATE}"
         )
     keymap = Keymap(x)
-    capture = Capture(lambda: mss.MSS(display=name))
+    capture = Capture(lambda: open_mss(name))
     stack.callback(capture.close)
     undo_log = UndoLog("tercet.desktop.x11.hands" if guardian else None, name, x.anchor)
     stack.callback(undo_log.close)

@@ -70,6 +70,10 @@ def attempt(
         # With no action there is nothing to respond to, so a wait takes all its time.
         whole = Times(respond=timing.timeout, timeout=timing.timeout)
         postcondition = replace(postcondition, times=whole.over(postcondition.times))
+    # Without a picture from before, what held already would pass for the action's effect.
+    until = context.now + timeout
+    while isinstance(first, Aimed) and _is_cut_off(context) and context.now < until:
+        yield
     verification = Verification(context, postcondition, actions, origin=origin, acted=bool(actions))
     keep.append(verification)
     try:
@@ -90,7 +94,7 @@ def attempt(
             receipt = yield from _send(verification, action, aimed)
             last = index + 1 == len(actions)
             if receipt.refused and (receipt.never_arrived or not last or isinstance(action, Type)):
-                yield from refute_unsent(verification)
+                yield from _end_refused(verification, receipt)
                 return verification
             if receipt.never_arrived:
                 break  # the rest were meant to follow it
@@ -208,7 +212,7 @@ def _end_without_target(
         refused = miss.refused or f"the input that was to make way for it was lost ({miss.action})"
         receipt = replace(miss, action=action, presses=0, refused=refused)
         verification.deliveries.append(Delivery(action, None, receipt))
-        yield from refute_unsent(verification)
+        yield from _end_refused(verification, receipt)
     elif is_unseen(miss) and (hidden := context.windows.obstruction(HIDDEN_SHARE * steer.raised)):
         refused = f"the target could not be seen, since {hidden}"
         receipt = Receipt(action, context.now, context.now, refused=refused)
@@ -217,6 +221,19 @@ def _end_without_target(
     else:
         why = miss if isinstance(miss, Undefined) else Evidence(miss=miss)
         yield from _end_unsent(verification, "the target", why)
+
+
+def _is_cut_off(context: RunContext) -> bool:
+    """There is no picture, and no window system to say why, as when a remote connection is lost."""
+    return context.view.frame is None and context.view.layout.titles is None
+
+
+def _end_refused(verification: Verification, receipt: Receipt) -> Task[None]:
+    if _is_cut_off(verification.context):
+        sent = "a part of the input may have arrived" if verification.arrived else "nothing was sent"
+        leave_open(verification, "no_frames", f"{receipt.refused}; {sent}")
+    else:
+        yield from refute_unsent(verification)
 
 
 def _end_unsent(verification: Verification, what: str, why: Evidence | Undefined) -> Task[None]:

@@ -1,0 +1,38 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tercet.desktop import open_desktop
+from tests.programs import Witness, until
+from tests.vnc.servers import Relay, tigervnc, use
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with tigervnc() as started:
+        yield use(started, monkeypatch)
+
+
+@pytest.fixture
+def relay(server):
+    with Relay(server.port) as started:
+        yield started
+
+
+@pytest.fixture
+def witness(server):
+    with Witness() as program:
+        until(program.has_focus)
+        yield program
+
+
+@pytest.fixture
+def connect(server):
+    with ExitStack() as stack:
+
+        def connect(address=server.address):
+            ports = open_desktop(display=address)
+            stack.callback(ports.close)
+            return ports
+
+        yield connect
