@@ -39,6 +39,8 @@ class Hands(Protocol):
     """A sink for input. Each method sends one event and returns at once; the executor does the timing.
 
     An optional `pulse()` is called on every tick, for a guardian that must notice a hung runtime.
+    Hands on another machine have `connection()`, which `reflex/executor.py` describes, and `command_key`,
+    the modifier of Select All there.
     """
 
     def move(self, x: int, y: int) -> None:

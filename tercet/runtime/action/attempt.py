@@ -52,6 +52,8 @@ def attempt(
     """The verification, with its verdict. It joins `keep` at once, so an interruption cannot lose it."""
     timing = context.settings.timing(postcondition.times)
     timeout = min(timing.timeout, max(0, budget - context.now))
+    if actions:
+        yield from _await_picture(context, postcondition, timeout)
     yield from _get_ready(context, postcondition, actions)
     allowed = requires is None or (yield from context.read(requires, postcondition.params, timeout, origin))
     named = context.secrets.scrub(postcondition.scene)  # The arbiter's file has the scenes' names.
@@ -70,10 +72,8 @@ def attempt(
         # With no action there is nothing to respond to, so a wait takes all its time.
         whole = Times(respond=timing.timeout, timeout=timing.timeout)
         postcondition = replace(postcondition, times=whole.over(postcondition.times))
-    # Without a picture from before, what held already would pass for the action's effect.
-    until = context.now + timeout
-    while isinstance(first, Aimed) and _is_cut_off(context) and context.now < until:
-        yield
+    if isinstance(first, Aimed):  # only for a moment, since the target must still be where it was found
+        yield from _await_picture(context, postcondition, min(timing.quiet, timeout))
     verification = Verification(context, postcondition, actions, origin=origin, acted=bool(actions))
     keep.append(verification)
     try:
@@ -226,6 +226,13 @@ def _end_without_target(
 def _is_cut_off(context: RunContext) -> bool:
     """There is no picture, and no window system to say why, as when a remote connection is lost."""
     return context.view.frame is None and context.view.layout.titles is None
+
+
+def _await_picture(context: RunContext, postcondition: Postcondition, seconds: float) -> Task[None]:
+    """Without a picture from before, what held already would pass for the action's effect."""
+    until = context.now + seconds * (Trait.READS_STORE not in postcondition.expect.traits)
+    while _is_cut_off(context) and context.now < until:
+        yield
 
 
 def _end_refused(verification: Verification, receipt: Receipt) -> Task[None]:
