@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tercet.bench import run_battery as run_battery
     from tercet.core.actions import Action as Action
     from tercet.core.actions import Target as Target
+    from tercet.core.changes import Change as Change
     from tercet.core.elements import Element as Element
     from tercet.core.errors import PortError as PortError
     from tercet.core.errors import StoppedError as StoppedError
@@ -60,19 +61,21 @@ if TYPE_CHECKING:
     from tercet.desktop import PyAutoGUIHands as PyAutoGUIHands
     from tercet.desktop.xvfb import private_display as private_display
     from tercet.grounding.arbiter import Arbiter as Arbiter
+    from tercet.playback.opening import open_recording as open_recording
     from tercet.playback.player import DivergenceError as DivergenceError
     from tercet.recording import Recording as Recording
     from tercet.recording import find_recordings as find_recordings
-    from tercet.recording import open_recording as open_recording
     from tercet.runtime.plan.subgoal import Subgoal as Subgoal
     from tercet.runtime.recovery import Recovery as Recovery
     from tercet.sensors.reader import Sensors as Sensors
 
 _HOMES = {
     "api": "attach replay Runtime",
+    "playback.opening": "open_recording",
     "playback.player": "DivergenceError",
     "bench": "run_battery read_result",
     "core.actions": "Action Target",
+    "core.changes": "Change",
     "core.elements": "Element",
     "core.errors": "TercetError StoppedError PortError",
     "core.geometry": "Point Rect Transform",
@@ -84,7 +87,7 @@ _HOMES = {
     "desktop": "Camera PyAutoGUIHands",
     "desktop.xvfb": "private_display",
     "grounding.arbiter": "Arbiter",
-    "recording": "open_recording find_recordings Recording",
+    "recording": "find_recordings Recording",
     "runtime.recovery": "Recovery",
     "runtime.plan.subgoal": "Subgoal",
     "sensors.reader": "Sensors",

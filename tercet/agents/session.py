@@ -9,13 +9,14 @@ from tercet.agents.permissions import check_expression
 from tercet.agents.pictures import LARGEST, Labels, Viewport
 from tercet.api import Runtime
 from tercet.core import verbs
-from tercet.core.actions import Action, Key, Move, Pause, Pointer, Type
+from tercet.core.actions import Action, Key, Move, Pause, Pointer, Type, describe
+from tercet.core.changes import Change, in_words
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Size
 from tercet.core.images import Image
 from tercet.core.locator import quoted
 from tercet.core.own_postconditions import own_postcondition
-from tercet.core.verdict import Confirmed, Refuted, Undetermined, Verdict
+from tercet.core.verdict import Confirmed, Refuted, Undetermined, Verdict, is_explained_by_changes
 from tercet.perception.transcript import folded
 from tercet.runtime.plan.forms import ActionForm
 from tercet.runtime.plan.subgoal import as_tuple, validated
@@ -24,6 +25,7 @@ MAX_ACTIONS = 100  # in one call
 MAX_WAIT = 300.0  # seconds that a model may have the runtime wait or watch
 SETTLE = 3.0  # seconds to wait for a still picture; a video never gives one
 TAIL = 40  # characters at the end of a typed text that are looked for; its start may have scrolled away
+TOLD = 12  # changes in a model's answer
 UNNOTICED = 0.6  # seconds to `respond` to a move or half a click, which seldom shows at all
 
 _NEXT = {
@@ -118,9 +120,10 @@ class Session:
             and fails_if is None
             and (whole := self._joined(runtime, verdict, tail))
         ):
-            sent = {"actions": verdict.actions, "receipts": verdict.receipts}
-            verdict = replace(runtime.wait(_present(whole), timeout=SETTLE), **sent)  # type: ignore[arg-type]
-        notes = [self.in_words(runtime, verdict), *_caveats(verdict, checked)]
+            kept = ("actions", "receipts", "frame_before", "change_source")
+            sent = {name: getattr(verdict, name) for name in kept}
+            verdict = replace(runtime.wait(_present(whole), timeout=SETTLE), **sent)
+        notes = [self.in_words(runtime, verdict, checked), *_caveats(verdict, checked)]
         if _undelivered(verdict) and getattr(verdict, "cause", None) == "execution":
             runtime.focus()
             notes.append("The window has been raised and focused since.")
@@ -136,8 +139,25 @@ class Session:
         )
         return Report(verdict, self.in_words(runtime, verdict), "postcondition")
 
-    def in_words(self, runtime: Runtime, verdict: Verdict) -> str:
-        return f"{verdict.outcome.upper()}. {self.viewport(runtime).words(str(verdict))}"
+    def in_words(self, runtime: Runtime, verdict: Verdict, checked: str = "postcondition") -> str:
+        """The verdict and what changed. That the screen reacted says nothing beside how it did."""
+        words, changes = self.viewport(runtime).words, self.changes(runtime, verdict)
+        if checked == "reacted" and isinstance(verdict, Confirmed) and changes:
+            finding = "; ".join([words(describe(verdict.actions)), *map(words, verdict.warnings)]) + "."
+        else:
+            finding = words(str(verdict))
+        told = changes or is_explained_by_changes(verdict)
+        return f"{verdict.outcome.upper()}. {finding}" + f" Changed: {in_words(changes, TOLD)}." * bool(told)
+
+    def changes(self, runtime: Runtime, verdict: Verdict) -> list[Change]:
+        """With their rectangles in the model's picture. A call that is cancelled does not wait for them."""
+        if getattr(verdict, "reason", None) == "interrupted":
+            return []
+        viewport = self.viewport(runtime)
+        return [
+            replace(each, rect=viewport.from_frame(each.rect)) if each.rect.area else each
+            for each in verdict.changes
+        ]
 
     def _joined(self, runtime: Runtime, verdict: Verdict, tail: str) -> str | None:
         """The new label that holds typed text which was not found, since it has joined a word before it."""

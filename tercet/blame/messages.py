@@ -1,35 +1,14 @@
 """What a program's own words say of an action."""
 
-import re
 from collections.abc import Sequence
-from typing import Literal
 
-Kind = Literal["request", "error", "success"]
+from tercet.perception.messages import Kind, first_message
 
 MOST_LINES = 6  # that appear together in a toast or a dialog; more are a page or a menu
 LONGEST = 120  # characters that are quoted
 
-# The first that fits decides: "Error: a name is required" asks for a step.
-_KINDS: dict[Kind, str] = {
-    "request": r"required|\bmust\b|\bplease (select|choose|enter|fill|accept|agree|check|(log|sign) ?in)"
-    r"|\b(select|choose|enter|open|accept|add|save|(log|sign) ?in)\b.* first\b|\byou (need|have) to\b"
-    r"|\b(no|nothing)\b.* (selected|chosen)\b|\bnot enough\b|\b(cannot|can't|may not) be (empty|blank)"
-    r"|\bnot (logged|signed) in|\btoo early\b|erforderlich|pflichtfeld|obligatoire|obligatorio|requerido",
-    "error": r"\berrors?\b(?<!no errors)(?<!0 errors)|\bfail(ed|ure)\b"
-    r"|\b(could ?n.?t|cannot|can't|unable to)\b|went wrong"
-    r"|\b(denied|refused|rejected|timed out|unavailable|exception|try again|not saved)\b"
-    r"|\bfehler|fehlgeschlagen|\berreur|échec|ошибка|错误|失败|エラー|失敗",
-    "success": r"\b(saved|done|success(ful(ly)?)?|succeeded|completed|submitted|sent|added|updated|applied)\b"
-    r"|gespeichert|erfolgreich|enregistré|guardado|сохранено|成功|已保存",
-}
-_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
-
 
 def said(kind: Kind, lines: Sequence[str] | None) -> str | None:
     """The line that makes these new lines a message of this kind."""
-    if not lines or len(lines) > MOST_LINES:
-        return None
-    for each, pattern in _PATTERNS.items():
-        if line := next((line for line in lines if pattern.search(line)), None):
-            return line[:LONGEST] if each == kind else None
-    return None
+    message = first_message(lines) if lines and len(lines) <= MOST_LINES else None
+    return message[1][:LONGEST] if message and message[0] == kind else None

@@ -4,14 +4,24 @@ from typing import Any
 
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.core import events
-from tercet.core.verdict import REASONS, Refuted, Result, Undetermined, Verdict, changes_in_words
+from tercet.core.changes import changes_as_json, in_words
+from tercet.core.verdict import (
+    REASONS,
+    Refuted,
+    Result,
+    Undetermined,
+    Verdict,
+    changes_in_words,
+    is_explained_by_changes,
+)
 
 INDENT = " " * 15
 
 
 class EventPrinter:
-    def __init__(self, output: Output) -> None:
-        self.output = output
+    def __init__(self, output: Output, changes: bool = False) -> None:
+        """With `changes` it tells those of every verdict; otherwise only of failures, and to people."""
+        self.output, self._changes = output, changes
         self.row: int | None = None
         self.result: Result | None = None  # of the run that ended last, also if Ctrl-C ended it
 
@@ -64,6 +74,7 @@ class EventPrinter:
             after=verdict.after,
             **({"disturbed_by": verdict.disturbed_by} if verdict.disturbed_by else {}),
             **({"warnings": verdict.warnings} if verdict.warnings else {}),
+            **({"changes": changes_as_json(verdict.changes)} if self._changes else {}),
             **({"judges_again": replaces.number} if replaces is not None else {}),
         )
         detail = f"{changes_in_words(verdict.before, verdict.after)} {verdict.decided_after:.1f} s"
@@ -72,6 +83,8 @@ class EventPrinter:
             self.output.say(INDENT, (verdict.cause, "red"), f": {because}")
         elif isinstance(verdict, Undetermined):
             self.output.say(INDENT, (verdict.reason, "yellow"), f": {because or REASONS[verdict.reason]}")
+        if self._changes or (not self.output.as_json and is_explained_by_changes(verdict)):
+            self._aside(f"changed: {in_words(verdict.changes)}")
         if verdict.disturbed_by:
             self._aside(f"disturbed by {', '.join(verdict.disturbed_by)}")
         for warning in verdict.warnings:

@@ -3,10 +3,12 @@
 import math
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
+from tercet.core.changes import Change, changes_as_json, in_words
 from tercet.core.errors import TercetError
 from tercet.core.ports import UNCHANGED
 from tercet.core.times import Times, check_seconds
@@ -20,8 +22,10 @@ from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Program, sensor_source
 from tercet.sensors.samples import Sampler
 from tercet.sensors.syntax import Source
+from tercet.verification.changes import Observed
 from tercet.verification.episode import judge_episode
 from tercet.verification.judge import MAX_GAP
+from tercet.verification.watch import Seen, Watch
 
 LEAD = 10.0  # seconds of a recording before the action, from which ambient motion is learnt
 FOLLOWED = 3600.0  # seconds after the action up to which a video's frame may last
@@ -111,6 +115,10 @@ def _verify(
         changes_in_words(scrub(watch.values_before, "before"), scrub(seen.values, "after")),
         why,
     )
+    if getattr(arguments, "changes", False) or (outcome != "confirmed" and not output.as_json):
+        changes = _changes(arguments.frames, watch, seen)
+        fields["changes"] = changes_as_json(changes)
+        output.say((f"  changed: {in_words(changes)}", "dim"))
     for warning in watch.warnings:
         fields.setdefault("warnings", []).append(warning)
         output.say((f"  {warning}", "dim"))
@@ -123,6 +131,15 @@ def _verify(
         output.say((f"  amendment: {turn}, seen after {fields['amendment']['decided_ms']} ms", "dim"))
     output.record(fields)
     return Status[outcome.upper()]
+
+
+def _changes(frames: Path, watch: Watch, seen: Seen) -> tuple[Change, ...]:
+    """A recording also knows its windows, and where secrets were typed."""
+    if not is_recording(frames):
+        return Observed.by(watch, seen.view).changes(())
+    from tercet.playback.changes import RecordedChanges, Span
+
+    return RecordedChanges(frames).during(Span(watch.before.time, seen.view.time))
 
 
 def _starting_by(at: float, frames: Iterable[tuple[float, Any]], name: object) -> Iterator[tuple[float, Any]]:

@@ -1,10 +1,11 @@
 """The answer to "did that work?": one of three classes, each with its evidence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NoReturn, get_args
+from dataclasses import InitVar, dataclass, field
+from typing import Any, ClassVar, Literal, NoReturn, Protocol, get_args
 
 from tercet.core.actions import Action, describe
+from tercet.core.changes import Change
 from tercet.core.images import Image
 from tercet.core.receipt import Receipt
 
@@ -27,8 +28,26 @@ REASONS: Mapping[Reason, str] = {
 }
 
 
+class ChangeSource(Protocol):
+    """Works out a verdict's changes, once, on the thread that asks."""
+
+    def changes(self, verdict: "Judged") -> tuple[Change, ...]: ...
+
+    def without_frames(self) -> "ChangeSource":
+        """One that holds no frame."""
+
+
+class _Sourced:
+    """The source is in no field, so that equality, `repr`, `asdict` and pickling pass it over."""
+
+    __slots__ = ("_source",)
+
+
+_SOURCE = property(lambda self: getattr(self, "_source", None))
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Judged:
+class Judged(_Sourced):
     """What every verdict carries."""
 
     outcome: ClassVar[Outcome]
@@ -49,6 +68,19 @@ class Judged:
     number: int = field(default=0, repr=False)  # in the run, from 1
     frame_before: Image | None = field(default=None, repr=False, compare=False)
     frame_after: Image | None = field(default=None, repr=False, compare=False)
+    # `dataclasses.replace` reads it back through the property, which must therefore stand as its default.
+    change_source: InitVar[Any] = _SOURCE
+
+    def __post_init__(self, source: Any) -> None:
+        if source is not None and source is not _SOURCE:
+            pictured = self.frame_before is not None or self.frame_after is not None
+            object.__setattr__(self, "_source", source if pictured else source.without_frames())
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        """What changed on the screen, the most telling first. The first look takes about a second."""
+        source: ChangeSource | None = getattr(self, "_source", None)
+        return () if source is None else source.changes(self)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -121,6 +153,12 @@ class Undetermined(Judged):
 
 
 Verdict = Confirmed | Refuted | Undetermined
+
+
+def is_explained_by_changes(verdict: Verdict) -> bool:
+    """Whether it is a failure after which the screen was watched. An interrupted run must end at once."""
+    watched = not verdict.actions or any(not each.never_arrived for each in verdict.receipts)
+    return watched and verdict.outcome != "confirmed" and getattr(verdict, "reason", None) != "interrupted"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

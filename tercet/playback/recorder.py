@@ -19,6 +19,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.secrets import Secrets
 from tercet.playback.calldata import encode_settings
+from tercet.playback.changes import RecordedChanges
 from tercet.playback.event_recorder import EventRecorder, TickRecord
 from tercet.playback.release import this_release
 from tercet.playback.transcript import Transcript
@@ -192,6 +193,7 @@ class Recorded:
     def __init__(self, engine: Engine, recorder: Recorder) -> None:
         self._engine, self._recorder, self._listener = engine, recorder, engine.journal
         self._event_recorder = EventRecorder(engine)
+        engine.context.recorded_changes = RecordedChanges(recorder.path.absolute()).unscrubbed
         self._busy = (0.0, 0)  # when a call was last under way, and the writer's count of bytes then
 
     @property

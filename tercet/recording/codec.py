@@ -4,7 +4,7 @@ import json
 import types
 import typing
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from tercet.core.commands import Reply
 from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
 from tercet.core.receipt import Receipt
-from tercet.core.verdict import Confirmed, Judged, Pursued, Refuted, Undetermined, Verdict
+from tercet.core.verdict import ChangeSource, Confirmed, Judged, Pursued, Refuted, Undetermined, Verdict
 
 Json = dict[str, Any]
 
@@ -126,9 +126,9 @@ def _one_of(choices: list[Any]) -> Callable[[Any], Any]:
     return (lambda data: decode(by_kind[data["kind"]], data)) if by_kind else lambda data: data
 
 
-def decode_verdict(data: Json) -> Verdict:
+def decode_verdict(data: Json, source: ChangeSource | None = None) -> Verdict:
     verdict: Verdict = decode(_VERDICTS[data["outcome"]], data)
-    return verdict
+    return verdict if source is None else replace(verdict, change_source=source)
 
 
 def encode_command(command: commands.Command) -> Json:

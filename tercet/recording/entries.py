@@ -8,7 +8,7 @@ from tercet.core import events
 from tercet.core.actions import Target, targets_of
 from tercet.core.geometry import Point, Rect
 from tercet.core.times import Times
-from tercet.core.verdict import Done, HandedOff, Outcome, Refuted, Verdict
+from tercet.core.verdict import ChangeSource, Done, HandedOff, Outcome, Refuted, Verdict
 from tercet.recording.codec import Json, decode, decode_plain_event, decode_verdict
 
 EventRow = tuple[int, float, str, Json]  # tick, time, kind and data
@@ -69,14 +69,16 @@ class Entry:
         return targets[-1] if targets else None
 
 
-def events_of(rows: Iterable[EventRow]) -> Iterator[tuple[EventRow, events.Event]]:
+def events_of(
+    rows: Iterable[EventRow], source: ChangeSource | None = None
+) -> Iterator[tuple[EventRow, events.Event]]:
     """The events as the runtime wrote them, except that a result's `verdicts` are empty."""
     verdicts: dict[int, Verdict] = {}
     for row in rows:
         _, _, kind, data = row
         about = verdicts.get(data.get("replaces" if kind == "verdict" else "number", 0))
         if kind == "verdict":
-            verdict = verdicts[data["number"]] = decode_verdict(data)
+            verdict = verdicts[data["number"]] = decode_verdict(data, source)
             yield row, events.Decided(verdict, about)
         elif kind == "amendment" and about is not None:
             yield row, events.Amended(about, data["late"], data["after_s"])
@@ -90,10 +92,10 @@ def events_of(rows: Iterable[EventRow]) -> Iterator[tuple[EventRow, events.Event
             yield row, event
 
 
-def entries_of(rows: Iterable[EventRow]) -> list[Entry]:
+def entries_of(rows: Iterable[EventRow], source: ChangeSource | None = None) -> list[Entry]:
     entries: dict[int, Entry] = {}
     latest: dict[str | None, int] = {}  # by step
-    for (tick, time, _, data), event in events_of(rows):
+    for (tick, time, _, data), event in events_of(rows, source):
         match event:
             case events.Decided(verdict):
                 trial = {"began_s": time, "origin_at_s": time, "judged_at_s": time, **data.get("trial", {})}

@@ -17,7 +17,7 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Size
 from tercet.core.images import Image
 from tercet.core.ports import Layout
-from tercet.core.verdict import Verdict
+from tercet.core.verdict import ChangeSource, Verdict
 from tercet.recording.codec import Json, decode
 from tercet.recording.database import open_to_read, unreadable
 from tercet.recording.entries import Entry, EventRow, entries_of, events_of
@@ -75,6 +75,7 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.change_source: ChangeSource | None = None  # for its verdicts; reading frames is not done here
         with ExitStack() as stack:
             self._database = open_to_read(path, stack)
             with self.decoding():
@@ -106,7 +107,7 @@ class Recording:
     def entries(self) -> list[Entry]:
         """Each verdict in order, with its circumstances, revisions, amendment and rungs."""
         with self.decoding():
-            return entries_of(self.rows(commands=False))
+            return entries_of(self.rows(commands=False), self.change_source)
 
     def verdicts(self, *, frames: bool = False) -> Iterator[Verdict]:
         """In order, with their final causes. `frames` fills in `frame_before` and `frame_after`."""
@@ -120,7 +121,8 @@ class Recording:
     def events(self) -> Iterator[tuple[float, events.Event]]:
         """What `on_event` was given, each with its time."""
         with self.decoding():
-            yield from ((row[1], event) for row, event in events_of(self.rows(commands=False)))
+            told = events_of(self.rows(commands=False), self.change_source)
+            yield from ((row[1], event) for row, event in told)
 
     def values(self, start: float = -math.inf, end: float = math.inf) -> Iterator[Reading]:
         """The sensors that postconditions watched: each when its watch began, and whenever it changed."""
@@ -273,10 +275,5 @@ class Recording:
 
 
 def open_recording(path: str | os.PathLike[str]) -> Recording:
-    """A recording to read. Close it, or use `with`.
-
-    with tercet.open_recording("runs/20260105-093000.tercet") as recording:
-        for verdict in recording.verdicts():
-            print(verdict)
-    """
+    """A recording to read, whose verdicts have no changes. `playback.opening` gives one with them."""
     return Recording(Path(path))

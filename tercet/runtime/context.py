@@ -7,10 +7,12 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from tercet.core import commands, events
+from tercet.core.changes import Change
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.secrets import Secrets
+from tercet.core.verdict import Judged
 from tercet.grounding.arbiter import Arbiter
 from tercet.grounding.marks import marks_of
 from tercet.perception.elements import Elements
@@ -46,6 +48,7 @@ class RunContext:
         self.windows = WindowSelection(self.verifier, self.tell)
         self.memory = Memory(settings.seed, arbiter or Arbiter())
         self.commands = 0  # how many have been given
+        self.recorded_changes: Callable[[Judged], tuple[Change, ...]] | None = None  # if the run is recorded
         self._ask = ask
         self._answers: dict[int, Any] = {}
 

@@ -9,6 +9,8 @@ from tercet.testing.exhibits import Exhibits
 if TYPE_CHECKING:
     from tercet.core.verdict import Cause, Reason, Verdict
 
+MOST_CHANGES = 8
+
 
 def assert_confirmed(verdict: "Verdict") -> None:
     __tracebackhide__ = True
@@ -50,11 +52,20 @@ def _account(verdict: "Verdict") -> list[str]:
     elif isinstance(verdict, Undetermined):
         rows.append(("reason", f"{verdict.reason}: {verdict.because or REASONS[verdict.reason]}"))
     rows += [
+        *(("changed", line) for line in _changes(verdict)),
         *(("warning", warning) for warning in verdict.warnings),
         ("decided", f"after {verdict.decided_after:.2f} s"),
         *(("frame", str(p)) for p in _save(verdict)),
     ]
     return [f"  {label:<8} {text}" for label, text in rows if text]
+
+
+def _changes(verdict: "Verdict") -> list[str]:
+    if getattr(verdict, "change_source", None) is None:  # made by hand, or in another process
+        return []
+    changes = verdict.changes
+    more = [f"and {len(changes) - MOST_CHANGES} more"] * (len(changes) > MOST_CHANGES)
+    return [*map(str, changes[:MOST_CHANGES]), *more] or ["nothing"]
 
 
 def _save(verdict: "Verdict") -> list[Path]:

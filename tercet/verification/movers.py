@@ -34,6 +34,10 @@ class Movers:
         self.disturbed = False  # one changed its outline right after the input, or its usual one is unknown
 
     @property
+    def path(self) -> tuple[Rect, ...]:
+        return tuple(self._path)
+
+    @property
     def suspected(self) -> bool:
         """Whether there is a mover, or something that goes on in steps and may turn out to be one."""
         return self.known or bool(self._path)

@@ -46,6 +46,7 @@ def changes_between(
     *,
     hovered: bool,
     no_hover: Callable[[Rect], bool],
+    most: int = MAX_CHANGES,
 ) -> tuple[Change, ...]:
     """The patches that differ outside the `ambient` cells and the `idle` rectangles, largest first.
 
@@ -79,7 +80,7 @@ def changes_between(
 
     return tuple(
         Change(rect, partial(cosmetic, rect, mask))
-        for rect, mask in sorted(patches, key=lambda patch: -patch[0].area)[:MAX_CHANGES]
+        for rect, mask in sorted(patches, key=lambda patch: -patch[0].area)[:most]
     )
 
 

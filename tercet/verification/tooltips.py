@@ -1,5 +1,7 @@
 """Tooltips, which are hover too: a plain box of one line that comes late, right by the pointer."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from tercet.core.geometry import Rect
@@ -45,13 +47,17 @@ class Tooltips:
         return any(_hangs_by(rect, anchor) for anchor in ([pointer] if pointer else self._anchors))
 
     def shown(self, before: Image, after: Image) -> list[Rect]:
-        """Those of the places in which one picture has such a box and the other has not."""
-        return [
-            rect
-            for rect in self.places
-            if _is_box(before[rect.slices], after[rect.slices])
-            and not (_has_border(before, rect) and _has_border(after, rect))  # a field that got a focus ring
-        ]
+        return boxes_among(self.places, before, after)
+
+
+def boxes_among(places: Iterable[Rect], before: Image, after: Image) -> list[Rect]:
+    """Those of the places in which one picture has such a box and the other has not."""
+    return [
+        rect
+        for rect in places
+        if _is_box(before[rect.slices], after[rect.slices])
+        and not (_has_border(before, rect) and _has_border(after, rect))  # a field that got a focus ring
+    ]
 
 
 def _is_control(region: Region) -> bool:

@@ -12,6 +12,7 @@ from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import NO_PICTURE
 from tercet.verification.ambient import Ambient
+from tercet.verification.background import Background
 from tercet.verification.bars import Bars
 from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.clocks import DIGIT, tick_at
@@ -36,6 +37,7 @@ class ChangeTracker:
         self.began = began
         self.hovered = False  # `before` shows the pointer on its target
         self.actions: tuple[Action, ...] = ()  # if they are known
+        self.pointer_before = motion.pointer and motion.pointer.centre
         self._motion, self._instruments = motion, instruments
         self._tooltips = Tooltips(motion.recent(began - DELAYS[1]))
         self._ambient = Ambient(motion, began)
@@ -93,6 +95,21 @@ class ChangeTracker:
             )
             self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]
+
+    def background(self) -> Background:
+        """What has moved by itself so far."""
+        ambient = self._ambient
+        return Background(
+            cells=ambient.cells,
+            idle=tuple(ambient.ignored),
+            carets=tuple(ambient.carets),
+            tooltips=tuple(self._tooltips.places),
+            paths=self._movers.path if self._movers.known else (),
+            untimed=(self._untimed or Rect(0, 0, 0, 0)) if self._timed else None,
+            prompt=tuple(place for place, late in self._late.items() if not late),
+            pointer=self._motion.pointer,
+            only_keys=self._only_keys,
+        )
 
     @property
     def _only_keys(self) -> bool:

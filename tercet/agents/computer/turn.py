@@ -52,7 +52,7 @@ class Adapter:
         return (
             f"States what your next {what} must bring about. Call it just before that. "
             "The answer then says CONFIRMED, REFUTED with a cause, or UNDETERMINED, which means that it may "
-            f"have worked. Without it, only that the screen reacted is checked. {prompts.DATA}\n"
+            f"have worked. Without it, the answer only says what changed on the screen. {prompts.DATA}\n"
             + prompts.EXPRESSIONS
             + (f"\nThese sensors are defined: {named}." if named else "")
         )

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from tercet.agents import prompts
 from tercet.agents.prompts import Schema, numbers, record
+from tercet.core.changes import KINDS
 from tercet.core.verdict import CAUSES, OUTCOMES, REASONS
 
 INSTRUCTIONS = f"""\
 Tercet drives one window or screen, and tells you from its pixels whether each action worked.
-Begin with `look`. Give each `act` a postcondition. A verdict is one of three: confirmed; refuted, with a \
+Begin with `look`; its `outline` is far shorter than a picture. Each `act` says what changed; give it a \
+postcondition where you know one. A verdict is one of three: confirmed; refuted, with a \
 cause; undetermined, which means that it may have worked, so look before you repeat anything.
 All points and rectangles are in the pixels of the last whole picture. {prompts.DATA}"""
 
@@ -42,6 +44,11 @@ _TEXT, _MAP = {"type": "string"}, {"type": "object"}
 _FAILS_IF = _text("an expression that shows failure, such as an error message; it refutes at once")
 _RESPOND = {"type": "number", "description": "seconds that the program may take to answer; 2 if left out"}
 _PICTURE = _flag("false leaves the picture out")
+_MAYBE = {"type": ["string", "null"]}
+_CHANGE = record(
+    {"kind": {"type": "string", "enum": [*KINDS]}, "before": _MAYBE, "after": _MAYBE}
+    | {"rect": numbers(4), "label": _MAYBE}
+)
 _VERDICT = _result(
     {"outcome": {"type": "string", "enum": [*OUTCOMES]}, "before": _MAP, "after": _MAP},
     {
@@ -49,6 +56,7 @@ _VERDICT = _result(
         "basis": _TEXT,
         "reason": {"type": "string", "enum": [*REASONS]},
         "checked": {"type": "string", "enum": ["postcondition", "typed_text", "reacted"]},
+        "changes": _list(_CHANGE, "what changed on the screen, the most telling first"),
         "decided_ms": {"type": "integer"},
     },
 )
@@ -57,7 +65,9 @@ _VALUES = _result({"values": _MAP, "undefined": _MAP})
 
 CONTRACTS = {
     "look": Contract(
-        "Shows the screen, once it is still. With `text` it lists every label and its rectangle. "
+        "Shows the screen, once it is still. With `outline` it gives the controls, their states and the "
+        "texts in place of the picture: one line for each row, after its y. @x is the x of what has no "
+        "name, and ? is what cannot be read. With `text` it lists every label and its rectangle. "
         'The view "marks" numbers the controls, for the target '
         '{"mark": 3}. The view "grid" letters the cells, for {"cell": "C4"}; with `cell` it enlarges that '
         'one under a finer grid, for {"cell": "C4/B2"}.',
@@ -70,11 +80,14 @@ CONTRACTS = {
                     4, description="[x, y, width, height] to enlarge. Coordinates stay as they were"
                 ),
                 "text": _flag("also list the text on the screen"),
+                "outline": _flag("give the elements as lines of text, and no picture"),
+                "picture": _flag("whether to send the picture; true unless there is an outline"),
                 "focus": _flag("first raise the window, if another covers it"),
             },
         ),
         _result(
-            {"size": numbers(2)}, {"marks": _list(_LABEL), "text": _list(_LABEL), "sensors": _list(_TEXT)}
+            {"size": numbers(2)},
+            {"marks": _list(_LABEL), "text": _list(_LABEL), "sensors": _list(_TEXT), "outline": _TEXT},
         ),
     ),
     "find": Contract(
@@ -107,9 +120,10 @@ CONTRACTS = {
         _VALUES,
     ),
     "act": Contract(
-        "Sends actions once, in order, and judges the postcondition `expect`. It returns the verdict and the "
-        "settled picture. Without `expect`, an action that does not verify itself is checked only for "
-        f"a reaction of the screen, or for the typed text.\n{prompts.ACTIONS} "
+        "Sends actions once, in order, and judges the postcondition `expect`. It returns the verdict, what "
+        "changed, and the settled picture. Without `expect`, an action that does not verify itself is "
+        f"checked only for a reaction or for the typed text, and the changes are the answer.\n"
+        f"{prompts.ACTIONS} "
         "After a `look`, a target may be a mark or a cell.\n" + prompts.EXPRESSIONS,
         record(
             {"do": _list(prompts.action_schema())},

@@ -1,19 +1,23 @@
 """What the tools do. A `TercetError` from one is written for the model, so that it can mend its call."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from tercet.agents.outline import outline_of
 from tercet.agents.permissions import check_definition, check_expression
+from tercet.agents.pictures import Viewport
 from tercet.agents.session import MAX_WAIT, Session, actions_from
 from tercet.api import Runtime
+from tercet.core.changes import changes_as_json
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.locator import Locator, checked_keys
+from tercet.core.ports import Window
 from tercet.core.verdict import HandedOff, Verdict, shown
 from tercet.grounding.overlays import with_grid, with_marks
 from tercet.perception.page import Line
@@ -26,7 +30,9 @@ from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
 
 MAX_LISTED = 400  # labels, marks or sensors in one result; more would crowd out the model's context
+MAX_CHANGES = 20  # of one verdict
 MAX_ATTEMPTS = 10
+LOWEST_MENU = 40  # pixels; what is lower is a tooltip
 
 Json = dict[str, Any]
 Seconds = Annotated[float, Field(ge=0, le=MAX_WAIT)]
@@ -44,6 +50,8 @@ class Look(Form):
     zoom: tuple[float, float, float, float] | None = None
     text: bool = False
     focus: bool = False
+    outline: bool = False
+    picture: bool | None = None
 
 
 class Find(LocatorForm):
@@ -132,7 +140,26 @@ class Tools:
         if given.text:
             fields["text"] = [{"text": label.text, "rect": list(label.rect)} for label in labels[:MAX_LISTED]]
             what += f" Only {MAX_LISTED} labels are listed; zoom in for others." * (len(labels) > MAX_LISTED)
-        return Answer({"summary": f"{what} {note}".strip(), **fields}, picture)
+        if given.outline:
+            fields["outline"] = self._outline(runtime, viewport, given.zoom)
+        pictured = not given.outline if given.picture is None else given.picture
+        return Answer({"summary": f"{what} {note}".strip(), **fields}, picture if pictured else None)
+
+    def _outline(self, runtime: Runtime, viewport: Viewport, zoom: Sequence[float] | None) -> str:
+        """Of the open menu or the topmost dialog, if there is one, since input goes there."""
+        found: Listing = runtime._call(calls.Find(Locator()))
+        layout, reading = runtime._engine.context.view.layout, runtime._secrets.reading
+        area, head = (
+            zoom and Rect(*map(round, zoom)),
+            [f"window {reading(layout.title)!r}"] * bool(layout.title),
+        )
+        if not area and (top := next((each for each in reversed(layout.own) if _is_input(each)), None)):
+            area = top.rect and viewport.from_frame(top.rect)
+            what = f"dialog {reading(top.title)!r}" if top in layout.dialogs else "menu"
+            head.append(f"{what} at {area}; zoom lists what lies behind it")
+        elements = [each.mapped(viewport.inward.inverse()) for each in found.elements]
+        inside = [each for each in elements if not area or Rect(*area).contains(each.center)]
+        return "\n".join([*head, outline_of(inside, reading)])
 
     def _find(self, runtime: Runtime, given: Find) -> Answer:
         viewport, reading = self._session.viewport(runtime), runtime._secrets.reading
@@ -247,6 +274,7 @@ class Tools:
             **{key: getattr(verdict, key) for key in ("cause", "basis", "reason") if hasattr(verdict, key)},
             "before": {words(name): value for name, value in verdict.before.items()},
             "after": {words(name): value for name, value in verdict.after.items()},
+            "changes": changes_as_json(self._session.changes(runtime, verdict)[:MAX_CHANGES]),
             "decided_ms": round(verdict.decided_after * 1000),
         }
 
@@ -258,6 +286,10 @@ class Tools:
         except TercetError as error:  # the action has closed the window; the verdict still stands
             picture, note = None, f"Now {error}."
         return Answer(fields | {"summary": f"{fields['summary']} {note}".strip()}, picture)
+
+
+def _is_input(window: Window) -> bool:
+    return window.rect is not None and window.rect.height >= LOWEST_MENU
 
 
 _TOOLS: dict[str, tuple[type[Form], Callable[[Tools, Runtime, Any], Answer]]] = {

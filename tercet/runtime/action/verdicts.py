@@ -9,12 +9,14 @@ from tercet.core.verdict import Confirmed, Reason, Undetermined, Verdict
 from tercet.runtime.action.targeting import rate_route
 from tercet.runtime.action.verification import Verification
 from tercet.sensors.view import View
+from tercet.verification.changes import LiveChanges, Observed
 
 
 def common_fields(verification: Verification) -> dict[str, Any]:
     """What a verdict of any outcome says, as of now."""
     context, watch, seen = verification.context, verification.watch, verification.decisive
     sent = context.now if watch.judge.sent is None else watch.judge.sent
+    view = seen.view if seen else context.view
 
     return {
         "expect": verification.postcondition.expect.text,
@@ -31,7 +33,8 @@ def common_fields(verification: Verification) -> dict[str, Any]:
         "disturbed_by": tuple(watch.disturbed_by),
         "warnings": (*watch.warnings, *dict.fromkeys(seen.view.notes if seen else ())),
         "frame_before": picture_of(watch.before),
-        "frame_after": picture_of(seen.view if seen else context.view),
+        "frame_after": picture_of(view),
+        "change_source": LiveChanges(Observed.by(watch, view), context.secrets, context.recorded_changes),
     }
 
 

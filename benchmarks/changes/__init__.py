@@ -1,0 +1,1 @@
+"""Measures `verdict.changes` through the live `act`, on third-party programs."""

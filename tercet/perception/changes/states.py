@@ -1,0 +1,112 @@
+"""The controls that are in both pictures, and how their states and their values differ."""
+
+from collections.abc import Callable, Iterator
+
+import cv2
+
+from tercet.core.changes import Change
+from tercet.core.elements import TOGGLES
+from tercet.core.geometry import Rect
+from tercet.core.images import Image
+from tercet.perception.changes.scenes import Difference, touches
+from tercet.perception.controls import Control
+from tercet.perception.elements import Elements
+from tercet.perception.labels import TEXT_AREA
+
+SAME_BOX = 0.6  # the share of the larger of two boxes that they have in common, if they are one control
+HIGHLIGHT = 24.0  # levels of 255: a selection changes a row's mean colour by more, and hover by less
+TICK = 36.0  # levels of 255: a tick changes its box's mean colour by more, and a ring or hover by less
+FADED = 2.0  # levels of 255: the least by which greying out changes a control's mean colour
+FIELDS = ("textbox", "combobox")
+WORDS = {
+    "checked": ("unchecked", "checked"),
+    "selected": ("unselected", "selected"),
+    "enabled": ("disabled", "enabled"),
+    "focused": ("unfocused", "focused"),
+}
+
+
+def paired_controls(
+    before: Elements, after: Elements, wanted: Callable[[Rect], bool]
+) -> list[tuple[Control | None, Control]]:
+    """Each wanted control of the later picture, with the one of its role that stood in its place."""
+
+    def twin(new: Control) -> Control | None:
+        for old in before.page.controls:
+            shared = old.rect.overlap(new.rect)
+            if shared and old.role == new.role and shared.area > SAME_BOX * max(old.rect.area, new.rect.area):
+                return old
+        return None
+
+    return [(twin(each), each) for each in after.page.controls if wanted(each.rect)]
+
+
+def is_field(control: Control) -> bool:
+    """An input of one line. A text area is compared line by line, as other text is."""
+    return control.role in FIELDS and control.rect.height <= TEXT_AREA
+
+
+def value_of(elements: Elements, control: Control) -> str:
+    """What a field holds. Where that is in doubt, it is the likeliest reading."""
+    text = elements.of_control(control).text
+    own = [each for each in elements.page.labels if each.control is control]
+    once = [each for at, each in enumerate(own) if not touches(each.rect, (one.rect for one in own[:at]))]
+    likeliest = " ".join(each.text for each in once)
+    if text == "":  # what is left is a placeholder, unless it is a number
+        return likeliest if likeliest.isdecimal() else ""
+    return likeliest if text is None or once != own else text
+
+
+def state_changes(
+    before: Elements, after: Elements, old: Control | None, new: Control, difference: Difference
+) -> Iterator[Change]:
+    """A state counts only if the pixels bear it out, since the networks also waver over a highlight."""
+    name, was = _name(after, new), old and _name(before, old)
+    shift = _colour_shift(before.page.image, after.page.image, new.rect)
+
+    def change(state: str, now: bool) -> Change:
+        return Change("state", WORDS[state][not now], WORDS[state][now], new.rect, name)
+
+    if new.role == "item":  # which may have an outline only while it is selected
+        same = any(each.text == name for each in before.page.labels_in(new.rect))
+        if new.selected and not (old and old.selected) and same and shift >= HIGHLIGHT:
+            yield change("selected", True)
+    if old is None or (name and was and name != was):
+        return
+    hovered, drawn = difference.is_hovered(new.rect), difference.is_drawn(new.rect)
+    if new.checked != old.checked:
+        sure = None not in (old.checked, new.checked)
+        ticked = new.role in TOGGLES and (sure or drawn or shift >= TICK)
+        if ticked or (sure and (not hovered or shift >= HIGHLIGHT)):
+            yield change("checked", not old.checked if new.checked is None else new.checked)
+    if new.selected and not old.selected and new.role == "tab" and (old.selected is False or drawn):
+        yield change("selected", True)
+    if new.selected and old.selected is False and new.role == "menuitem" and not hovered:
+        yield change("selected", True)
+    if new.focused and not old.focused and is_field(new):
+        yield change("focused", True)
+    enabled = before.of_control(old).enabled, after.of_control(new).enabled
+    if enabled in ((False, True), (True, False)) and shift >= FADED:
+        yield change("enabled", bool(enabled[1]))
+
+
+def repainted_toggles(before: Elements, after: Elements, difference: Difference) -> list[Rect]:
+    """Check boxes in which far more has changed than hover does, whether or not their state can be told."""
+    boxes = {each.rect for one in (before, after) for each in one.page.controls if each.role in TOGGLES}
+    images = before.page.image, after.page.image
+    return sorted(
+        rect for rect in boxes if difference.is_touched(rect) and _colour_shift(*images, rect) >= TICK
+    )
+
+
+def _name(elements: Elements, control: Control) -> str | None:
+    if control.role == "item":
+        labels = sorted(elements.page.labels_in(control.rect), key=lambda each: each.rect.x)
+        return next((each.text for each in labels if any(map(str.isalnum, each.text))), None)
+    element = elements.of_control(control)
+    return element.label if control.role in FIELDS else element.label or element.text
+
+
+def _colour_shift(before: Image, after: Image, rect: Rect) -> float:
+    old, new = before[rect.slices], after[rect.slices]
+    return max(cv2.mean(cv2.absdiff(old, new))[:3]) if old.shape == new.shape else 0.0

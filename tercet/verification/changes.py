@@ -1,0 +1,169 @@
+"""A verdict's changes. All that they need is noted at the verdict, and read only when someone asks."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from tercet.core.actions import Action, Move, Press, Scroll, Type
+from tercet.core.changes import NOT_KEPT, Change
+from tercet.core.frame import TILE, Frame
+from tercet.core.geometry import Point, Rect
+from tercet.core.ports import Layout
+from tercet.core.receipt import Receipt
+from tercet.core.secrets import Secrets
+from tercet.core.stand_ins import is_replaced
+from tercet.core.verdict import Judged
+from tercet.perception.changes import Difference, Scene, compare
+from tercet.perception.elements import ElementReader
+from tercet.perception.messages import first_message, is_sentence
+from tercet.perception.page import PageReader
+from tercet.perception.recogniser import Recogniser
+from tercet.sensors.view import View
+from tercet.verification.background import Background
+from tercet.verification.watch import Watch
+
+PAGING_KEYS = frozenset({"pageup", "pagedown", "home", "end", "up", "down"})
+IN_A_FIELD = ("changed", "appeared", "vanished", "moved", "redrawn")
+FIELD_REACH = 16  # pixels above and below the point at which a field was pressed
+
+_reading = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    """The screen before an action and at its verdict."""
+
+    before: Frame | None
+    after: Frame | None
+    layouts: tuple[Layout, Layout]
+    background: Background
+    hovered: Frame | None = None  # with the pointer at rest on its target
+    pointer: Point | None = None  # where it was before
+
+    @classmethod
+    def by(cls, watch: Watch, view: View) -> "Observed":
+        """As of this view. It copies no picture, so it is cheap enough for the tick."""
+        tracker, before = watch.tracker, watch.before
+        hovered = None if watch.hovered_at is None else tracker.before
+        layouts = before.layout, view.layout
+        return cls(before.frame, view.frame, layouts, tracker.background(), hovered, tracker.pointer_before)
+
+    def changes(self, actions: Sequence[Action]) -> tuple[Change, ...]:
+        """With their texts as they are on the screen, secrets included."""
+        frames = [None if each is None or each.blank else each for each in (self.before, self.after)]
+        with _reading:
+            before, after = (_reader().of(each.image) if each else None for each in frames)
+            scenes = Scene(before, self.layouts[0]), Scene(after, self.layouts[1])
+            changes = compare(*scenes, self._difference(actions))
+        blanked = self.before and self.after and self.before.blank != self.after.blank
+        return (
+            (*changes, Change("redrawn", None, None, self.after.rect)) if self.after and blanked else changes
+        )
+
+    def _difference(self, actions: Sequence[Action]) -> Difference:
+        background = self.background
+        pointers = tuple(filter(None, (self.pointer, background.pointer and background.pointer.centre)))
+        scrolling = any(
+            isinstance(each, Scroll) or (isinstance(each, Press) and each.keys[-1] in PAGING_KEYS)
+            for each in actions
+        )
+        hovering = bool(actions) and all(isinstance(each, Move) for each in actions)
+        if self.before is None or self.after is None:
+            return Difference((), (), pointers)
+        patches = background.patches(self.before, self.after)
+        drawn = [each.rect for each in patches if not each.cosmetic]
+        if self.hovered is not None:  # what differs from that frame too is no hover, and the rest is
+            since = background.patches(self.hovered, self.after, hovered=True)
+            patches = [each for each in patches if any(each.rect.overlap(other.rect) for other in since)]
+            real = [each.rect for each in since if not each.cosmetic]
+            drawn = [each.rect for each in patches if any(map(each.rect.overlap, real))]
+        tinted = tuple(each.rect for each in patches if each.rect not in drawn)
+        return Difference(tuple(drawn), tinted, pointers, scrolling, hovering)
+
+    def outline(self) -> tuple[Change, ...]:
+        """What can be said without a look at the pixels: the box of the tiles that were drawn on."""
+        before, after = self.before, self.after
+        if before is None or after is None or before.size != after.size:
+            return unknown_changes()
+        box = Rect(
+            *(side * TILE for side in cv2.boundingRect((before.stamps != after.stamps).view(np.uint8)))
+        )
+        return unknown_changes(box.overlap(after.rect)) if box.area else ()
+
+
+def unknown_changes(rect: Rect | None = None) -> tuple[Change, ...]:
+    """An empty tuple would say that nothing happened."""
+    return (Change("redrawn", None, None, rect or Rect(0, 0, 0, 0), NOT_KEPT),)
+
+
+@cache
+def _reader() -> ElementReader:
+    """One for the process, apart from any runtime's, so that asking never delays a tick or a locator."""
+    return ElementReader(PageReader(Recogniser(None)))
+
+
+class LiveChanges:
+    """The source of one verdict's changes. `recorded` finds them again once the frames are given up."""
+
+    def __init__(
+        self,
+        observed: Observed | None,
+        secrets: Secrets,
+        recorded: Callable[[Judged], tuple[Change, ...]] | None = None,
+    ) -> None:
+        self._observed, self._secrets, self._recorded = observed, secrets, recorded
+        self._found: tuple[Change, ...] | None = None
+
+    def changes(self, verdict: Judged) -> tuple[Change, ...]:
+        if self._found is None:
+            if (observed := self._observed) is not None:
+                self._found, self._observed = observed.changes(verdict.actions), None
+            elif self._found is None and self._recorded is not None:
+                self._found = self._recorded(verdict)
+        return without_secrets(self._found or (), secret_inputs(verdict), self._secrets)
+
+    def without_frames(self) -> "LiveChanges":
+        observed = self._observed
+        if observed is None:
+            return self
+        light = LiveChanges(None, self._secrets, self._recorded)
+        light._found = None if self._recorded else observed.outline()
+        return light
+
+
+def without_secrets(
+    changes: Sequence[Change], typed: Sequence[Receipt], secrets: Secrets
+) -> tuple[Change, ...]:
+    """Leaves out the fields that took a secret, now (`typed`) or earlier, and scrubs all other texts."""
+    pairs = ((each, each.with_texts(secrets.reading)) for each in changes if not may_show(each, typed))
+    return tuple(
+        clean
+        for each, clean in pairs
+        if each.kind != "changed" or (clean.before, clean.after) == (each.before, each.after)
+    )
+
+
+def secret_inputs(verdict: Judged) -> list[Receipt]:
+    return [
+        each
+        for each in verdict.receipts
+        if isinstance(each.action, Type) and (each.action.secret or is_replaced(each.action.text))
+    ]
+
+
+def may_show(change: Change, typed: Sequence[Receipt]) -> bool:
+    """Whether it may be a secret that was just typed, however it was read. That may have gone anywhere."""
+    if not typed or change.kind not in IN_A_FIELD:
+        return False
+    points, rect, text = [each.aimed for each in typed], change.rect.grown(FIELD_REACH), change.text or ""
+    if any(point is not None and rect.y <= point.y < rect.bottom for point in points):
+        return True
+    return None in points and not (change.kind == "appeared" and (is_sentence(text) or _is_message(text)))
+
+
+def _is_message(text: str) -> bool:
+    return " " in text and first_message([text]) is not None
