@@ -17,23 +17,25 @@ def check_expression(program: Program, text: str) -> None:
             )
 
 
-def check_definition(program: Program, name: str, text: str | None) -> None:
-    """Nor may it redefine a sensor that gives a path, a query or another argument to such a call."""
+def check_definition(program: Program, name: str, text: str | None, requires: str | None) -> None:
+    """Nor may it redefine a sensor that gives a path, a query or another argument to such a call.
+
+    The same goes for one that the runtime `requires`, which is a guard.
+    """
     if text and text.strip():
         check_expression(program, text)
     trees: dict[str, list[Node]] = {}
     for defined, tree in program.trees.items():
         trees.setdefault(defined.casefold(), []).append(tree)
     unread = [call for tree in program.trees.values() for call in _sampled_calls(program, tree)]
+    unread += [parse_expression(Source(requires))] if requires else []
     arguments: set[str] = set()
     while unread:
         names = {node.value.casefold() for node in unread.pop().walk() if node.kind == "name"} - arguments
         arguments |= names
         unread += [tree for each in names for tree in trees.get(each, ())]
     if name.casefold() in arguments:
-        raise TercetError(
-            f"the sensor {name!r} decides which of the user's data is read, so it cannot change"
-        )
+        raise TercetError(f"the sensor {name!r} guards the user's data or actions, so it cannot change")
 
 
 def _sampled_calls(program: Program, tree: Node) -> list[Node]:

@@ -24,6 +24,7 @@ class _CancellableCalls:
 
     def __init__(self, loop: Ticker) -> None:
         self.pace, self.wait, self.close = loop.pace, loop.wait, loop.close
+        self.ticks_by_itself = loop.ticks_by_itself
         self._loop = loop
         self._lock = threading.Lock()
         self._cancelled = False
@@ -114,12 +115,15 @@ class AsyncRuntime:
         self._runtime, self._close = runtime, close
 
     act = awaitable(Verbs.act)
+    start = awaitable(Verbs.start)
+    send = awaitable(Verbs.send)
     expecting = _enterable(Verbs.expecting)
     wait = awaitable(Verbs.wait)
     settle = awaitable(Verbs.settle)
     read = awaitable(Verbs.read)
     find = awaitable(Verbs.find)
     table = awaitable(Verbs.table)
+    cells = awaitable(Verbs.cells)
     define = awaitable(Verbs.define)
     focus = awaitable(Verbs.focus)
     frame = awaitable(Verbs.frame)

@@ -43,7 +43,11 @@ class Runtime(Verbs):
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self.close()
+        try:
+            for future in list(self._started) if kind is None else ():
+                future.exception()  # so that it has its verdict after the block
+        finally:
+            self.close()
 
     async def __aenter__(self) -> Self:
         return self

@@ -3,10 +3,12 @@
 import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self, cast
 
+from tercet.api.futures import VerdictFuture
 from tercet.blame.histogram import Histogram
 from tercet.core import forks
 from tercet.core.actions import Action
@@ -14,9 +16,10 @@ from tercet.core.elements import Element
 from tercet.core.errors import TercetError
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect, Size
-from tercet.core.images import Image
-from tercet.core.locator import Locator, checked_keys
+from tercet.core.images import MAX_SIDE, Image
+from tercet.core.locator import Area, Locator, checked_area, checked_areas, checked_keys
 from tercet.core.own_postconditions import postcondition_of
+from tercet.core.receipt import Receipt
 from tercet.core.times import Times
 from tercet.core.verbs import Inner
 from tercet.core.verdict import Result, Verdict
@@ -25,9 +28,10 @@ from tercet.reflex import callbacks
 from tercet.reflex.dispatcher import EventDispatcher
 from tercet.reflex.loop import Pace, Ticker
 from tercet.runtime import calls
+from tercet.runtime.boards import cells_of
 from tercet.runtime.engine import Engine, takes_turns
 from tercet.runtime.plan.planfile import Places, PlanFile, load_plan
-from tercet.runtime.plan.steps import PlanCompiler, check_action
+from tercet.runtime.plan.steps import PlanCompiler, check_action, check_areas
 from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.runtime.plan.texts import secrets_of
 from tercet.sensors.finding import check_locator
@@ -35,6 +39,8 @@ from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program, plain
 from tercet.sensors.syntax import Source
 from tercet.sensors.values import Params
+
+Areas = Sequence[Sequence[float] | Inner] | Sequence[float] | Inner | None  # rectangles and locators, or one
 
 
 class Check:
@@ -62,6 +68,7 @@ class Verbs:
         dispatcher: EventDispatcher | None,
     ) -> None:
         self._loop, self._engine, self._flushes, self._window = loop, engine, flushes, window
+        self._started: set[Future[Verdict]] = set()  # that have no verdict yet
         self._own_loop = loop  # `_through` replaces only `_loop`
         self._around_call = nullcontext if dispatcher is None else dispatcher.around_call
         self._settings, self._secrets = engine.context.settings, engine.context.secrets
@@ -72,7 +79,9 @@ class Verbs:
         expect: str | None = None,
         params: Params | None = None,
         *,
+        requires: str | None = None,
         fails_if: str | None = None,
+        ignore: Areas = None,
         name: str | None = None,
         scene: str | None = None,
         hold: float | None = None,
@@ -84,17 +93,58 @@ class Verbs:
 
         `fill`, `select`, `check` and `uncheck` need none: their control must then hold what they set.
         """
-        actions = tuple(action) if isinstance(action, list | tuple) else (action,)
-        if not actions or not all(isinstance(each, Action) for each in actions):
-            raise TercetError('act takes an action such as tercet.press("enter"), or a list of them')
-        with self._hiding(actions):
-            for each in actions:
-                check_action(each, self._program, self._settings.guards)
-            expect = postcondition_of(actions) if expect is None else expect
-        expectation = self._expectation(
-            expect, params, Times(hold, quiet, respond, timeout), fails_if, name, scene
-        )
+        actions, times = self._actions(action), Times(hold, quiet, respond, timeout)
+        expect = self._or_their_own(expect, actions)
+        expectation = self._expectation(expect, params, times, fails_if, name, ignore, scene, requires)
         return self._call(calls.Act(actions, expectation))  # type: ignore[no-any-return]
+
+    def start(
+        self,
+        action: Action | Sequence[Action],
+        expect: str | None = None,
+        params: Params | None = None,
+        *,
+        requires: str | None = None,
+        fails_if: str | None = None,
+        ignore: Areas = None,
+        name: str | None = None,
+        scene: str | None = None,
+        hold: float | None = None,
+        quiet: float | None = None,
+        respond: float | None = None,
+        timeout: float | None = None,
+    ) -> Future[Verdict]:
+        """As `act`, but returns a future of the verdict as soon as the input is out, so verdicts overlap.
+
+        One change never confirms two of them. Where it could be either's, both are undetermined.
+        """
+        actions, times = self._actions(action), Times(hold, quiet, respond, timeout)
+        expect = self._or_their_own(expect, actions)
+        expectation = self._expectation(expect, params, times, fails_if, name, ignore, scene, requires)
+        call = calls.Start(actions, expectation)
+        self._check_turn(call)
+        with self._secrets.hiding():
+            number, started = self._own_loop.submit(call)
+        try:
+            self._call(calls.Turn())
+        except BaseException:
+            with suppress(TercetError):
+                self._own_loop.wait(self._own_loop.submit(calls.Cancel(number))[1])
+            raise
+        if started.done():
+            started.result()  # an error from before anything was sent is raised here
+        future = VerdictFuture(self._own_loop, started, self._flushes)
+        self._started.add(future)
+        future.add_done_callback(self._started.discard)
+        return future
+
+    def send(
+        self, action: Action | Sequence[Action], params: Params | None = None, *, requires: str | None = None
+    ) -> tuple[Receipt, ...]:
+        """Sends through the guards and the recording, with no verdict. See each receipt's `refused`."""
+        actions = self._actions(action)
+        self._check_conditions([requires], params)
+        return self._call(calls.Send(actions, requires, dict(params or {})))  # type: ignore[no-any-return]
 
     @contextmanager
     def expecting(
@@ -104,6 +154,7 @@ class Verbs:
         params: Params | None = None,
         *,
         fails_if: str | None = None,
+        ignore: Areas = None,
         name: str | None = None,
         hold: float | None = None,
         quiet: float | None = None,
@@ -113,7 +164,7 @@ class Verbs:
         """Judges input that other code sends inside the block. `action` only describes it, for blame."""
         with self._hiding(action):
             times = Times(hold, quiet, respond, timeout)
-            expectation = self._expectation(expect, params, times, fails_if, name)
+            expectation = self._expectation(expect, params, times, fails_if, name, ignore)
         check = Check()
         self._call(calls.Begin(action, expectation))
         try:
@@ -130,6 +181,7 @@ class Verbs:
         params: Params | None = None,
         *,
         fails_if: str | None = None,
+        ignore: Areas = None,
         name: str | None = None,
         hold: float | None = None,
         quiet: float | None = None,
@@ -137,12 +189,17 @@ class Verbs:
         timeout: float | None = None,
     ) -> Verdict:
         """Confirmed once `expect` holds, also if it does already; refuted if still false at `timeout`."""
-        expectation = self._expectation(expect, params, Times(hold, quiet, respond, timeout), fails_if, name)
+        expectation = self._expectation(
+            expect, params, Times(hold, quiet, respond, timeout), fails_if, name, ignore
+        )
         return self._call(calls.Act((), expectation))  # type: ignore[no-any-return]
 
-    def settle(self, *, quiet: float | None = None, timeout: float | None = None) -> Verdict:
+    def settle(
+        self, *, ignore: Areas = None, quiet: float | None = None, timeout: float | None = None
+    ) -> Verdict:
         """Confirmed once nothing new has moved for `quiet` and nothing is loading; else undetermined."""
-        return self._call(calls.Settle(Times(quiet=quiet, timeout=timeout)))  # type: ignore[no-any-return]
+        call = calls.Settle(Times(quiet=quiet, timeout=timeout), self._areas(ignore))
+        return self._call(call)  # type: ignore[no-any-return]
 
     def read(self, expression: str | Sequence[str], params: Params | None = None) -> Any:
         """The value of an expression now; None if it is undefined. A list gives a tuple, from one frame."""
@@ -175,6 +232,33 @@ class Verbs:
             check_locator(place, self._program.instruments)
         return self._call(calls.ReadTable(place.within))  # type: ignore[no-any-return]
 
+    def cells(
+        self,
+        rect: Sequence[float] | Inner,
+        rows: int,
+        columns: int,
+        expression: str,
+        params: Params | None = None,
+    ) -> list[list[Any]]:
+        """The expression's value in each cell of a board, row by row, all from one frame.
+
+        In it, `here` is the cell's rectangle. A value that is undefined is None.
+        """
+        with self._hiding():
+            board = checked_area(rect, "rect")
+            check_areas([board], self._program)
+            # Compiling for many cells is too slow for the tick, but a locator's match is not known yet.
+            cells = cells_of(
+                board if isinstance(board, Rect) else Rect(0, 0, MAX_SIDE, MAX_SIDE), rows, columns
+            )
+            self._program.in_cells(expression, cells if isinstance(board, Rect) else cells[:1])[0].check(
+                params or {}
+            )
+        return cast(
+            "list[list[Any]]",
+            self._call(calls.ReadCells(board, rows, columns, expression, dict(params or {}))),
+        )
+
     @property
     def sensors(self) -> str:
         """The text of the sensors."""
@@ -191,6 +275,8 @@ class Verbs:
         instruments = Instruments(ours.atlas, ours.workers, ours.readers)
         with self._hiding():
             program = Program(Source(sensors, "<sensors>"), instruments, self.size, self._program.functions)
+            if self._settings.requires is not None:
+                program.condition(self._settings.requires)
         if program.size != self.size:
             raise TercetError("the size cannot be declared once a runtime is attached")
         self._call(calls.Define(program))
@@ -293,12 +379,39 @@ class Verbs:
         times: Times,
         fails_if: str | None,
         name: str | None,
+        ignore: Areas,
         scene: str | None = None,
+        requires: str | None = None,
     ) -> calls.Expectation:
         with self._hiding():
-            for text in (expect,) if fails_if is None else (expect, fails_if):
-                self._program.condition(text).check(params or {})
-        return calls.Expectation(expect, dict(params or {}), times, fails_if, name, scene)
+            self._program.condition(expect).check(params or {})
+        self._check_conditions([fails_if, requires], params)
+        given = dict(params or {})
+        return calls.Expectation(expect, given, times, fails_if, name, scene, requires, self._areas(ignore))
+
+    def _check_conditions(self, texts: Sequence[str | None], params: Params | None) -> None:
+        with self._hiding():
+            for text in texts:
+                if text is not None:
+                    self._program.condition(text).check(params or {})
+
+    def _actions(self, action: Action | Sequence[Action]) -> tuple[Action, ...]:
+        actions = tuple(action) if isinstance(action, list | tuple) else (action,)
+        if not actions or not all(isinstance(each, Action) for each in actions):
+            raise TercetError('act takes an action such as tercet.press("enter"), or a list of them')
+        with self._hiding(actions):
+            for each in actions:
+                check_action(each, self._program, self._settings.guards)
+        return actions
+
+    def _or_their_own(self, expect: str | None, actions: tuple[Action, ...]) -> str:
+        with self._hiding():
+            return postcondition_of(actions) if expect is None else expect
+
+    def _areas(self, ignore: Areas) -> tuple[Area, ...] | None:
+        with self._hiding():
+            check_areas(areas := checked_areas(ignore), self._program)
+        return areas or None
 
     def _look(self, marks: bool = False) -> tuple[Frame, tuple[Rect, ...]]:
         frame, found = self._call(calls.Look(marks))
@@ -314,12 +427,15 @@ class Verbs:
         twin._loop = loop
         return twin
 
-    def _call(self, call: calls.Call) -> Any:
+    def _check_turn(self, call: calls.Call) -> None:
         if takes_turns(call) and callbacks.role(self._own_loop) == "recovery":
             raise TercetError(
                 "a recovery callback cannot send input or define sensors, since the step that called it "
                 "holds the turn until it returns; return the actions or subgoals instead"
             )
+
+    def _call(self, call: calls.Call) -> Any:
+        self._check_turn(call)
         with self._around_call(), self._secrets.hiding():
             number, future = self._loop.submit(call)
             try:

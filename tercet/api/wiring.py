@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tercet.api.runtime import Runtime
+from tercet.api.verbs import Areas
 from tercet.core.errors import TercetError
 from tercet.core.events import Event
 from tercet.core.guards import Guards
+from tercet.core.locator import checked_areas
 from tercet.core.ports import Clock, Hands, Ports, Screen, Windows, Workers
 from tercet.core.samples import FUNCTION_TIMEOUT
 from tercet.core.secrets import Secrets
@@ -26,6 +28,7 @@ from tercet.reflex.polling import Poller
 from tercet.reflex.threads import RealClock, ThreadWorkers
 from tercet.runtime.engine import Engine
 from tercet.runtime.interpreter.once import OnceKeys
+from tercet.runtime.plan.steps import check_areas
 from tercet.runtime.plan.subgoal import validated
 from tercet.runtime.recovery import Counsel, Recovery
 from tercet.runtime.settings import Settings
@@ -68,6 +71,8 @@ def attach(
     quiet: float | None = None,
     respond: float | None = None,
     timeout: float | None = None,
+    requires: str | None = None,
+    ignore: Areas = None,
     guards: Guards | None = None,
     recovery: Recovery | None = None,
     model: Counsel | None = None,
@@ -85,7 +90,8 @@ def attach(
     `window` is a part of a title, or a class; it has `wait` seconds to open. Without it the frame is the
     whole screen. `sensors` is a sensor file's text or path. Expressions may call the `functions`, each of
     which has `function_timeout` seconds to answer.
-    `hold`, `quiet`, `respond` and `timeout` are the judge's times in seconds.
+    `hold`, `quiet`, `respond` and `timeout` are the judge's times in seconds. `requires` must be true before
+    every action, and the rectangles and locators in `ignore` are left out of settling and `reacted`.
     `faults` are written as in a plan's world. `model` is a `tercet.agents.Seat`.
     `record` is a folder for the run's recording, or a file name that ends in .tercet; `quota` is the most
     bytes for it. The rectangles in `mask` are painted black before anything senses or stores them.
@@ -118,8 +124,13 @@ def attach(
         dry_run=dry_run,
         seed=seed,
         function_timeout=function_timeout,
+        requires=requires,
+        ignore=checked_areas(ignore),
         foreign_hands=hands is not None and ports is None,
     )
+    check_areas(settings.ignore, program)
+    if requires is not None:
+        program.condition(requires).check({})
     masks = Masks(mask, program.size)
     venue = {"window": window, "world": world and {"name": world, "seed": seed, "faults": faults}}
     order = None if record is None else RecordingRequest(record, quota, venue)

@@ -16,6 +16,7 @@ class Send:
     action: Action
     urgent: bool = False  # a reflex's: it goes ahead of an action that is in a hold or between characters
     probe: bool = False  # a move of the pointer by which blame looks for a cause
+    prompt: bool | None = None  # a caller waits only for the receipt, so that brings the next tick forward
 
 
 @dataclass(frozen=True, slots=True)

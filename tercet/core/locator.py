@@ -1,6 +1,7 @@
 """A locator names a thing on the screen by what it is. Targets, `find(...)` and `runtime.find` share it."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from numbers import Real
@@ -15,6 +16,7 @@ WORDS = ("text", "field", "row", "column")
 SIDES = ("right_of", "left_of", "above", "below")
 COLOURS = ("color", "hue", "saturation", "value")
 MAX_WORDS = 500  # characters of a text to look for
+MAX_IGNORED = 256
 MAX_NESTING = 8  # locators in one another
 
 Pair = tuple[float, float]
@@ -89,6 +91,7 @@ class Locator:
 
 
 KEYS = tuple(each.name for each in fields(Locator))
+Area = Rect | Locator
 
 
 def in_words(key: str, value: Any) -> str:
@@ -130,6 +133,24 @@ def checked_keys(given: Mapping[str, Any]) -> dict[str, Any]:
     if "exact" in keys and not keys.keys() & WORDS:
         raise TercetError("exact goes with text, field, row or column")
     return keys
+
+
+def checked_area(given: Any, name: str) -> Area:
+    """A rectangle or a locator, as `within` takes them."""
+    try:
+        area: Area = _checked("within", given)
+    except TercetError as error:
+        raise TercetError(re.sub(r"^within\b", name, str(error))) from None
+    return area
+
+
+def checked_areas(given: Any) -> tuple[Area, ...]:
+    """Those of `ignore`. One alone need not be in a list."""
+    several = isinstance(given, list | tuple) and not any(isinstance(each, Real) for each in given)
+    areas = () if given is None else given if several else (given,)
+    if len(areas) > MAX_IGNORED:
+        raise TercetError(f"ignore takes at most {MAX_IGNORED} rectangles and locators")
+    return tuple(checked_area(each, "ignore") for each in areas)
 
 
 def _checked(key: str, value: Any) -> Any:

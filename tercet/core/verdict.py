@@ -12,7 +12,9 @@ from tercet.core.receipt import Receipt
 Outcome = Literal["confirmed", "refuted", "undetermined"]
 Cause = Literal["grounding", "action", "perception", "plan", "execution", "game"]
 Basis = Literal["evidence", "probe", "recovery", "model", "default"]
-Reason = Literal["unreadable", "unsettled", "loading", "blank", "no_frames", "held_before", "interrupted"]
+Reason = Literal[
+    "unreadable", "unsettled", "loading", "blank", "no_frames", "held_before", "overlapped", "interrupted"
+]
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 CAUSES: tuple[Cause, ...] = get_args(Cause)
@@ -24,6 +26,7 @@ REASONS: Mapping[Reason, str] = {
     "blank": "the frame was blank",
     "no_frames": "there were too few frames",
     "held_before": "it was already true before the action",
+    "overlapped": "another action may have brought it about",
     "interrupted": "the run was interrupted",
 }
 

@@ -14,12 +14,16 @@ from tercet.sensors.program import Program
 
 _CALLS: Mapping[str, type] = {
     "act": calls.Act,
+    "start": calls.Start,
+    "turn": calls.Turn,
+    "send": calls.Send,
     "begin": calls.Begin,
     "end": calls.End,
     "settle": calls.Settle,
     "read": calls.Read,
     "find": calls.Find,
     "table": calls.ReadTable,
+    "cells": calls.ReadCells,
     "look": calls.Look,
     "define": calls.Define,
     "run": calls.Run,

@@ -89,4 +89,6 @@ def _circumstances(verification: Verification) -> Circumstances:
         scaled=verification.scaled,
         expect=postcondition.expect.text if context.secrets else None,
         acted=watch.acted,
+        overlaps=postcondition.overlaps or None,
+        ignore=postcondition.ignore or None,
     )

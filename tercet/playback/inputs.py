@@ -87,7 +87,7 @@ def is_same(sent: Json, recorded: Json) -> bool:
 
 def _same(sent: Any, recorded: Any, key: str = "") -> bool:
     if isinstance(sent, dict) and isinstance(recorded, dict):
-        keys = (sent.keys() | recorded.keys()) - {"number", "urgent", "probe"}
+        keys = (sent.keys() | recorded.keys()) - {"number", "urgent", "probe", "prompt"}
         return all(_same(sent.get(key), recorded.get(key), key) for key in keys)
     if key == "at" and sent and recorded:
         return math.dist(sent, recorded) <= SAME_POINT

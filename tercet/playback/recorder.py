@@ -230,4 +230,6 @@ class Recorded:
 
 
 def _acts(call: calls.Call) -> bool:
-    return isinstance(call, calls.Run | calls.Begin) or (isinstance(call, calls.Act) and bool(call.actions))
+    return isinstance(call, calls.Run | calls.Begin | calls.Start | calls.Send) or (
+        isinstance(call, calls.Act) and bool(call.actions)
+    )

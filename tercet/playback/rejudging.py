@@ -83,7 +83,7 @@ class _Rejudger:
             self._calls = deque(
                 tick
                 for tick, _, given in recording.inputs()
-                if any(call["kind"] in ("act", "settle") for call in given.get("calls", {}).values())
+                if any(call["kind"] in ("act", "start", "settle") for call in given.get("calls", {}).values())
             )
         self._tasks: dict[_Recorded, Task[Verdict | None]] = {}
         self._verdicts: list[tuple[Entry, Verdict]] = []
@@ -130,7 +130,10 @@ class _Rejudger:
         elif expected.kind == "witness":
             self._context.tell(Witness(self._action(expected), command["over"]))
         else:
-            self._context.tell(Send(self._action(expected)))
+            action, verifier = self._action(expected), self._context.verifier
+            if command.get("prompt"):  # of `runtime.send`
+                verifier.input_began(None, action)
+            self._context.tell(Send(action))
 
     def _advance(self, action: _Recorded) -> None:
         try:
@@ -178,6 +181,7 @@ class _Rejudger:
         times = self._variation.times.over(trial.times)
         urgent = any(each.command.get("urgent") for each in action.inputs)
         postcondition = Postcondition(expect, params, times, fails_if, verdict.step, verdict.scene, urgent)
+        postcondition = replace(postcondition, overlaps=bool(trial.overlaps), ignore=trial.ignore or ())
         origin = self._origins[trial.origin_at]
         if self._last_use[trial.origin_at] is action:
             del self._origins[trial.origin_at]

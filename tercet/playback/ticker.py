@@ -22,6 +22,8 @@ from tercet.runtime.context import RunContext
 
 
 class PlaybackTicker:
+    ticks_by_itself = False
+
     def __init__(
         self, player: Player, context: RunContext, decider: Decider, secrets: Mapping[str, str]
     ) -> None:
@@ -84,6 +86,8 @@ class PlaybackTicker:
 
     def _moment_for(self, call: calls.Call) -> float:
         """A call is taken when the recorded agent made it, so that the time between calls passes too."""
+        if isinstance(call, calls.Turn):  # it goes with the call before it
+            return max((time for _, time in self._inbox.values()), default=-math.inf)
         kind = _kind(name_of(call), bool(getattr(call, "actions", True)))
         shot, inputs = self._player.shot, self._player.inputs
         until = inputs[0].time if inputs else math.inf
@@ -98,7 +102,7 @@ class PlaybackTicker:
             if recorded == kind:
                 return time
         beginnings = [time for time in self._beginnings if shot.time <= time <= until] if inputs else []
-        return beginnings[-1] if beginnings and kind in ("act", "begin") else -math.inf
+        return beginnings[-1] if beginnings and kind in ("act", "start", "begin") else -math.inf
 
     def _tick(self) -> None:
         held = not self._player.goes_on

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tercet.core import events
 from tercet.core.actions import Target, targets_of
 from tercet.core.geometry import Point, Rect
+from tercet.core.locator import Area
 from tercet.core.times import Times
 from tercet.core.verdict import ChangeSource, Done, HandedOff, Outcome, Refuted, Verdict
 from tercet.recording.codec import Json, decode, decode_plain_event, decode_verdict
@@ -42,6 +43,8 @@ class Circumstances:
     scaled: bool = False  # rectangles followed the declared size
     expect: str | None = None  # as it was written, if the verdict hides a secret in it
     acted: bool = True  # input was meant to bring it about; a wait has none
+    overlaps: bool | None = None  # later actions did not wait for it
+    ignore: tuple[Area, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,7 @@ class IoDriver:
         self._undelivered: Any = (
             UNCHANGED  # a picture that was grabbed for a tick in which a port then failed
         )
+        self._prompt: set[int] = set()  # the commands whose receipts bring the next tick forward
         self._pings: dict[int, float] = {}
         self._centre: Point | None = None
 
@@ -57,6 +58,12 @@ class IoDriver:
             self._poller.start(command)
         else:
             self._commands.append((number, command))
+
+    def take_prompt(self) -> bool:
+        """Whether a receipt has come that a caller is waiting for."""
+        come = {number for number in self._prompt if self.executor.has_receipt(number)}
+        self._prompt -= come
+        return bool(come)
 
     def take_consults(self) -> list[tuple[int, commands.Consult]]:
         consults, self.consults = self.consults, []
@@ -96,6 +103,7 @@ class IoDriver:
         alarm, monitor.alarm = monitor.alarm, None
         if alarm:
             self.executor.abandon(alarm)
+        self.take_prompt()
         answers, self._answers = {**self.executor.take_receipts(), **self._answers, **replies}, {}
         finished, samples = tuple(self.workers.collect()), self._poller.collect(now)
         return Tick(number, now, picture, layout, calls, answers, finished, alarm, samples)
@@ -118,6 +126,7 @@ class IoDriver:
         answer: Any = None
         match command:
             case commands.Send(action, urgent):
+                self._prompt |= {number} if command.prompt else set()
                 return self.executor.submit(number, action, urgent)
             case commands.Consult():
                 return self.consults.append((number, command))

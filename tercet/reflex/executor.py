@@ -62,6 +62,9 @@ class Executor:
         strokes = strokes_of(action, getattr(self._hands, "command_key", COMMAND_KEY))
         self._deliveries.append(_Delivery(number, Receipt(action, now, now), strokes, urgent))
 
+    def has_receipt(self, number: int) -> bool:
+        return number in self._receipts
+
     def take_receipts(self) -> dict[int, Receipt]:
         """A remote action ends after its round trip. The judge's times start then, also in a replay."""
         for number, (receipt, connection, has_arrived) in list(self._in_flight.items()):

@@ -1,5 +1,6 @@
 """The tick: at a steady rate, gather from the outside, decide, and send what is due."""
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent import futures
@@ -19,6 +20,9 @@ from tercet.reflex.exits import ctrl_c_deferred
 
 SLOW_GRAB = 0.1  # seconds; a Screen this slow is not asked for a picture in the middle of a press
 WAKE = 0.1  # seconds; a waiting caller wakes this often, since on Windows only then does it see Ctrl-C
+# After the receipt of `send` or `start`, a bot's next few calls are each taken this soon.
+FOLLOW_UP = 0.004  # seconds
+FOLLOW_UPS = 4
 HAND_OVER = 0.005  # seconds between a caller's looks at its result while another caller ticks
 
 
@@ -41,6 +45,7 @@ class Ticker(Protocol):
     """What a runtime needs of the loop that ticks for it."""
 
     pace: Pace
+    ticks_by_itself: bool  # else only while a caller waits
 
     def submit(self, call: Any) -> tuple[int, Future[Any]]: ...
 
@@ -65,11 +70,14 @@ class Loop:
         self._turn = threading.RLock()  # held while a caller ticks
         self._paused_after: list[int] = []  # for each callback that holds time still, the last call before it
         self._due = 0.0
+        self._early = math.inf  # when a tick is due before the regular one
+        self._follow_ups = 0
         self._slow = False
         self._interrupted_at = -1  # the tick
         self._thread: threading.Thread | None = None
         forks.own(self)
-        if not self._virtual and not self.thread_bound:
+        self.ticks_by_itself = not self._virtual and not self.thread_bound
+        if self.ticks_by_itself:
             self._thread = threading.Thread(
                 target=self._tick_until, args=[lambda: False], name="tercet-tick", daemon=True
             )
@@ -179,6 +187,8 @@ class Loop:
         results = self._decider.step(tick)
         driver.driving = self._decider.driving
         self._keep_pace(tick.time, driver.now())
+        self._follow_ups = max(0, self._follow_ups - 1) if results else 0
+        self._early = driver.now() + FOLLOW_UP if self._follow_ups else math.inf
         if self.calls.ended is not None:
             return None  # nothing more is sent once the runtime is closed
         try:
@@ -197,14 +207,18 @@ class Loop:
         while self.calls.ended is None:
             stroke = driver.attend()
             pressing = self._slow and driver.executor.held and stroke - driver.now() < 2 * SLOW_GRAB
-            until = stroke if pressing else min(stroke, self._due)
+            if driver.take_prompt() and not self._slow:
+                self._early, self._follow_ups = driver.now(), FOLLOW_UPS + 1
+            due = min(self._due, self._early)
+            until = stroke if pressing else min(stroke, due)
             if driver.now() < until:
                 driver.clock.sleep_until(driver.began + until + 1e-9)
-            if until >= self._due and not pressing:
+            if until >= due and not pressing:
                 return
 
     def _keep_pace(self, began: float, ended: float) -> None:
-        self._due = (self._due if began - self._due < self._period else began) + self._period
+        if self._early >= self._due or began >= self._due:
+            self._due = (self._due if began - self._due < self._period else began) + self._period
         pace = self.pace
         self.pace = Pace(
             pace.ticks + 1, pace.overruns + (ended > self._due), max(pace.longest, ended - began)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from tercet.core.actions import Action
 from tercet.core.events import Cancel as Cancel
 from tercet.core.geometry import Rect
-from tercet.core.locator import Locator
+from tercet.core.locator import Area, Locator
 from tercet.core.times import Times
 from tercet.runtime.plan.subgoal import Plan, Subgoal
 from tercet.sensors.program import Program
@@ -22,6 +22,8 @@ class Expectation:
     fails_if: str | None = None
     name: str | None = None
     scene: str | None = None
+    requires: str | None = None
+    ignore: tuple[Area, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,26 @@ class Act:
 
     actions: tuple[Action, ...]
     expectation: Expectation
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """As `Act`, but it gives up its turn once its input is out."""
+
+    actions: tuple[Action, ...]
+    expectation: Expectation
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Ends when every earlier call has sent its input."""
+
+
+@dataclass(frozen=True, slots=True)
+class Send:
+    actions: tuple[Action, ...]
+    requires: str | None = None
+    params: Params = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +73,7 @@ class End:
 @dataclass(frozen=True, slots=True)
 class Settle:
     times: Times
+    ignore: tuple[Area, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +91,15 @@ class Find:
 @dataclass(frozen=True, slots=True)
 class ReadTable:
     within: Rect | Locator | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadCells:
+    board: Area
+    rows: int
+    columns: int
+    expression: str
+    params: Params
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,5 +134,21 @@ class Resume:
 
 
 Call = (
-    Act | Begin | End | Settle | Read | Find | ReadTable | Look | Define | Run | AddReflex | Cancel | Resume
+    Act
+    | Start
+    | Turn
+    | Send
+    | Begin
+    | End
+    | Settle
+    | Read
+    | Find
+    | ReadTable
+    | ReadCells
+    | Look
+    | Define
+    | Run
+    | AddReflex
+    | Cancel
+    | Resume
 )

@@ -47,6 +47,8 @@ class RunContext:
         self.verifier = Verifier(program, settings.max_gap, self.sampler)
         self.windows = WindowSelection(self.verifier, self.tell)
         self.memory = Memory(settings.seed, arbiter or Arbiter())
+        # What every action requires: the runtime's own first, and then that of a plan while it runs.
+        self.preconditions: list[tuple[Expression, Params]] = []
         self.commands = 0  # how many have been given
         self.recorded_changes: Callable[[Judged], tuple[Change, ...]] | None = None  # if the run is recorded
         self._ask = ask

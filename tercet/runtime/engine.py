@@ -10,9 +10,10 @@ from typing import Any
 
 from tercet.blame.tally import Tally
 from tercet.core import events
-from tercet.core.actions import HIDDEN, Key, Pointer
+from tercet.core.actions import HIDDEN, Action, Key, Pointer
 from tercet.core.commands import Ask, Guard, Release, Reply
 from tercet.core.errors import StoppedError, TercetError
+from tercet.core.receipt import Receipt
 from tercet.core.secrets import Secrets
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
@@ -22,11 +23,13 @@ from tercet.runtime.action.attempt import (
     expect_foreign_input,
     refocus,
     rehearse,
+    send_alone,
     send_unjudged,
 )
 from tercet.runtime.action.judging import judge
 from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
+from tercet.runtime.boards import read_cells
 from tercet.runtime.context import RunContext
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.reflexes import Reflex
@@ -49,7 +52,15 @@ from tercet.verification.postcondition import Postcondition
 class _Running:
     call: calls.Call
     task: Task[Any]
+    attempts: list[Verification]
     started: bool = False
+
+    @property
+    def needs_the_turn(self) -> bool:
+        sent = isinstance(self.call, calls.Start) and any(
+            each.watch.judge.sent is not None for each in self.attempts
+        )
+        return takes_turns(self.call) and not sent
 
 
 class Engine:
@@ -79,6 +90,7 @@ class Engine:
         self._params: Params = {}  # of the last plan, for a callback's advice that types one as a secret
         self._defined = False  # the runtime's sensors are no longer the first
         self.stopped: str | None = None
+        self._require()
 
     def step(self, tick: events.Tick) -> dict[int, Any]:
         """The results of the calls that end on this tick, by their numbers."""
@@ -96,7 +108,7 @@ class Engine:
         """No task is half done, so its `state` is all that there is to know of the engine."""
         windows = self.context.windows
         busy = self._running or self._witnessed or windows.borrowers or windows.current is not None
-        return not busy and windows.is_ready
+        return not busy and not self.context.verifier.overlap and windows.is_ready
 
     def state(self) -> EngineState:
         """Between `see` and `decide`, with the engine at rest."""
@@ -134,18 +146,21 @@ class Engine:
         for number, call in tick.calls.items():
             if isinstance(call, calls.Cancel):
                 self._interrupt([call.call], "the call was cancelled", results)
-            self._running[number] = _Running(call, self._task(call))
+            attempts: list[Verification] = []
+            self._running[number] = _Running(call, self._task(call, attempts), attempts)
         if tick.alarm is not None:
             self._stop(tick.alarm, results)
         for task in list(self._reflexes.values()):
             next(task)
-        sender = next((each for each in self._running.values() if takes_turns(each.call)), None)
+        taken = False  # senders take turns
         for number, running in list(self._running.items()):
-            if running is sender or not takes_turns(running.call):  # senders take turns
+            if not (taken and running.needs_the_turn):
                 running.started = True
                 self._advance(number, partial(next, running.task), results)
+                taken |= number in self._running and running.needs_the_turn
         self.driving = not self.context.settings.dry_run and any(
-            isinstance(each.call, calls.Run) or (isinstance(each.call, calls.Act) and bool(each.call.actions))
+            isinstance(each.call, calls.Run)
+            or (bool(getattr(each.call, "actions", ())) and each.needs_the_turn)
             for each in self._running.values()
         )
         return results
@@ -168,7 +183,8 @@ class Engine:
         except TercetError as error:
             results[number] = error
         asked_for = isinstance(
-            self._running.pop(number).call, calls.Read | calls.Look | calls.Find | calls.ReadTable
+            self._running.pop(number).call,
+            calls.Read | calls.Look | calls.Find | calls.ReadTable | calls.ReadCells,
         )
         if not asked_for or isinstance(results[number], TercetError):
             results[number] = self.context.secrets.scrub(results[number])
@@ -178,9 +194,9 @@ class Engine:
         for number in numbers:
             if running := self._running.get(number):
                 # A wait that is cancelled lets go of what was left down, but spoils no other call's action.
-                alone = not any(takes_turns(each.call) for each in self._running.values())
+                alone = not any(each.needs_the_turn for each in self._running.values())
                 if running.started and (
-                    takes_turns(running.call) or (alone and isinstance(running.call, _SENDS))
+                    running.needs_the_turn or (alone and isinstance(running.call, _SENDS))
                 ):
                     self.context.tell(Release())
                 self._advance(number, partial(running.task.throw, Interrupted(why)), results)
@@ -199,26 +215,39 @@ class Engine:
             yield
         yield from reflex.run()
 
-    def _task(self, call: calls.Call) -> Task[Any]:
+    def _task(self, call: calls.Call, attempts: list[Verification]) -> Task[Any]:
         context = self.context
-        if self.stopped is not None and isinstance(call, _SENDS) and not isinstance(call, calls.End):
+        if (
+            self.stopped is not None
+            and isinstance(call, _SENDS)
+            and not isinstance(call, calls.End | calls.Turn)
+        ):
             raise StoppedError(f"the runtime is stopped: {self.stopped}; call resume() to go on")
-        if isinstance(call, calls.Act | calls.Begin) and isinstance(fit := context.view.fit, Undefined):
+        if isinstance(call, calls.Act | calls.Start | calls.Begin) and isinstance(
+            fit := context.view.fit, Undefined
+        ):
             raise TercetError(fit.why)
+        if takes_turns(call) and not isinstance(call, calls.Start | calls.Turn | calls.Send | calls.End):
+            # A change that is still to come from a started action must not confirm this one.
+            yield from context.until(lambda: not context.verifier.overlap)
         match call:
-            case calls.Act(actions, expectation):
-                return (yield from self._act(actions, self._postcondition(expectation)))
+            case calls.Act() | calls.Start():
+                return (yield from self._act(call, attempts))
+            case calls.Send(actions, requires, params):
+                return (yield from self._send(actions, self._condition(requires), params))
             case calls.Begin(action, expectation):
                 self._witnessed = yield from expect_foreign_input(
                     context, self._postcondition(expectation), action
                 )
             case calls.End(delivered):
                 return (yield from self._end(delivered))
-            case calls.Settle(times):
+            case calls.Settle(times, ignore):
                 settled = replace(context.program.condition("true"), text="settled")
                 return (
                     yield from self._settle(
-                        Postcondition(settled, times=times, counted=False, despite_motion=math.inf)
+                        Postcondition(
+                            settled, times=times, counted=False, despite_motion=math.inf, ignore=ignore or ()
+                        )
                     )
                 )
             case calls.Read(text, params, more) if more is not None:
@@ -231,6 +260,8 @@ class Engine:
                 return (yield from find_elements(context, locator))
             case calls.ReadTable(within):
                 return (yield from read_table(context, within))
+            case calls.ReadCells():
+                return (yield from read_cells(context, call))
             case calls.Define(program):
                 self._define(program)
             case calls.Look(marks, focus):
@@ -249,25 +280,49 @@ class Engine:
         return None
 
     def _postcondition(self, written: calls.Expectation) -> Postcondition:
-        condition = self.context.program.condition
-        fails_if = condition(written.fails_if) if written.fails_if else None
+        expect, fails_if = self.context.program.condition(written.expect), self._condition(written.fails_if)
         return Postcondition(
-            condition(written.expect), written.params, written.times, fails_if, written.name, written.scene
+            expect,
+            written.params,
+            written.times,
+            fails_if,
+            written.name,
+            written.scene,
+            ignore=written.ignore or (),
         )
+
+    def _condition(self, text: str | None) -> Expression | None:
+        return self.context.program.condition(text) if text else None
 
     def _define(self, program: Program) -> None:
         self.program, self._defined = program, True
         self.context.windows.use(program, None)
+        self._require()
 
-    def _act(self, actions: tuple[Any, ...], postcondition: Postcondition) -> Task[Verdict | None]:
+    def _require(self) -> None:
+        standing = self._condition(self.context.settings.requires)
+        self.context.preconditions = [(standing, {})] if standing else []
+
+    def _send(
+        self, actions: tuple[Action, ...], requires: Expression | None, params: Params
+    ) -> Task[tuple[Receipt, ...]]:
         context = self.context
-        attempts: list[Verification] = []
+        if not context.settings.dry_run:
+            return (yield from send_alone(context, actions, requires, params))
+        yield from rehearse(context, "", actions)
+        return tuple(Receipt(each, context.now, context.now, refused="this is a dry run") for each in actions)
+
+    def _act(self, call: calls.Act | calls.Start, attempts: list[Verification]) -> Task[Verdict | None]:
+        context, actions, requires = self.context, call.actions, self._condition(call.expectation.requires)
+        postcondition = replace(self._postcondition(call.expectation), overlaps=isinstance(call, calls.Start))
         try:
             if context.settings.dry_run and actions:
                 yield from rehearse(context, postcondition.step or "", actions)
                 raise Interrupted("this is a dry run")
             context.verifier.forget_old_action()
-            sent = len((yield from attempt(context, postcondition, actions, attempts)).deliveries)
+            sent = len(
+                (yield from attempt(context, postcondition, actions, attempts, requires=requires)).deliveries
+            )
             # A list that was cut short must not leave down what it had meant to let go.
             ups = [
                 each for each in actions[sent:] if sent and isinstance(each, Key | Pointer) and not each.down
@@ -279,6 +334,8 @@ class Engine:
                 unsent = Verification(context, postcondition, actions)
                 return leave_open(unsent, "interrupted", f"{interruption}, so nothing was sent")
         attempts[0].watch.kept = False
+        if postcondition.overlaps:  # a later change would be another action's
+            attempts[0].dismiss()
         return attempts[0].verdict
 
     def _end(self, delivered: bool) -> Task[Verdict | None]:
@@ -331,6 +388,8 @@ class Engine:
         )
         self._plan_run, context.guards = PlanRun(context, course, self.keys), course.guards
         context.tell(Guard(course.guards))
+        standing = context.preconditions
+        context.preconditions = [*standing, *course.preconditions]
         try:
             for reflex in reflexes:
                 self._add_reflex(reflex)
@@ -339,6 +398,7 @@ class Engine:
             for reflex in reflexes:
                 self._reflexes.pop(reflex).close()
             self._plan_run, context.guards = None, context.settings.guards
+            context.preconditions = standing
             context.tell(Guard(context.guards))
         self._write(events.Ended(result))
         return result
@@ -357,7 +417,7 @@ def _shown(expression: Expression, value: Any) -> Any:
     return HIDDEN if expression.compiled.secret and not isinstance(value, Undefined) else value
 
 
-_SENDS = (calls.Act, calls.Begin, calls.End, calls.Define, calls.Run)
+_SENDS = (calls.Act, calls.Start, calls.Turn, calls.Send, calls.Begin, calls.End, calls.Define, calls.Run)
 
 
 def takes_turns(call: calls.Call) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tercet.core.guards import Guards
+from tercet.core.locator import Area
 from tercet.core.samples import FUNCTION_TIMEOUT
 from tercet.core.times import DefaultTimes, Times, Timing
 from tercet.runtime.plan.planfile import Places
@@ -23,6 +24,8 @@ class Settings:
     seed: int = 0
     foreign_hands: bool = False  # the user's own on a desktop, whose input the window system may never see
     function_timeout: float = FUNCTION_TIMEOUT
+    requires: str | None = None  # of every action
+    ignore: tuple[Area, ...] = ()
     defaults: DefaultTimes = field(default_factory=DefaultTimes)  # a replay has the recorded ones
 
     def timing(self, times: Times) -> Timing:

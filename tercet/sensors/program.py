@@ -3,10 +3,10 @@
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ from tercet.sensors.view import Evaluate, View
 FORMAT_VERSION = 1
 MAX_SENSORS = 10_000
 KEPT_EXPRESSIONS = 512
+KEPT_BOARDS = 16
 
 BUILT_IN = {name: function for name, function in FUNCTIONS.items() if isinstance(function, BuiltIn)}
 
@@ -113,6 +114,7 @@ class Program:
         self._compiled: dict[str, Compiled] = {}
         self._trail: list[str] = []
         self._expressions: Recent[tuple[str, bool], Expression] = Recent(KEPT_EXPRESSIONS)
+        self._boards: Recent[tuple[str, tuple[Rect, ...]], list[Expression]] = Recent(KEPT_BOARDS)
         self._lock = threading.Lock()  # callers compile on their own threads, to get their errors at once
         named = {name: self._define(name) for name in self._definitions}
         self.sensors: Mapping[str, Evaluate] = {
@@ -143,20 +145,41 @@ class Program:
         """An expression that must be true or false."""
         return self._expression(text, truth=True)
 
+    def in_cells(self, text: str, cells: tuple[Rect, ...]) -> list[Expression]:
+        """The expression once for each cell, which it calls `here`. Their colours are counted in one pass."""
+        source = _source(text)
+        with self._lock:
+            if self._boards.get((text, cells)) is None:
+                bank = ColourBank()
+                self._boards[text, cells] = [
+                    self._compile(source, False, bank, partial(self._resolve_in, cell)) for cell in cells
+                ]
+            return self._boards[text, cells]
+
+    def _resolve_in(self, cell: Rect, node: Node, source: Source) -> Compiled:
+        if node.value.lower() != "here":
+            return self._resolve(node, source)
+        return Compiled(Type.RECT, lambda view: tuple(cell), constant=True)
+
     def _expression(self, text: str | Source, truth: bool) -> Expression:
-        if not isinstance(text, str | Source):
-            raise TercetError(f'an expression is a text such as "count == @count + 1", not {text!r}')
-        source = Source(text) if isinstance(text, str) else text
+        source = _source(text)
         with self._lock:
             expression = self._expressions.get((source.text, truth))
             if expression is None:
-                compiler = Compiler(source, self.instruments, ColourBank(), self._resolve, self.functions)
-                node = parse_expression(source)
-                compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.value(node)
-                literals = tuple(each.value for each in node.walk() if each.is_text)
-                expression = Expression(source.text.strip(), compiled, _traits(compiled), literals)
+                expression = self._compile(source, truth, ColourBank(), self._resolve)
                 self._expressions[source.text, truth] = expression
             return expression
+
+    def _compile(
+        self, source: Source, truth: bool, bank: ColourBank, resolve: Callable[[Node, Source], Compiled]
+    ) -> Expression:
+        compiler, node = (
+            Compiler(source, self.instruments, bank, resolve, self.functions),
+            parse_expression(source),
+        )
+        compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.value(node)
+        literals = tuple(each.value for each in node.walk() if each.is_text)
+        return Expression(source.text.strip(), compiled, _traits(compiled), literals)
 
     def _parse(self, source: Source) -> dict[str, tuple[Source, Node]]:
         lines = source.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -230,7 +253,11 @@ class Program:
                 calls = frozenset([sensor.traits])
                 return Compiled(sensor.type, sensor.evaluate, terms={word: sensor.evaluate}, calls=calls)
             hint = f"; call it, as in {word}(...)" if word in FUNCTIONS or word in self.functions else ""
-            hint = hint or did_you_mean(word, [*self._definitions, *BUILT_IN])
+            hint = (
+                hint
+                or "; it has a meaning only in `runtime.cells`" * (word == "here")
+                or did_you_mean(word, [*self._definitions, *BUILT_IN])
+            )
             raise source.error(node.start, f"unknown sensor {node.value!r}{hint}")
         if name in self._trail:
             cycle = " -> ".join([*self._trail[self._trail.index(name) :], name])
@@ -240,6 +267,12 @@ class Program:
                 node.start, f"sensors name each other deeper than the limit of {MAX_DEPTH} levels"
             )
         return self._define(name)
+
+
+def _source(text: str | Source) -> Source:
+    if not isinstance(text, str | Source):
+        raise TercetError(f'an expression is a text such as "count == @count + 1", not {text!r}')
+    return Source(text) if isinstance(text, str) else text
 
 
 def _traits(compiled: Compiled) -> Trait:

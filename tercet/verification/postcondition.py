@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from tercet.core.locator import Area
 from tercet.core.times import Times
 from tercet.sensors.program import Expression
 from tercet.sensors.values import Params
@@ -19,3 +20,5 @@ class Postcondition:
     urgent: bool = False  # a reflex's
     counted: bool = True  # among the run's verdicts; merely settling is not
     despite_motion: float = DESPITE_MOTION  # seconds for which it must hold if motion goes on
+    overlaps: bool = False  # later actions do not wait for its verdict
+    ignore: tuple[Area, ...] = ()  # what is left out of settling and `reacted`

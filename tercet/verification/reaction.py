@@ -43,12 +43,13 @@ def changes_between(
     after: Frame,
     ambient: Image | None,
     idle: Iterable[Rect],
+    ignored: Iterable[Rect] = (),
     *,
     hovered: bool,
     no_hover: Callable[[Rect], bool],
     most: int = MAX_CHANGES,
 ) -> tuple[Change, ...]:
-    """The patches that differ outside the `ambient` cells and the `idle` rectangles, largest first.
+    """The patches that differ outside the `ambient` cells and the `idle` and `ignored` places, largest first.
 
     `hovered` says that `before` already shows the pointer's highlight, so a strong new colour is not hover.
     `no_hover` tells the patches that cannot be hover at all.
@@ -61,7 +62,7 @@ def changes_between(
         tiles &= cv2.dilate(1 - ambient, np.ones((each, each), np.uint8), anchor=(0, 0))[::each, ::each]
     else:
         ambient = None
-    idle = [rect.grown(2) for rect in idle if not is_thin(rect)]
+    idle = [*(rect.grown(2) for rect in idle if not is_thin(rect)), *ignored]
     patches: list[tuple[Rect, Image]] = []
     _, labels, stats, _ = cv2.connectedComponentsWithStats(tiles)
     for label, sides in enumerate(stats[1:, :4].tolist(), 1):

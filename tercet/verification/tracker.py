@@ -16,6 +16,7 @@ from tercet.verification.background import Background
 from tercet.verification.bars import Bars
 from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.clocks import DIGIT, tick_at
+from tercet.verification.ignoring import Ignored
 from tercet.verification.inputs import LONG_AGO
 from tercet.verification.motion import Motion
 from tercet.verification.movers import Movers
@@ -38,6 +39,7 @@ class ChangeTracker:
         self.hovered = False  # `before` shows the pointer on its target
         self.actions: tuple[Action, ...] = ()  # if they are known
         self.pointer_before = motion.pointer and motion.pointer.centre
+        self.ignored: Ignored | None = None
         self._motion, self._instruments = motion, instruments
         self._tooltips = Tooltips(motion.recent(began - DELAYS[1]))
         self._ambient = Ambient(motion, began)
@@ -46,7 +48,7 @@ class ChangeTracker:
         self._moved = self._beats_until = LONG_AGO
         self._drawn: Frame | None = None
         self._bars = Bars()
-        self._changes: Recent[tuple[int, int], tuple[Change, ...]] = Recent(4)
+        self._changes: Recent[tuple[int, int, tuple[Rect, ...]], tuple[Change, ...]] = Recent(4)
         self._late: Recent[Rect, bool] = Recent(16)  # whether a place first changed well after the action
         self._timed = False  # something has changed on the beat of a timer
         self._untimed: Rect | None = None  # the box of all that has changed otherwise
@@ -76,14 +78,24 @@ class ChangeTracker:
                 self._beats_until = max(self._beats_until, now + MISSED_BEAT * region.period)
         advancing = frame is not None and self._bars.update(new, frame, now)
         awaited = self._bars.may_step_again(now, self.began)
-        return Moment(self, frame, now, self._moved, now < self._beats_until, advancing, awaited, self._drawn)
+        return Moment(
+            self,
+            frame,
+            now,
+            self._moved,
+            now < self._beats_until,
+            advancing,
+            awaited,
+            self._drawn,
+            self.ignored.rects if self.ignored else (),
+        )
 
-    def changes(self, frame: Frame) -> tuple[Change, ...]:
+    def changes(self, frame: Frame, ignored: tuple[Rect, ...] = ()) -> tuple[Change, ...]:
         """How the frame differs from the one before the action, outside ambient motion, carets and clocks."""
         if self.before is None:
             return (Change(frame.rect),)
         ambient = self._ambient
-        if (key := (frame.stamp, ambient.version)) not in self._changes:
+        if (key := (frame.stamp, ambient.version, ignored)) not in self._changes:
             idle = list(ambient.ignored)
             if self.before.size == frame.size:
                 idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
@@ -91,7 +103,13 @@ class ChangeTracker:
             # Not a method, since changes that held their tracker would keep its frames from being freed.
             no_hover = partial(_is_no_hover, self._late, self._motion, only_keys, self.hovered)
             found = changes_between(
-                self.before, frame, ambient.cells, idle, hovered=self.hovered or only_keys, no_hover=no_hover
+                self.before,
+                frame,
+                ambient.cells,
+                idle,
+                ignored,
+                hovered=self.hovered or only_keys,
+                no_hover=no_hover,
             )
             self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]
@@ -128,10 +146,10 @@ class ChangeTracker:
     def _answered_by(self) -> float:
         return self._motion.inputs.answered_by(self.began)
 
-    def reacted(self, frame: Frame, now: float) -> bool | Undefined:
+    def reacted(self, frame: Frame, now: float, ignored: tuple[Rect, ...] = ()) -> bool | Undefined:
         if self.before is None or self.before.blank:
             return Undefined("there was no picture before the action")
-        changes = (each.rect for each in self.changes(frame) if not each.cosmetic)
+        changes = (each.rect for each in self.changes(frame, ignored) if not each.cosmetic)
         real = list(islice(changes, None if self._movers.suspected else MOST_DIGITS + 1))
         if real and self._timed and not (self._untimed and any(map(self._untimed.overlap, real))):
             return Undefined("the screen has changed only when and where it does so by itself")
@@ -175,9 +193,9 @@ class ChangeTracker:
         """Whether ambient motion has been seen."""
         return self._ambient.cells is not None
 
-    def notice(self, frame: Frame, labels: int) -> str | Undefined:
+    def notice(self, frame: Frame, labels: int, ignored: tuple[Rect, ...] = ()) -> str | Undefined:
         """The loading word or the placeholders that have appeared, or "" for none."""
-        return self._notices.find(self.before, frame, self.changes, labels)
+        return self._notices.find(self.before, frame, partial(self.changes, ignored=ignored), labels)
 
     def remains(self, frame: Frame) -> Remains:
         """How much is left of what was drawn; little, in the middle of a reload."""
@@ -216,15 +234,16 @@ class Moment:
     advancing: bool  # a progress bar is on its way
     awaited: bool = False  # something that may be a slow progress bar has made its first step
     drawn: Frame | None = None  # the last frame with something new in it; later ones need not be read again
+    ignored: tuple[Rect, ...] = ()  # by the user
 
     def changes(self) -> tuple[Change, ...]:
-        return () if self.frame is None else self.tracker.changes(self.frame)
+        return () if self.frame is None else self.tracker.changes(self.frame, self.ignored)
 
     def remains(self) -> Remains:
         return "most" if self.drawn is None else self.tracker.remains(self.drawn)
 
     def reacted(self) -> bool | Undefined:
-        return NO_PICTURE if self.frame is None else self.tracker.reacted(self.frame, self.time)
+        return NO_PICTURE if self.frame is None else self.tracker.reacted(self.frame, self.time, self.ignored)
 
     def notice(self, labels: int = SEARCH) -> str | Undefined:
         """What shows that the program is loading, or "" if nothing does."""
@@ -232,7 +251,7 @@ class Moment:
             return NO_PICTURE
         if self.advancing:
             return "a progress bar"
-        return "" if self.drawn is None else self.tracker.notice(self.drawn, labels)
+        return "" if self.drawn is None else self.tracker.notice(self.drawn, labels, self.ignored)
 
     def loading(self) -> bool | Undefined:
         notice = self.notice()

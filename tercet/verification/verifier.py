@@ -13,7 +13,9 @@ from tercet.sensors.program import Program
 from tercet.sensors.samples import Sampler
 from tercet.sensors.values import Params
 from tercet.sensors.view import NO_LAYOUT, View, fit_of
+from tercet.verification.ignoring import Ignored
 from tercet.verification.judge import MAX_GAP
+from tercet.verification.overlap import Overlap
 from tercet.verification.pipeline import FramePipeline
 from tercet.verification.postcondition import Postcondition
 from tercet.verification.tracker import ChangeTracker, Moment
@@ -36,6 +38,7 @@ class Verifier:
     def __init__(self, program: Program, max_gap: float = MAX_GAP, sampler: Sampler | None = None) -> None:
         self.pipeline = FramePipeline(program, max_gap, sampler)
         self.watches: list[Watch] = []
+        self.overlap = Overlap()
         self.window: str | None = None  # the window that the frame shows, if not the attached one
         self.last_input = -math.inf  # when it ended
         self.moment: Moment | None = None  # what has happened since the last action
@@ -47,8 +50,9 @@ class Verifier:
         pipeline.see(now, picture, layout, fresh=fresh)
         if self._tracker is None or self._tracker.before is None:
             self._tracker = pipeline.tracker()
-        trackers = dict.fromkeys([self._tracker, *(watch.tracker for watch in self.watches)])
-        moments = {each: each.update(pipeline.view.frame, now, pipeline.regions) for each in trackers}
+        overlapping = [watch for watch in self.overlap.watches if watch.window == self.window]
+        trackers = dict.fromkeys([self._tracker, *(watch.tracker for watch in (*self.watches, *overlapping))])
+        moments = {each: self._follow(each) for each in trackers}
         self.moment = moments[self._tracker]
         for watch in list(self.watches):
             # A frame of another window is no evidence either way.
@@ -56,6 +60,13 @@ class Verifier:
                 watch.update(moments[watch.tracker])
                 if watch.is_over(now):
                     self.dismiss(watch)
+        self.overlap.see(pipeline.view, {watch: moments[watch.tracker] for watch in overlapping})
+
+    def _follow(self, tracker: ChangeTracker) -> Moment:
+        view, regions = self.pipeline.view, self.pipeline.regions
+        return tracker.update(
+            view.frame, view.time, tracker.ignored.outside(regions, view) if tracker.ignored else regions
+        )
 
     def watch(
         self,
@@ -69,6 +80,8 @@ class Verifier:
         """Starts on the last frame before the actions. A wait has not `acted`, and follows the last one."""
         tracker = self.pipeline.tracker() if acted or self._tracker is None else self._tracker
         tracker.actions += actions
+        areas, pipeline = postcondition.ignore, self.pipeline
+        tracker.ignored = Ignored(areas, pipeline.program.instruments, pipeline.view) if areas else None
         watch = Watch(self.pipeline, tracker, postcondition, timing, origin, acted, self.window)
         watch.may_hold_before = not acted or postcondition.expect.text == own_postcondition(actions)
         self.watches.append(watch)
@@ -88,9 +101,12 @@ class Verifier:
         for ended in [each for each in self.watches if not each.kept]:
             self.dismiss(ended)
 
-    def input_began(self, point: Point | None) -> None:
+    def input_began(
+        self, point: Point | None, action: Action | None = None, watch: Watch | None = None
+    ) -> None:
         """A program answers a press before the release, so motion counts as an effect from now on."""
         self.pipeline.motion.note_input(self.pipeline.now, self.pipeline.now, point)
+        self.overlap.input_began(self.pipeline.now, watch, action)
         if self.pipeline.sampler is not None:
             self.pipeline.sampler.last_input = self.pipeline.now
 
@@ -135,5 +151,6 @@ class Verifier:
         pipeline.watching_since, self.last_input = state.watching_since, state.last_input
         for watch in list(self.watches):
             self.dismiss(watch)
+        self.overlap = Overlap()
         self._tracker = pipeline.tracker()
         self.moment = self._tracker.update(view.frame, pipeline.now, ())

@@ -61,6 +61,7 @@ class Watch:
         self.origin = origin or self.before
         self.judge = Judge(timing, max_gap=pipeline.max_gap, despite_motion=postcondition.despite_motion)
         self.verdict: Seen | None = None
+        self.proposed: Seen | None = None  # where verdicts overlap, what the judge alone would say
         self.amendment: Seen | None = None  # a late success, or a late revert
         self.late = LateSuccess()
         self.sources = Sources.of(postcondition.expect.compiled)
@@ -83,7 +84,7 @@ class Watch:
         self._skipped = 0
         self._read_at = float("-inf")
         self._amended = False
-        self.has_samples()  # asks for them
+        self.is_ready()  # asks for the samples
 
     @property
     def expect(self) -> Expression:
@@ -105,10 +106,12 @@ class Watch:
             seen.holds is not False or self._pipeline.now - seen.moved < self.timing.quiet
         )
 
-    def has_samples(self) -> bool:
-        """Whether the samples for `@` have come. Input must wait for that, or they might show its effect."""
+    def is_ready(self) -> bool:
+        """Whether input may be sent: what is ignored has been found, and the samples for `@` have come."""
+        found = self.tracker.ignored is None or self.tracker.ignored.is_found()
         expressions = filter(None, (self.expect, self.postcondition.fails_if))
-        return all([each.has_samples(view) for each in expressions for view in (self.before, self.origin)])  # noqa: C419
+        sampled = [each.has_samples(view) for each in expressions for view in (self.before, self.origin)]
+        return found and all(sampled)
 
     def is_reading(self, before: float) -> bool:
         """Whether a frame from before that time is still being read."""
@@ -158,6 +161,15 @@ class Watch:
             self.verdict = self._seen(finding, view, moment, because)
         return self.verdict
 
+    def conclude(self, finding: Finding, view: View, moment: Moment) -> None:
+        self.verdict = self._seen(finding, view, moment)
+
+    def is_crowded(self, time: float) -> bool:
+        """Whether other input has been sent since its own, and may account for what moved at that time."""
+        inputs, sent = self._pipeline.motion.inputs, self.judge.sent
+        later = self.postcondition.overlaps and sent is not None and inputs.latest >= sent
+        return later and time <= inputs.answered_by(inputs.latest)
+
     @property
     def _was_loading(self) -> bool:
         return self.judge.last is not None and self.judge.last.suspended == "loading"
@@ -173,6 +185,9 @@ class Watch:
         )
 
     def _note(self, seen: Seen) -> None:
+        if self.postcondition.overlaps:
+            self.proposed = self.proposed or seen
+            return
         if self.verdict is None:
             self.verdict = seen
         elif self.amendment is None and not self.coincidence:
@@ -227,7 +242,14 @@ class Watch:
             _readings(terms),
             moment.awaited,
         )
-        if seen.suspended is None and self._loading_matters(seen):
+        crowded = self.is_crowded(moment.moved)
+        if crowded:
+            seen = replace(seen, moved=float("-inf"), beating=False, awaited=False)
+        if (
+            seen.suspended is None
+            and (self._program.own_loading or not crowded)
+            and self._loading_matters(seen)
+        ):
             notice = self._notice(view, moment)
             if notice is None and (
                 self._program.own_loading or self._was_loading or copy(self.judge).observe(seen)

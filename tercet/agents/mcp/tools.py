@@ -189,7 +189,12 @@ class Tools:
         for name, expression in given.sensors.items():
             if not name.isidentifier() or name.lower() == "size":
                 raise TercetError(f"{name!r} cannot name a sensor; use a word such as `total` or `is_saved`")
-            check_definition(runtime._program, name, expression and " ".join(expression.splitlines()))
+            check_definition(
+                runtime._program,
+                name,
+                expression and " ".join(expression.splitlines()),
+                runtime._settings.requires,
+            )
             lines = [line for line in lines if not re.match(rf"\s*{name}\s*=", line, re.IGNORECASE)]
             if expression and expression.strip():
                 lines.append(f"{name} = {viewport.expression(' '.join(expression.splitlines()))}")

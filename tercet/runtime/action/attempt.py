@@ -16,6 +16,7 @@ from tercet.grounding.routes import Miss
 from tercet.reflex.strokes import AFTER_TEXT
 from tercet.runtime.action.judging import judge, refute_unsent
 from tercet.runtime.action.operating import before_the_watch, during_the_watch
+from tercet.runtime.action.preconditions import first_unmet
 from tercet.runtime.action.preparing import UndeliveredError
 from tercet.runtime.action.targeting import PLAINLY, Aimed, Steer, aim_action, is_unseen
 from tercet.runtime.action.verdicts import leave_open
@@ -25,7 +26,7 @@ from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
 from tercet.sensors.traits import Trait
-from tercet.sensors.values import is_pending
+from tercet.sensors.values import Params, is_pending
 from tercet.sensors.view import HIDDEN_SHARE, View
 from tercet.verification.postcondition import Postcondition
 
@@ -33,6 +34,8 @@ WARM_UP = 0.6  # seconds of watching that tell ambient motion from an effect
 WARM_UP_FOR_REACTED = 1.25  # seconds, since there even a clock's tick would pass for an effect
 HOVER_FADE = 0.35  # seconds for a highlight to finish, before it is taken for part of the scene
 REFOCUS = 0.25  # seconds for a window manager to raise a window and for it to draw
+NEXT_FRAME = 0.07  # seconds in which an effect that is animated takes its next step
+MOST_OVERLAPPING = 64  # verdicts; each costs a part of every tick
 OVERTIME = 2.5  # seconds that a verdict may take although the budget has run out, so that it is not lost
 
 Unaimed = Miss | Undefined | Receipt  # the last is that of input which was to make way, and did not arrive
@@ -55,7 +58,7 @@ def attempt(
     if actions:
         yield from _await_picture(context, postcondition, timeout)
     yield from _get_ready(context, postcondition, actions)
-    allowed = requires is None or (yield from context.read(requires, postcondition.params, timeout, origin))
+    unmet = yield from first_unmet(context, actions, requires, postcondition.params, timeout, origin)
     named = context.secrets.scrub(postcondition.scene)  # The arbiter's file has the scenes' names.
     scene = named or context.memory.arbiter.scene_of(context.view.frame)
 
@@ -67,7 +70,7 @@ def attempt(
         aiming = aim_action(context, action, scene, steer, respond, timeout)
         return _prepare(context, action, aiming, verifies_itself, respond)
 
-    first = (yield from aim(actions[0])) if allowed is True and actions else None
+    first = (yield from aim(actions[0])) if unmet is None and actions else None
     if not actions and postcondition.times.respond is None:
         # With no action there is nothing to respond to, so a wait takes all its time.
         whole = Times(respond=timing.timeout, timeout=timing.timeout)
@@ -77,11 +80,12 @@ def attempt(
     verification = Verification(context, postcondition, actions, origin=origin, acted=bool(actions))
     keep.append(verification)
     try:
-        if requires is not None and allowed is not True:
-            what, known = f"the precondition `{requires.text}`", Evidence(precondition=requires.text)
-            yield from _end_unsent(verification, what, allowed if isinstance(allowed, Undefined) else known)
+        if unmet is not None:
+            verification.unmet, text = unmet, unmet.condition.text
+            known = Evidence(precondition=text) if unmet.unknown is None else unmet.unknown
+            yield from _end_unsent(verification, f"the precondition `{text}`", known)
             return verification
-        yield from context.until(verification.watch.has_samples)
+        yield from context.until(verification.watch.is_ready)
         for index, action in enumerate(actions):
             if index:
                 yield from context.pause(AFTER_TEXT if isinstance(actions[index - 1], Type) else 0)
@@ -109,6 +113,8 @@ def attempt(
 def send_unjudged(context: RunContext, actions: tuple[Action, ...], urgent: bool) -> Task[None]:
     """For a step's `clear` actions, which only uncover what its own postcondition reads."""
     for action in actions:
+        if (yield from first_unmet(context, [action], None, {})) is not None:
+            continue
         aimed = yield from _aim_unjudged(context, action)
         if (
             isinstance(aimed, Aimed)
@@ -116,6 +122,33 @@ def send_unjudged(context: RunContext, actions: tuple[Action, ...], urgent: bool
         ):
             yield from refocus(context)
             yield from context.command(Send(aimed.action, urgent))
+
+
+def send_alone(
+    context: RunContext, actions: tuple[Action, ...], requires: Expression | None, params: Params
+) -> Task[tuple[Receipt, ...]]:
+    """For `runtime.send`. A receipt for each action, up to the first that was held back."""
+    yield from context.until(lambda: context.windows.is_ready and not context.windows.borrowers)
+    verifier, receipts = context.verifier, []
+    unmet = yield from first_unmet(context, actions, requires, params)
+    for action in actions:
+        aimed = unmet or (yield from _aim_unjudged(context, action))
+        if isinstance(aimed, Aimed):
+            verifier.end_earlier_watches()
+            verifier.input_began(aimed.spot.point if aimed.spot else None, action)
+            receipt = yield from context.command(Send(aimed.action, prompt=True))
+            verifier.input_ended(receipt.began, receipt.ended, receipt.pointer)
+        else:
+            why = (
+                (aimed.refused or "what was to make way for it was lost")
+                if isinstance(aimed, Receipt)
+                else aimed.why
+            )
+            receipt = Receipt(action, context.now, context.now, refused=why)
+        receipts.append(receipt)
+        if receipt.refused:
+            break
+    return tuple(receipts)
 
 
 def refocus(context: RunContext) -> Task[None]:
@@ -141,7 +174,7 @@ def expect_foreign_input(
     yield from context.command(Witness(action or Click(None), over=False))
     verification = Verification(context, postcondition, (action,) if action else ())
     try:
-        yield from context.until(verification.watch.has_samples)
+        yield from context.until(verification.watch.is_ready)
     except Interrupted:
         verification.dismiss()
         raise
@@ -191,6 +224,14 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
     until = min(verifier.pipeline.watching_since, context.now) + warm_up
     while context.now < until or context.windows.borrowers:
         yield
+    if postcondition.overlaps:
+        while len(verifier.overlap) >= MOST_OVERLAPPING or verifier.overlap.is_in_doubt(actions, context.now):
+            yield
+        until = context.now + NEXT_FRAME
+        yield from context.until(
+            lambda: context.now >= until or not verifier.overlap.has_just_changed(context.now)
+        )
+        return
     # The last action's motion must end first, or this one's would be taken for more of the same.
     quiet = context.settings.timing(postcondition.times).quiet
     until = context.now + quiet

@@ -20,6 +20,8 @@ def judge(verification: Verification, delivered: float, deadline: float = math.i
     """The verdict on input that was delivered then."""
     verification.deadline = deadline
     try:
+        if verification.postcondition.overlaps and verification.lost_input:
+            return (yield from refute_unsent(verification))
         seen = yield from _finding(verification, delivered, deadline)
         seen = seen or verification.watch.end("interrupted", "its time budget ran out")
         verdict: Verdict
@@ -73,6 +75,11 @@ def _refuted(verification: Verification, known: Evidence) -> Task[Refuted]:
         evidence = replace(evidence, before=fields["before"], after=fields["after"])
         if evidence.reactions and (yield from resolve(seen.moment.reacted)) is not True:
             evidence = replace(evidence, reactions=())  # a clock turned over, or a timer fired
+        if verification.postcondition.overlaps and verification.watch.is_crowded(-math.inf):
+            # What has changed is put down to the other actions.
+            evidence = replace(
+                evidence, after=evidence.before, reactions=(), sightings=(), opened=(), was_true=False
+            )
     verification.evidence = evidence
     blame = yield from find_cause(verification)
     verification.collector.remember_failure(evidence, blame)

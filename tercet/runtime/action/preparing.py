@@ -18,7 +18,7 @@ def send_before(context: RunContext, action: Action) -> Task[None]:
     """Sends an action whose targets are points. Its effect is no late effect of an earlier action."""
     verifier, target = context.verifier, getattr(action, "target", None)
     verifier.end_earlier_watches()
-    verifier.input_began(target and target.at)
+    verifier.input_began(target and target.at, action)
     receipt: Receipt = yield from context.command(Send(action))
     verifier.input_ended(receipt.began, receipt.ended, receipt.pointer)
     echoes = context.memory.echoed or not context.settings.foreign_hands

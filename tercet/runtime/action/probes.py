@@ -128,7 +128,11 @@ def _hover(refuted: Verification) -> Task[Hover | None]:
 def _may_move(refuted: Verification) -> bool:
     """Not for other code's input, in a hurry, or where a mere change would pass for a late success."""
     ours = refuted.deliveries[-1].receipt.pressed is not None
-    hurried = refuted.postcondition.urgent or refuted.watch.timing.respond < UNHURRIED
+    hurried = (
+        refuted.postcondition.urgent
+        or refuted.postcondition.overlaps
+        or refuted.watch.timing.respond < UNHURRIED
+    )
     in_time = refuted.context.now + HOVERING < refuted.deadline
     return ours and in_time and not hurried and Trait.ANY_CHANGE not in refuted.watch.expect.traits
 

@@ -12,6 +12,7 @@ from tercet.core.receipt import Receipt
 from tercet.core.times import Times
 from tercet.core.verdict import Verdict
 from tercet.grounding.routes import Spot
+from tercet.runtime.action.preconditions import Unmet
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task
 from tercet.sensors.view import View
@@ -33,6 +34,8 @@ class Verification:
         origin: View | None = None,
         acted: bool = True,
     ) -> None:
+        ignore = tuple(dict.fromkeys((*context.settings.ignore, *postcondition.ignore)))
+        postcondition = replace(postcondition, ignore=ignore)
         self.context, self.postcondition, self.actions = context, postcondition, actions
         self.program, self.scaled = context.program, context.verifier.pipeline.size is not None
         self.scene = postcondition.scene or context.memory.arbiter.scene_of(context.view.frame)
@@ -43,6 +46,7 @@ class Verification:
         self.watch.on_frame, self.watch.on_amendment = self.collector.see, self._amend
         self.verdict: Verdict | None = None
         self.evidence = Evidence()
+        self.unmet: Unmet | None = None  # the precondition that held it back
         self.late_success = False
         self.deadline = math.inf  # of its step's time budget
         self._sending = False  # an action is under way, and has no receipt yet
@@ -85,12 +89,17 @@ class Verification:
             action = Click(action.target) if isinstance(aimed, Click) else aimed
         self.collector.aim(action, spot)
         self._sending = True
-        verifier.input_began(spot.point if spot else None)
-        receipt: Receipt = yield from self.context.command(Send(aimed, self.postcondition.urgent))
+        verifier.input_began(spot.point if spot else None, action, self.watch)
+        prompt = self.postcondition.overlaps or None
+        receipt: Receipt = yield from self.context.command(
+            Send(aimed, self.postcondition.urgent, prompt=prompt)
+        )
         self._sending = False
         self.context.memory.echoed |= bool(receipt.echoes)
         self.deliveries.append(Delivery(action, spot, receipt))
         verifier.input_ended(receipt.began, receipt.ended, receipt.pointer)
+        if not self.arrived and (receipt.refused or self.lost_input):
+            verifier.overlap.withdraw(self.watch)
         return receipt
 
     def begin_foreign_input(self) -> None:

@@ -193,7 +193,7 @@ class Interpreter:
             parent = Verification(context, step.postcondition, origin=origin) if step.postcondition else None
             try:
                 if parent is not None:
-                    yield from context.until(parent.watch.has_samples)
+                    yield from context.until(parent.watch.is_ready)
                 failure = yield from self._children(step, instance, deadline, once=once)
                 sent = self._arrived > arrived
                 if parent is not None:

@@ -243,12 +243,12 @@ class RecoveryLoop:
 
     def _replan(self, last: Verification, verdict: Refuted) -> Task[bool]:
         context, step = self._context, self._step
-        if last.evidence.precondition and step.requires and self._attempts_left > 0 and self._recovery.retry:
+        if last.unmet is not None and self._attempts_left > 0 and self._recovery.retry:
             self._log.climbed(step.name, Rung.REPLAN, "look again")
             respond = context.settings.timing(self._postcondition.times).respond
             until = min(context.now + respond, self._deadline)
             while context.now < until:
-                if (yield from context.read(step.requires, self._postcondition.params)) is True:
+                if (yield from context.read(last.unmet.condition, last.unmet.params)) is True:
                     return True
                 yield
         return (yield from self._ask(Rung.REPLAN, self._recovery.replan, last))

@@ -158,6 +158,12 @@ class LocatorForm(Form):
         }
 
 
+def area_of(written: Any) -> Any:
+    """A rectangle or a locator from a plan, as the API would take it."""
+    checked = _rectangle_or_locator(written, None)
+    return checked.given(LocatorForm) if isinstance(checked, LocatorForm) else checked
+
+
 class TargetForm(LocatorForm):
     at: Pair | None = None
     mark: Whole | None = None

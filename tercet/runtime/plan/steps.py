@@ -4,14 +4,17 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
 
 from tercet.core.actions import Action, describe, targets_of
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
+from tercet.core.locator import Area, Locator, checked_areas
 from tercet.core.own_postconditions import postcondition_of
 from tercet.core.times import DefaultTimes, Times
-from tercet.runtime.plan.forms import ActionForm, is_action
+from tercet.runtime.plan.forms import ActionForm, area_of, is_action
 from tercet.runtime.plan.planfile import Places
 from tercet.runtime.plan.subgoal import MAX_ROUNDS, Path, Plan, Subgoal, validated
 from tercet.runtime.plan.texts import shown_text, with_params
@@ -74,6 +77,7 @@ class CompiledPlan:
     guards: Guards
     safe_state: tuple[Step | Action, ...] = ()
     reflexes: tuple[Step, ...] = ()
+    preconditions: tuple[tuple[Expression, Params], ...] = ()  # of every action
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +91,7 @@ class PlanCompiler:
     places: Places = field(default_factory=Places)
     urgent: bool = False
     defaults: DefaultTimes = field(default_factory=DefaultTimes)
+    ignore: tuple[Area, ...] = ()
 
     def course(self, plan: Plan) -> CompiledPlan:
         inner = replace(
@@ -95,6 +100,8 @@ class PlanCompiler:
             guards=plan.guards.guards(self.guards),
             times=plan.times.over(self.times),
         )
+        inner = replace(inner, ignore=inner._ignored(plan.ignore, ()))
+        requires = plan.requires and inner._expression(plan.requires, ("requires",), truth=True)
         return CompiledPlan(
             tuple(
                 step
@@ -106,6 +113,7 @@ class PlanCompiler:
                 inner._safe_step(item, ("safe_state", index)) for index, item in enumerate(plan.safe_state)
             ),
             tuple(inner.reflex(reflex, ("reflexes", index)) for index, reflex in enumerate(plan.reflexes)),
+            ((requires, inner.params),) if requires else (),
         )
 
     def steps(self, subgoals: Sequence[Subgoal], path: Path) -> tuple[Step, ...]:
@@ -132,13 +140,15 @@ class PlanCompiler:
                     )
             return value
 
-        times = subgoal.times.over(self.times)
+        times, ignore = subgoal.times.over(self.times), self._ignored(subgoal.ignore, path)
         options = [self.actions(subgoal.do, (*path, "do"))]
         options += [
             self.actions(each, (*path, "otherwise", index)) for index, each in enumerate(subgoal.otherwise)
         ]
         kind = "choose" if subgoal.choose else "steps"
-        children = replace(self, times=times).steps(subgoal.choose or subgoal.steps, (*path, kind))
+        children = replace(self, times=times, ignore=ignore).steps(
+            subgoal.choose or subgoal.steps, (*path, kind)
+        )
         expect = condition("ensure", subgoal.ensure) or condition("expect", subgoal.expect)
         if expect is None and subgoal.do:
             with self.places.at(*path, "do"):
@@ -150,7 +160,7 @@ class PlanCompiler:
         postcondition = None
         if expect is not None:
             postcondition = Postcondition(
-                expect, self.params, times, fails_if, name, text("scene"), self.urgent
+                expect, self.params, times, fails_if, name, text("scene"), self.urgent, ignore=ignore
             )
         return Step(
             subgoal,
@@ -183,6 +193,20 @@ class PlanCompiler:
             check_action(action, self.program, self.guards)
         return action
 
+    def _ignored(self, written: Sequence[Any], path: Path) -> tuple[Area, ...]:
+        """With those of the steps around it."""
+        areas = list(self.ignore)
+        for index, each in enumerate(written):
+            with self.places.at(*path, "ignore", index):
+                given = with_params(each, self.params)
+            given = validated(
+                Annotated[Any, PlainValidator(area_of)], given, self.places, (*path, "ignore", index)
+            )
+            with self.places.at(*path, "ignore", index):
+                areas += checked_areas([given])
+                check_areas(areas[-1:], self.program)
+        return tuple(areas)
+
     def _safe_step(self, item: Any, path: Path) -> Step | Action:
         if is_action(item):
             return self._action(item, path)
@@ -203,6 +227,12 @@ class PlanCompiler:
             if not count.isdecimal() or len(count) > 9 or int(count) > MAX_ROUNDS:
                 raise TercetError(f"repeat is a count up to {MAX_ROUNDS:,}, or {{until: EXPRESSION}}")
         return int(count)
+
+
+def check_areas(areas: Sequence[Area], program: Program) -> None:
+    for area in areas:
+        if isinstance(area, Locator):
+            check_locator(area, program.instruments)
 
 
 def check_action(action: Action, program: Program, guards: Guards) -> None:

@@ -1,5 +1,6 @@
 """Subgoals and plans as users write them, in Python or in a file."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
@@ -17,12 +18,15 @@ from pydantic_core import ErrorDetails
 from tercet.core.actions import Action
 from tercet.core.errors import TercetError
 from tercet.core.guards import Guards
+from tercet.core.locator import Locator
 from tercet.core.times import LONGEST, Times
 from tercet.runtime.plan.forms import (
     SHOULD_BE_TEXT,
     ActionForm,
     Form,
     KeyFaultError,
+    LocatorForm,
+    Rectangle,
     Text,
     TextOrJoin,
     Whole,
@@ -49,6 +53,19 @@ def _deeds(data: Any) -> tuple[Any, ...]:
     if not all(isinstance(deed, Action | Mapping) for deed in deeds):
         raise ValueError("an action is written like {click: [40, 200]} or {press: enter}")
     return deeds
+
+
+def _areas(data: Any) -> tuple[Any, ...]:
+    """They too stay as they were written. One alone need not be in a list."""
+    items = as_tuple(data)
+    alone = len(items) == 4 and all(re.fullmatch(r"-?[\d.]+|\$\w+", str(each)) for each in items)
+    return tuple(_written_area(each) for each in ((items,) if alone else items))
+
+
+def _written_area(area: Any) -> Any:
+    if isinstance(area, Locator):
+        return {key: _written_area(value) for key, value in area.given.items()}
+    return list(area) if isinstance(area, tuple) else area
 
 
 def _checked(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -92,6 +109,9 @@ class Repeat(Form):
 
 
 class Timed(Form):
+    ignore: Annotated[
+        Any, PlainValidator(_areas, list[Rectangle | LocatorForm] | Rectangle | LocatorForm)
+    ] = ()
     hold: Seconds | None = None
     quiet: Seconds | None = None
     respond: Seconds | None = None
@@ -227,6 +247,7 @@ class Plan(Timed):
     atlas: str | None = None
     size: tuple[int, int] | None = None
     params: Annotated[Mapping[str, Any], BeforeValidator(_params, Mapping[str, Any] | list[str])] = {}
+    requires: Annotated[Condition | None, Field(description="What must be true before every action.")] = None
     guards: Annotated[GuardsForm, AfterValidator(_checked(_sound_guards))] = GuardsForm()
     before: Annotated[Sequence[Subgoal], Field(description="Steps that run once, before the first row.")] = ()
     steps: Annotated[
