@@ -15,7 +15,7 @@ MOST_PATCHES = 4096  # more than a page has words
 @dataclass(frozen=True, slots=True)
 class Background:
     cells: Image | None  # of ambient motion
-    idle: tuple[Rect, ...]  # carets, clocks and pulses
+    idle: tuple[Rect, ...]  # carets, clocks and pulses, and what the user has said to ignore
     carets: tuple[Rect, ...]
     tooltips: tuple[Rect, ...]  # where one may have come or gone
     paths: tuple[Rect, ...]  # of what travels by itself

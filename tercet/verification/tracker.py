@@ -119,7 +119,7 @@ class ChangeTracker:
         ambient = self._ambient
         return Background(
             cells=ambient.cells,
-            idle=tuple(ambient.ignored),
+            idle=(*ambient.ignored, *(self.ignored.rects if self.ignored else ())),
             carets=tuple(ambient.carets),
             tooltips=tuple(self._tooltips.places),
             paths=self._movers.path if self._movers.known else (),
