@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from tercet.core.frame import TILE, Frame
 from tercet.core.images import Image, as_bgra, pixels_of
-from tercet.sensors import kernels
+from tercet.sensors.kernels import copy_newer_tiles, row_unlike_the_corner, stamp_changes
 
 if TYPE_CHECKING:
     from tercet.sensors.gpu import Gpu, GpuPass
 
 BLANK_TOLERANCE = 6  # levels of 255: above a capture card's noise on black, below the dimmest legible theme
 SPARE_COPIES = 4  # this frame, the two that `@` can reach, and the one being written
-_NOT_ON_A_GPU = None, None, None
 
 
 class ChangeMap:
@@ -40,24 +39,19 @@ class ChangeMap:
         image = as_bgra(picture)
         last = self._last
         stamp = last.stamp + 1 if last else 1
-        changed, blank, counts = (self._gpu and self._gpu.advance(image, BLANK_TOLERANCE)) or _NOT_ON_A_GPU
         if last is None or last.image.shape != image.shape:
             stamps = np.full((-(-image.shape[0] // TILE), -(-image.shape[1] // TILE)), stamp, np.int64)
             self._copies.clear()
-        elif changed is not None:
-            if not changed.any():
-                return last
-            stamps = np.where(changed, stamp, last.stamps)
         else:
             stamps = last.stamps.copy()
-            if not kernels.stamp_changes(pixels_of(last.image), pixels_of(image), stamps, stamp):
+            if not stamp_changes(pixels_of(last.image), pixels_of(image), stamps, stamp):
                 return last
-        if blank is None:
-            row = kernels.row_unlike_the_corner(pixels_of(image), BLANK_TOLERANCE, self._busy_row)
-            self._busy_row, blank = max(row, 0), row < 0
+        row = row_unlike_the_corner(pixels_of(image), BLANK_TOLERANCE, self._busy_row)
+        self._busy_row, blank = max(row, 0), row < 0
         converted = isinstance(picture, np.ndarray) and image is not picture and image.base is None
         self._last = last = None  # if nothing else holds the last frame, its copy is updated in place
         kept = image if fresh or converted else self._copy(image, stamps)
+        counts = self._gpu.counts(kept, stamps, stamp) if self._gpu else None
         self._last = Frame(kept, stamps, stamp, blank, counts)
         return self._last
 
@@ -69,7 +63,7 @@ class ChangeMap:
         else:
             self._copies.remove(spare)
             pixels = spare.pixels
-            kernels.copy_newer_tiles(pixels_of(image), pixels_of(pixels), stamps, spare.stamps)
+            copy_newer_tiles(pixels_of(image), pixels_of(pixels), stamps, spare.stamps)
         lease = _Lease(pixels)
         self._copies = [*self._copies[1 - SPARE_COPIES :], _Copy(pixels, stamps, weakref.ref(lease))]
         return np.asarray(lease)

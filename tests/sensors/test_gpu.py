@@ -8,9 +8,11 @@ import pytest
 
 import tercet
 from tercet import Sensors
-from tercet.core.geometry import Rect
+from tercet.core.geometry import IDENTITY, Rect
 from tercet.sensors import devices
-from tercet.sensors.gpu import shared_gpu, tick
+from tercet.sensors.changes import ChangeMap
+from tercet.sensors.colour import BRIGHTNESS, ColourBank
+from tercet.sensors.gpu import Costs, Gpu, shared_adapter, tick
 from tercet.sensors.gpu.scan import Scanner
 from tercet.sensors.templates import kernels
 from tests.commands import FIXTURES, in_process
@@ -30,13 +32,14 @@ def noise(seed, shape=(80, 100, 4)):
 
 
 def test_a_tick_is_one_submission_into_the_same_buffers(monkeypatch):
-    gpu, sensors, on_cpu = shared_gpu(), Sensors(MIXED, device="GPU"), Sensors(MIXED, device="cpu")
+    gpu, sensors, on_cpu = shared_adapter(), Sensors(MIXED, device="GPU"), Sensors(MIXED, device="cpu")
     sensors.read(noise(0))
     before = gpu.submissions
     monkeypatch.setattr(gpu.device, "create_buffer", None)
     for picture in (noise(1), noise(2), np.full((80, 100, 4), 9, np.uint8), noise(3)):
         assert sensors.read(picture) == on_cpu.read(picture)
-    assert (gpu.submissions - before, gpu.lost) == (4, False)
+    # On the blank picture the sensors are undefined, so nothing is counted.
+    assert (gpu.submissions - before, gpu.lost) == (3, False)
 
 
 def test_other_sizes_a_very_wide_band_and_a_full_table(monkeypatch):
@@ -45,11 +48,11 @@ def test_other_sizes_a_very_wide_band_and_a_full_table(monkeypatch):
     sensors, on_cpu = Sensors(text, device="gpu"), Sensors(text, device="cpu")
     for picture in (noise(0), noise(1), noise(2, (200, 150, 3)), noise(3, (40, 16000, 4)) | 240, noise(4)):
         assert sensors.read(picture) == on_cpu.read(picture)
-    assert not shared_gpu().lost
+    assert not shared_adapter().lost
 
 
 def test_a_device_that_is_lost_in_the_middle_of_an_action_loses_no_verdict(caplog):
-    gpu = shared_gpu()
+    gpu = shared_adapter()
 
     def lose_and_light(panel):
         gpu.device.destroy()
@@ -59,7 +62,7 @@ def test_a_device_that_is_lost_in_the_middle_of_an_action_loses_no_verdict(caplo
         verdicts = [runtime.act(tercet.press(key), expect=lamp) for key, lamp in ("xa", "yb")]
     assert ([verdict.outcome for verdict in verdicts], gpu.lost) == (["confirmed", "refuted"], True)
     assert "going on with the CPU" in caplog.text
-    assert shared_gpu() is not gpu
+    assert shared_adapter() is not gpu
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -72,7 +75,7 @@ def test_the_scan_is_within_a_thousandth(seed):
     scan = plane, ys, xs, weights / np.linalg.norm(weights), 2.0
     on_cpu, on_gpu = np.empty((2, 101, 141), np.float32)
     kernels.correlate(*scan, on_cpu)
-    assert Scanner(shared_gpu()).correlate(*scan, on_gpu)
+    assert Scanner(shared_adapter()).correlate(*scan, on_gpu)
     assert on_gpu[50, 60] > 0.999
     assert np.abs(on_gpu - on_cpu).max() < 0.001
 
@@ -86,21 +89,89 @@ def test_a_template_at_another_scale_is_found_by_the_gpu(tmp_path, monkeypatch):
 
 
 def test_auto_measures_a_heavy_load_and_takes_the_faster(monkeypatch):
-    measured = devices.race([Rect(0, 0, 64, 64)])
-    assert (measured.adapter, measured.cpu > 0, measured.gpu > 0) == (shared_gpu().name, True, True)
-    for gpu_seconds, chosen in ((0.1, shared_gpu()), (0.9, None)):
-        monkeypatch.setattr(devices, "race", lambda _, gpu=gpu_seconds: devices.Race("", 1, gpu))
-        assert devices.choose_gpu("auto", devices.HEAVY_LOAD) is chosen
+    adapter, measured = shared_adapter(), devices.race([Rect(0, 0, 64, 64)])
+    assert (measured.adapter, measured.cpu > 0, measured.gpu > 0) == (adapter.name, True, True)
+    assert measured.costs.favour_gpu(64 * 64, 64 * 64) == (measured.winner == "gpu")
+    chosen = Gpu(adapter, measured.costs)
+    for seconds, software, expected in ((0.1, False, chosen), (0.9, False, None), (0.1, True, None)):
+        monkeypatch.setattr(adapter, "software", software)
+        monkeypatch.setattr(devices, "race", lambda _, gpu=seconds: devices.Race("", 1, gpu, measured.costs))
+        assert devices.choose_gpu("auto", devices.HEAVY_LOAD) == expected
         assert devices.choose_gpu("auto", devices.HEAVY_LOAD[:9]) is None
+
+
+def bank_of(*rects):
+    bank = ColourBank()
+    for rect in rects:
+        bank.add(rect, BRIGHTNESS)
+    return bank
+
+
+def test_auto_gives_the_gpu_only_the_heavy_ticks_and_each_device_goes_on_from_the_other():
+    adapter, rects = shared_adapter(), [Rect(x, x, 150, 150) for x in range(0, 100, 7)]
+    changes = ChangeMap(Gpu(adapter, Costs(counted_pixel=1, uploaded_pixel=1, submission=50_000)))
+    bank, small, image = bank_of(*rects), bank_of(Rect(0, 0, 9, 9)), noise(0, (256, 256, 4))
+    whole, corner, submitted = np.s_[:], np.s_[:9, :9], []
+    for place in (whole, corner, np.s_[230:, 230:], np.s_[64:192], corner, whole):
+        image[place] += 77
+        frame, before = changes.advance(image), adapter.submissions
+        alone = ChangeMap().advance(image)
+        assert bank.shares(frame, IDENTITY) == bank_of(*rects).shares(alone, IDENTITY)
+        assert small.shares(frame, IDENTITY) == bank_of(*small.rects).shares(alone, IDENTITY)
+        submitted.append(adapter.submissions - before)
+    assert submitted == [1, 0, 0, 1, 0, 1]
+
+
+def test_only_changed_rows_under_a_sensor_are_uploaded(monkeypatch):
+    adapter, image, rows = shared_adapter(), noise(0, (320, 64, 4)), []
+    sensors, write = Sensors("b = region_brightness([0, 0, 64, 160])", device="gpu"), adapter.write
+
+    def counting(buffer, data, offset=0):
+        rows[-1] += len(data) if data.ndim == 3 else 0
+        write(buffer, data, offset)
+
+    monkeypatch.setattr(adapter, "write", counting)
+    for changed in ([], [40], [0, 100, 300], [300], []):
+        image[changed] ^= 255
+        rows.append(0)
+        assert (
+            sensors.read(image)["b"]
+            == bank_of(Rect(0, 0, 64, 160)).shares(ChangeMap().advance(image), IDENTITY)[0]
+        )
+    assert rows == [160, 32, 64, 0, 0]
+
+
+@pytest.mark.parametrize("costs", [None, Costs(1, 1, 5000)])
+def test_frames_may_be_asked_about_in_any_order(costs):
+    random, changes, frames = np.random.default_rng(0), ChangeMap(Gpu(shared_adapter(), costs)), []
+    for seed, height in enumerate((200, 260, 200)):
+        image = noise(seed, (height, 200, 4))
+        for y, x, side in random.integers(1, 150, (12, 3)):
+            image[y : y + side, x : x + side] += 50
+            frames.append(changes.advance(image))
+    loads = [[Rect(*rect) for rect in random.integers(1, 110, (9, 4)).tolist()] for _ in range(3)]
+    banks = [bank_of(*rects) for rects in loads]
+    for number, which in zip(random.integers(0, len(frames), 200), random.integers(0, 3, 200), strict=True):
+        expected = bank_of(*loads[which]).shares(ChangeMap().advance(frames[number].image), IDENTITY)
+        assert np.array_equal(banks[which].shares(frames[number], IDENTITY), expected, equal_nan=True)
+    assert not shared_adapter().lost
+
+
+def test_more_jobs_than_one_side_of_a_dispatch():
+    image, rects = noise(0, (2048, 600, 4)), [Rect(x, 0, 3, 2048) for x in range(520)]
+    before = shared_adapter().submissions
+    on_gpu = bank_of(*rects).shares(ChangeMap(Gpu(shared_adapter())).advance(image), IDENTITY)
+    assert on_gpu == bank_of(*rects).shares(ChangeMap().advance(image), IDENTITY)
+    assert shared_adapter().submissions == before + 1
 
 
 def test_the_flag_a_wrong_name_and_the_missing_extra(tmp_path, capsys, monkeypatch):
     (tmp_path / "s.txt").write_text(MIXED)
     cv2.imwrite(str(tmp_path / "a.png"), noise(0)[..., :3])
     command = "sense", tmp_path / "s.txt", tmp_path / "a.png", "--json", "--device"
-    before = shared_gpu().submissions
+    before = shared_adapter().submissions
     assert in_process(capsys, *command, "gpu").lines == in_process(capsys, *command, "cpu").lines
-    assert shared_gpu().submissions > before
+    assert shared_adapter().submissions > before
     with pytest.raises(tercet.TercetError, match="auto, cpu, gpu, not 'cuda'"):
         Sensors("", device="cuda")
     for name in [name for name in sys.modules if name.startswith("tercet.sensors.gpu")]:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -22,18 +22,19 @@ USAGE = wgpu.BufferUsage
 MOST_GROUPS = 32768  # workgroups along one side of a dispatch; every adapter allows 65,535
 
 
-class Gpu:
+class Adapter:
     def __init__(self) -> None:
         try:
             adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
             self.device: Any = adapter.request_device_sync()
-            self._pipelines = {name: self._compile(name) for name in ("changes", "counts", "scan")}
+            self._pipelines = {name: self._compile(name) for name in ("counts", "scan")}
         except Exception as error:
             raise TercetError(
                 f"no GPU can be used ({error}); install its Vulkan, Metal or Direct3D 12 driver, "
                 "or choose the device cpu"
             ) from None
         self.name = f"{adapter.info['device']} ({adapter.info['backend_type']})"
+        self.software = adapter.info["adapter_type"] == "CPU"
         self.lost = False
         self.submissions = 0
         self._lock = threading.Lock()  # a search scans on another thread than the tick's
@@ -64,24 +65,21 @@ class Gpu:
         layout = pipeline.get_bind_group_layout(0)
         return pipeline, self.device.create_bind_group(layout=layout, entries=entries)
 
-    def run(
-        self, steps: Sequence[tuple[Any, int]], results: Any, mapped: Any, words: int
-    ) -> NDArray[np.uint32]:
-        """Submits bound shaders, each with its number of workgroups, and reads back `results`."""
+    def run(self, shader: Any, groups: int, results: Any, mapped: Any, into: NDArray[Any]) -> None:
+        """Submits a bound shader on so many workgroups, and fills `into` from the start of `results`."""
+        pipeline, group = shader
         encoder = self.device.create_command_encoder()
-        for (pipeline, group), groups in steps:
-            if groups:
-                step = encoder.begin_compute_pass()
-                step.set_pipeline(pipeline)
-                step.set_bind_group(0, group)
-                step.dispatch_workgroups(min(groups, MOST_GROUPS), -(-groups // MOST_GROUPS))
-                step.end()
-        encoder.copy_buffer_to_buffer(results, 0, mapped, 0, 4 * words)
+        step = encoder.begin_compute_pass()
+        step.set_pipeline(pipeline)
+        step.set_bind_group(0, group)
+        step.dispatch_workgroups(min(groups, MOST_GROUPS), -(-groups // MOST_GROUPS))
+        step.end()
+        encoder.copy_buffer_to_buffer(results, 0, mapped, 0, into.nbytes)
         self.device.queue.submit([encoder.finish()])
         self.submissions += 1
-        mapped.map_sync(wgpu.MapMode.READ, 0, 4 * words)
+        mapped.map_sync(wgpu.MapMode.READ, 0, into.nbytes)
         try:
-            return np.frombuffer(mapped.read_mapped(0, 4 * words), np.uint32)
+            into[:] = np.frombuffer(mapped.read_mapped(copy=False), into.dtype).reshape(into.shape)
         finally:
             mapped.unmap()
 
@@ -91,11 +89,11 @@ class Gpu:
         return self.device.create_compute_pipeline(layout="auto", compute={"module": module})
 
 
-_opened: list[Gpu] = []
+_opened: list[Adapter] = []
 
 
-def shared_gpu() -> Gpu:
+def shared_adapter() -> Adapter:
     """Opening one takes a second, so a process keeps it until it is lost."""
     if not _opened or _opened[0].lost:
-        _opened[:] = [Gpu()]
+        _opened[:] = [Adapter()]
     return _opened[0]

@@ -1,7 +1,7 @@
 // The colour sensors, in the same integers as kernels.py. One workgroup takes one job: a sensor's share of
-// one row of tiles, or a whole bar. A job whose tiles did not change keeps its result.
+// one row of tiles, or a whole bar.
 
-struct Tick { width: u32, height: u32, columns: u32, tiles: u32, serial: u32, jobs: u32, first_new: u32, blank: i32 }
+struct Tick { width: u32, serial: u32, count: u32, jobs: array<u32> }
 struct Job { x: u32, y: u32, width: u32, height: u32, scratch: u32, kind: u32, t: array<i32, 7>, toward: i32 }
 
 @group(0) @binding(0) var<storage, read> tick: Tick;
@@ -10,7 +10,6 @@ struct Job { x: u32, y: u32, width: u32, height: u32, scratch: u32, kind: u32, t
 @group(0) @binding(3) var<storage, read_write> results: array<u32>;
 @group(0) @binding(4) var<storage, read_write> scratch: array<u32>;
 
-const TILE = 32u;
 const THREADS = 64u;
 const HSV = 0u;
 const BOX = 1u;
@@ -126,24 +125,14 @@ fn filled_length(job: Job, thread: u32) -> u32 {
 @compute @workgroup_size(64)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let number = group.y * MOST_GROUPS + group.x;
-    if number >= tick.jobs {
+    if number >= tick.count {
         return;
     }
     if thread == 0u {
         atomicStore(&gathered, 0u);  // not every driver clears a workgroup's memory
     }
     workgroupBarrier();
-    let job = jobs[number];
-    let left = job.x / TILE;
-    let across = (job.x + job.width - 1u) / TILE - left + 1u;
-    let down = (job.y + job.height - 1u) / TILE - job.y / TILE + 1u;
-    var changed = u32(number >= tick.first_new);
-    for (var tile = thread; tile < across * down; tile += THREADS) {
-        changed |= results[1u + (job.y / TILE + tile / across) * tick.columns + left + tile % across] & 1u;
-    }
-    if sum(changed, thread) == 0u {
-        return;
-    }
+    let job = jobs[tick.jobs[number]];
     // In two halves, since the luma of a wide band passes 32 bits.
     var halves = vec2(0u);
     if job.toward < 0 {
@@ -156,7 +145,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         halves.x = filled_length(job, thread);
     }
     if thread == 0u {
-        results[1u + tick.tiles + 2u * number] = halves.x;
-        results[2u + tick.tiles + 2u * number] = halves.y;
+        results[1u + 2u * number] = halves.x;
+        results[2u + 2u * number] = halves.y;
+        if number == 0u {
+            results[0] = tick.serial;  // shows that the work was really done
+        }
     }
 }

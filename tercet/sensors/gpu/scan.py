@@ -1,19 +1,21 @@
 """The scan of a template search. It runs off the tick, so it has its own upload and submission."""
 
+import weakref
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tercet.sensors.gpu.adapter import Gpu
+from tercet.sensors.gpu.adapter import Adapter
 
 THREADS = 64
 SAMPLES_BYTES = 4096  # room for 500 samples; a scan has 48
 
 
 class Scanner:
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu, self._room = gpu, 0
+    def __init__(self, adapter: Adapter, least_places: int = 0) -> None:
+        self._adapter, self._least_places, self._room = adapter, least_places, 0
+        self._uploaded: weakref.ref[NDArray[np.float32]] | None = None
 
     def correlate(
         self,
@@ -24,24 +26,29 @@ class Scanner:
         least_spread: float,
         scores: NDArray[np.float32],
     ) -> bool:
-        """Fills `scores` as the kernel of this name does. False if the GPU is lost."""
+        """Fills `scores` as the kernel of this name does. False if that is left to the CPU.
+
+        A plane must not change once it has been scanned, since the next scale uses the same upload.
+        """
+        if scores.size < self._least_places:
+            return False
         scan = np.empty(5 + 2 * len(weights), np.uint32)
         scan[:4] = plane.shape[1], scores.shape[1], scores.size, len(weights)
         scan[5::2] = ys * plane.shape[1] + xs
         floats = scan.view(np.float32)
         floats[4], floats[6::2] = least_spread**2 * len(weights), weights
-        words = self._gpu.attempt(lambda: self._run(scan, plane, scores.size))
-        if words is not None:
-            scores[:] = words.view(np.float32).reshape(scores.shape)
-        return words is not None
+        return bool(self._adapter.attempt(lambda: self._run(scan, plane, scores)))
 
-    def _run(self, scan: NDArray[Any], plane: NDArray[np.float32], places: int) -> NDArray[np.uint32]:
-        gpu = self._gpu
+    def _run(self, scan: NDArray[Any], plane: NDArray[np.float32], scores: NDArray[np.float32]) -> bool:
+        adapter = self._adapter
         if plane.nbytes > self._room:
-            self._room = plane.nbytes
-            self._scan, self._plane, self._scores = map(gpu.buffer, (SAMPLES_BYTES, self._room, self._room))
-            self._mapped = gpu.mappable(self._room)
-            self._shader = gpu.bind("scan", self._scan, self._plane, self._scores)
-        gpu.write(self._scan, scan)
-        gpu.write(self._plane, plane)
-        return gpu.run([(self._shader, -(-places // THREADS))], self._scores, self._mapped, places)
+            room = self._room = plane.nbytes
+            self._scan, self._plane, self._scores = map(adapter.buffer, (SAMPLES_BYTES, room, room))
+            self._mapped = adapter.mappable(room)
+            self._shader = adapter.bind("scan", self._scan, self._plane, self._scores)
+        adapter.write(self._scan, scan)
+        if self._uploaded is None or self._uploaded() is not plane:
+            adapter.write(self._plane, plane)
+            self._uploaded = weakref.ref(plane)
+        adapter.run(self._shader, -(-scores.size // THREADS), self._scores, self._mapped, scores)
+        return True
