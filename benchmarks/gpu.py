@@ -59,7 +59,7 @@ class Ticks:
     """The change map and all the counts, as on the runtime's tick, on one device."""
 
     def __init__(self, device, rects, pictures):
-        self.pictures, self.bank = list(pictures), ColourBank()
+        self.pictures, self.bank = [picture.copy() for picture in pictures], ColourBank()
         for number, rect in enumerate(rects):
             hue = 20 * (number % 15)
             self.bank.add(rect, within_hsv((hue, hue + 59), [(">", 0.5)], [(">", 0.2)]))

@@ -80,6 +80,21 @@ def test_the_scan_is_within_a_thousandth(seed):
     assert np.abs(on_gpu - on_cpu).max() < 0.001
 
 
+def test_a_plane_is_uploaded_once_and_auto_leaves_a_small_one_to_the_cpu(monkeypatch):
+    adapter, uploads = shared_adapter(), []
+    write, scanner = adapter.write, Scanner(adapter, Costs(1, 1, submission=20_000))
+    monkeypatch.setattr(adapter, "write", lambda to, data: (uploads.append(data.ndim == 2), write(to, data)))
+    first, second, small = (noise(n, (side, side)).astype(np.float32) for n, side in enumerate((90, 90, 30)))
+    samples = np.arange(4), np.arange(4), np.float32([0.5, -0.5, 0.5, -0.5]), 2.0
+    on_cpu, on_gpu = np.empty((2, 87, 87), np.float32)
+    for plane in (first, first, second, first):
+        kernels.correlate(plane, *samples, on_cpu)
+        assert scanner.correlate(plane, *samples, on_gpu)
+        assert np.abs(on_gpu - on_cpu).max() < 0.001
+    assert not scanner.correlate(small, *samples, np.empty((27, 27), np.float32))
+    assert sum(uploads) == 3
+
+
 def test_a_template_at_another_scale_is_found_by_the_gpu(tmp_path, monkeypatch):
     small, large = (cv2.imread(str(FIXTURES / f"templates/galculator_{scale}.png")) for scale in (100, 200))
     cv2.imwrite(str(tmp_path / "keys.png"), small[130:200, 10:130])

@@ -2,6 +2,7 @@
 It is imported only when asked for, and gives the CPU path's values."""
 
 from tercet.sensors.gpu.adapter import Adapter, shared_adapter
-from tercet.sensors.gpu.tick import Costs, Gpu, GpuPass
+from tercet.sensors.gpu.costs import Costs
+from tercet.sensors.gpu.tick import Gpu, GpuPass
 
 __all__ = ["Adapter", "Costs", "Gpu", "GpuPass", "shared_adapter"]

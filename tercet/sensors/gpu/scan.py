@@ -7,14 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tercet.sensors.gpu.adapter import Adapter
+from tercet.sensors.gpu.costs import Costs
 
 THREADS = 64
 SAMPLES_BYTES = 4096  # room for 500 samples; a scan has 48
+# One place costs the CPU as much as counting so many pixels, and the GPU as much as uploading so many,
+# since its score also has to come back.
+COUNTED, UPLOADED = 10, 3
 
 
 class Scanner:
-    def __init__(self, adapter: Adapter, least_places: int = 0) -> None:
-        self._adapter, self._least_places, self._room = adapter, least_places, 0
+    def __init__(self, adapter: Adapter, costs: Costs | None = None) -> None:
+        self._adapter, self._costs, self._room = adapter, costs, 0
         self._uploaded: weakref.ref[NDArray[np.float32]] | None = None
 
     def correlate(
@@ -30,7 +34,7 @@ class Scanner:
 
         A plane must not change once it has been scanned, since the next scale uses the same upload.
         """
-        if scores.size < self._least_places:
+        if self._costs and not self._costs.favour_gpu(COUNTED * scores.size, UPLOADED * scores.size):
             return False
         scan = np.empty(5 + 2 * len(weights), np.uint32)
         scan[:4] = plane.shape[1], scores.shape[1], scores.size, len(weights)

@@ -12,6 +12,7 @@ from tercet.core.frame import TILE
 from tercet.core.images import Image, pixels_of
 from tercet.sensors import kernels
 from tercet.sensors.gpu.adapter import Adapter
+from tercet.sensors.gpu.costs import Costs
 from tercet.sensors.gpu.jobs import JOB_WORDS, TOTAL, find_stale, jobs_of, keep_results
 from tercet.sensors.gpu.scan import Scanner
 
@@ -19,19 +20,6 @@ MOST_JOBS = 1 << 17  # 10,000 sensors, each 400 pixels high; past it, those no l
 SCRATCH_WORDS = 1 << 20
 # A software driver ends a thread's loops after 65,535 rounds, so a larger bar is left to the CPU.
 LONGEST_BAR, LARGEST_BAR = 8192, 1 << 20
-LEAST_PLACES = 400_000  # of a scan; the CPU is through with fewer before a GPU has answered
-
-
-@dataclass(frozen=True, slots=True)
-class Costs:
-    """Seconds, as measured on this machine."""
-
-    counted_pixel: float  # on the CPU
-    uploaded_pixel: float  # with its counting on the GPU
-    submission: float
-
-    def favour_gpu(self, counted: int, uploaded: int) -> bool:
-        return self.submission + uploaded * self.uploaded_pixel < counted * self.counted_pixel
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +61,7 @@ class GpuPass:
 
     def __init__(self, gpu: Gpu) -> None:
         self._adapter, self._costs = gpu.adapter, gpu.costs
-        self.scanner = Scanner(gpu.adapter, LEAST_PLACES if gpu.costs else 0)
+        self.scanner = Scanner(gpu.adapter, gpu.costs)
         self._lock = threading.Lock()
         self._shape: tuple[int, ...] = ()
         self._shader: Any = None
