@@ -1,4 +1,4 @@
-"""python -m benchmarks.jobs [--job NAME ...] [--look NAME ...] [--kept-out | --tuning] [--out DIR]
+"""python -m benchmarks.jobs [--job NAME] [--look NAME] [--kept-out | --tuning] [--tree both] [--out DIR]
 
 Runs each job in each look, and prints a line for each run and then a table by program and look.
 """
@@ -11,6 +11,8 @@ from benchmarks.jobs.judge import Outcome
 from benchmarks.jobs.looks import LOOKS
 from benchmarks.jobs.run import Result, run
 from benchmarks.jobs.scripts import JOBS
+
+TREES = {"off": [False], "on": [True], "both": [False, True]}
 
 
 def finished(results: list[Result]) -> str:
@@ -34,6 +36,19 @@ def table(title: str, results: list[Result]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
 
 
+def compared(without: list[Result], with_tree: list[Result]) -> str:
+    pairs = list(zip(without, with_tree, strict=True))
+    rank = [Outcome.WRONG, Outcome.STOPPED, Outcome.FINISHED].index
+    worse = [f"{a.job.name} {a.look.name}" for a, b in pairs if rank(b.outcome) < rank(a.outcome)]
+    better = [f"{a.job.name} {a.look.name}" for a, b in pairs if rank(b.outcome) > rank(a.outcome)]
+    both = [(a.seconds, b.seconds) for a, b in pairs if a.outcome == b.outcome == Outcome.FINISHED]
+    return (
+        f"Worse with the tree: {', '.join(worse) or 'none'}. Better: {', '.join(better) or 'none'}.\n"
+        f"The {len(both)} that finished both ways took {sum(a for a, _ in both):.0f} s without it, "
+        f"and {sum(b for _, b in both):.0f} s with it."
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.jobs", description=__doc__.splitlines()[-1])
     names = {"nargs": "+", "action": "extend", "metavar": "NAME"}
@@ -42,6 +57,12 @@ def main() -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--kept-out", action="store_true", help="only programs that nothing is tuned on")
     group.add_argument("--tuning", action="store_true", help="only the other programs")
+    parser.add_argument(
+        "--tree",
+        choices=TREES,
+        default="off",
+        help="whether the accessibility tree is on; both compares the two",
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="keeps each recording and last screen there")
     options = parser.parse_args()
 
@@ -56,11 +77,17 @@ def main() -> None:
     results = []
     for job in jobs:
         for look in options.look or LOOKS:
-            results.append(run(job, LOOKS[look], options.out))
-            print(results[-1], flush=True)
+            for tree in TREES[options.tree]:
+                results.append(run(job, LOOKS[look], options.out, tree=tree))
+                print(results[-1], flush=True)
     for title, kept_out in (("tuning programs", False), ("kept-out programs", True)):
-        if part := [result for result in results if result.job.program.kept_out == kept_out]:
-            print(f"\n{table(title, part)}")
+        for tree in TREES[options.tree]:
+            if part := [
+                each for each in results if (each.job.program.kept_out, each.tree) == (kept_out, tree)
+            ]:
+                print(f"\n{table(title + ', with the tree' * tree, part)}")
+    if options.tree == "both":
+        print(f"\n{compared(results[::2], results[1::2])}")
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ class Desktop:
 
     def __init__(self, look: Look, display: str, home: Path, stack: contextlib.ExitStack) -> None:
         self.look, self.display, self.home, self._stack = look, display, home, stack
+        self.accessibility: subprocess.Popen[bytes] | None = None  # the launcher of that bus, if it runs
         self.environment = {
             "DISPLAY": display,
             "HOME": str(home),
@@ -57,6 +58,13 @@ class Desktop:
         process = self._stack.enter_context(subprocess.Popen(list(map(str, command)), **options))
         self._stack.callback(_kill_group, process)
         return process
+
+    def start_accessibility(self) -> None:
+        self.environment |= {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ACCESSIBILITY_ENABLED": "1"}
+        self.accessibility = self.start("/usr/libexec/at-spi-bus-launcher", "--launch-immediately")
+        wait_for(
+            lambda: "unix:" in self.run("xprop", "-root", "AT_SPI_BUS"), "the accessibility bus", START_LIMIT
+        )
 
     def screenshot(self) -> np.ndarray:
         with mss.MSS(display=self.display) as camera:
@@ -94,7 +102,8 @@ class Desktop:
 
 
 @contextlib.contextmanager
-def open_desktop(look: Look) -> Iterator[Desktop]:
+def open_desktop(look: Look, *, tree: bool = False) -> Iterator[Desktop]:
+    """With `tree`, it has an accessibility bus, and its programs are told to use it."""
     with contextlib.ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True))
         width, height = look.size
@@ -102,6 +111,8 @@ def open_desktop(look: Look) -> Iterator[Desktop]:
         desktop = Desktop(look, display, Path(home), stack)
         bus = desktop.start("dbus-daemon", "--session", "--print-address", stdout=subprocess.PIPE)
         desktop.environment["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().decode().strip()
+        if tree:
+            desktop.start_accessibility()
         yield desktop
 
 

@@ -27,24 +27,33 @@ class Result:
     confirmed: int
     tried: int
     why: str
+    tree: bool = False
 
     def __str__(self) -> str:
         steps = f"{self.confirmed:2} of {self.tried:2} steps"
-        line = f"{self.job.name:21} {self.look.name:8} {self.outcome:8} {self.seconds:5.1f} s  {steps}"
+        name = f"{self.job.name:21} {self.look.name:8} {'tree' * self.tree:4}"
+        line = f"{name} {self.outcome:8} {self.seconds:5.1f} s  {steps}"
         return f"{line}  {self.why}".rstrip()
 
 
-def run(job: Job, look: Look, out: Path | None = None) -> Result:
-    """With `out`, the run's recording and its last screen are kept in that folder."""
-    program, stem = job.program, f"{job.name}-{look.name}"
+def run(job: Job, look: Look, out: Path | None = None, *, tree: bool = False) -> Result:
+    """With `out`, the run's recording and its last screen are kept in that folder.
+
+    With `tree` the runtime may use the accessibility tree. The judge never does.
+    """
+    program, stem = job.program, f"{job.name}-{look.name}{'-tree' * tree}"
     recording = out and out / f"{stem}.tercet"
     if recording:
         recording.unlink(missing_ok=True)
-    with open_desktop(look) as desktop:
+    with open_desktop(look, tree=tree) as desktop:
         program.open(desktop)
         before = program.state(desktop)
         with tercet.attach(
-            program.window, display=desktop.display, respond=RESPOND, record=recording
+            program.window,
+            display=desktop.display,
+            accessibility="auto" if tree else False,
+            respond=RESPOND,
+            record=recording,
         ) as real:
             runtime, began = StrictRuntime(real), time.monotonic()
             readings, failure = _perform(job, runtime)
@@ -58,7 +67,7 @@ def run(job: Job, look: Look, out: Path | None = None) -> Result:
             time.sleep(0.2)
     outcome, fault = judge(job, changed, readings, completed=not failure)
     why = "; ".join(filter(None, (fault, failure)))
-    return Result(job, look, outcome, seconds, runtime.confirmed, runtime.tried, why)
+    return Result(job, look, outcome, seconds, runtime.confirmed, runtime.tried, why, tree)
 
 
 def _perform(job: Job, runtime: StrictRuntime) -> tuple[tuple[object, ...], str]:

@@ -3,19 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
+from tercet.api.accessibility import check_choice, tree_for
 from tercet.api.runtime import Runtime
 from tercet.api.verbs import Areas
 from tercet.core.errors import TercetError
 from tercet.core.events import Event
 from tercet.core.guards import Guards
 from tercet.core.locator import checked_areas
-from tercet.core.ports import Clock, Hands, Ports, Screen, Windows, Workers
+from tercet.core.ports import Accessibility, Clock, Hands, Ports, Screen, Windows, Workers
 from tercet.core.samples import FUNCTION_TIMEOUT
 from tercet.core.secrets import Secrets
 from tercet.core.times import Times, check_seconds
+from tercet.core.tree import TREE
 from tercet.core.workers import InlineWorkers
 from tercet.grounding.arbiter import Arbiter
 from tercet.playback.recorder import Recorded, RecordingRequest, start_recording
@@ -63,6 +66,7 @@ def attach(
     world: str | None = None,
     faults: Sequence[Mapping[str, Any]] = (),
     display: str | None = None,
+    accessibility: bool | Literal["auto"] = "auto",
     wait: float = 0,
     guardian: bool = True,
     device: Device = "auto",
@@ -92,12 +96,14 @@ def attach(
     which has `function_timeout` seconds to answer.
     `hold`, `quiet`, `respond` and `timeout` are the judge's times in seconds. `requires` must be true before
     every action, and the rectangles and locators in `ignore` are left out of settling and `reacted`.
+    Locators also use the program's `accessibility` tree if it has one; True demands one.
     `faults` are written as in a plan's world. `model` is a `tercet.agents.Seat`.
     `record` is a folder for the run's recording, or a file name that ends in .tercet; `quota` is the most
     bytes for it. The rectangles in `mask` are painted black before anything senses or stores them.
     """
     if sum(given is not None for given in (window or display, screen, world)) > 1:
         raise TercetError("attach to one thing: a window on a display, a screen of your own, or a world")
+    check_choice(accessibility, on_a_desktop=screen is None and world is None)
     if model is not None and not isinstance(model, Counsel):
         raise TercetError("model is a seat, as in tercet.agents.Seat(OpenAICompatible(url, name))")
     for port, name, methods in ((screen, "screen", ["grab"]), (hands, "hands", _HANDS)):
@@ -135,12 +141,14 @@ def attach(
     venue = {"window": window, "world": world and {"name": world, "seed": seed, "faults": faults}}
     order = None if record is None else RecordingRequest(record, quota, venue)
     at_ports = _checked(faults, at_ports=True) if faults and world is None else []
+    tree = None
     if ports is None:
         from tercet.desktop import open_desktop
 
         check_seconds("wait", wait)
         ports = open_desktop(window, display=display, wait=wait, guardian=guardian)
         ports = replace(ports, hands=hands or ports.hands)
+        tree = tree_for(ports, display, accessibility, wait)
     if at_ports:
         from tercet.worlds import with_faults
 
@@ -157,7 +165,12 @@ def attach(
         on_event=on_event,
         record=order,
         masks=masks,
+        tree=tree,
     )
+
+
+def _read_tree(tree: Accessibility, masks: Masks | None) -> object:
+    return tree.read(masks.painted if masks else ())
 
 
 def _checked(faults: Sequence[Mapping[str, Any]], at_ports: bool = False) -> "list[Fault]":
@@ -186,10 +199,13 @@ def assemble(
     record: RecordingRequest | None = None,
     masks: Masks | None = None,
     secrets: Secrets | None = None,
+    tree: Accessibility | None = None,
 ) -> Runtime:
     """Starts a runtime, which from then on owns the ports and closes them."""
     with ExitStack() as stack:
         stack.callback(ports.close)
+        if tree is not None:
+            stack.callback(tree.close)
         if not RATES[0] <= rate <= RATES[1]:
             raise TercetError(f"rate is from {RATES[0]} to {RATES[1]} ticks a second, not {rate}")
         max_gap = getattr(ports.screen, "max_gap", MAX_GAP)
@@ -202,7 +218,7 @@ def assemble(
             workers = ThreadWorkers()
             stack.callback(workers.close)
         program.instruments.workers = workers
-        settings = replace(settings, max_gap=max(max_gap, 2 / rate))
+        settings = replace(settings, max_gap=max(max_gap, 2 / rate), accessibility=tree is not None)
         rects = masks.rects if masks else []
         secrets = Secrets() if secrets is None else secrets
         secrets.add(program.secrets)
@@ -220,8 +236,11 @@ def assemble(
         # A world starts afresh each time, so what was sent to it before is of no account.
         keys = OnceKeys(once_file or (None if virtual else Path(DEFAULT_ONCE_FILE).resolve()), secrets)
         stack.callback(keys.close)
-        poller = Poller(settings.function_timeout, ports.clipboard, virtual=virtual)
+        sampled = {"clipboard": ports.clipboard, TREE: partial(_read_tree, tree, masks) if tree else None}
+        poller = Poller(settings.function_timeout, sampled, virtual=virtual)
         stack.callback(poller.close)
+        if tree is not None:
+            stack.callback(tree.close)  # first, or the poller would wait for a walk
         driver = IoDriver(
             ports, clock, workers, poller, settings.guards, masks.apply if masks and rects else None
         )

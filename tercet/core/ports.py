@@ -144,6 +144,19 @@ class Windows(Protocol):
         """Whether the last ping has been answered yet; None if the window takes no pings."""
 
 
+class Accessibility(Protocol):
+    """What the attached program says of its own controls. It is called off the tick."""
+
+    def read(self, masks: Sequence[Rect]) -> object:
+        """What the frame shows, less what touches a mask, as `core.tree.encode_tree` gives it.
+
+        It may block for up to `WALK_LIMIT`, and raises `NoValueError` if there is no answer.
+        """
+
+    def close(self) -> None:
+        """Also ends a `read` that is under way."""
+
+
 class Clock(Protocol):
     """Monotonic seconds. An optional `virtual = True` says that time passes only in `sleep_until`."""
 

@@ -23,8 +23,9 @@ class Poll:
     expression: str  # the call with the values of its arguments, as in `file_text("a.txt")`
     began: float  # the tick that it is for; it is taken no earlier
     function: str  # the polls of one function run in turn, on one thread
-    run: Callable[[], Any] | None = field(compare=False, repr=False)  # None asks the ports' clipboard
+    run: Callable[[], Any] | None = field(compare=False, repr=False)  # None asks the port of that name
     image: Image | None = field(default=None, compare=False, repr=False)  # that it works on, if any
+    timeout: float | None = None  # seconds, in place of the time that a user's function has
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,12 @@ from tercet.core.elements import INPUTS, Element
 from tercet.core.errors import did_you_mean, listed
 from tercet.core.geometry import Point, Rect
 from tercet.core.locator import Locator
+from tercet.core.tree import Node
 from tercet.perception.columns import Column
 from tercet.perception.elements import Elements
 from tercet.perception.fields import bare
 from tercet.perception.labels import Label, around, level
+from tercet.perception.nodes import drawn_nodes, with_others
 from tercet.perception.phrases import Hit, Phrase
 from tercet.perception.reading import DAMAGED
 from tercet.perception.relations import Relation, chosen, on_their_sides
@@ -35,6 +37,7 @@ class Query:
     relations: tuple[Relation, ...] = ()
     pictures: tuple[Element, ...] | None = None  # what its image or its colour matches
     popups: tuple[Rect, ...] = ()  # the program's own dialogs and menus, the topmost last
+    nodes: tuple[Node, ...] = ()  # of the accessibility tree, that bear its name or have its role
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,7 @@ class Matches:
     partial: tuple[str, ...] = ()  # the longer labels that they rest on, for want of a whole one
     whole: Element | None = None  # the one row or column that holds them all, if no more was asked for
     seen: tuple[TableLayout, ...] = ()  # the tables whose header was in view
+    placed: bool = True  # its row and its column were found
 
 
 class _Words(NamedTuple):
@@ -65,7 +69,7 @@ def locate(elements: Elements, query: Query, known: Sequence[TableLayout] = ()) 
         found = search.run()
     except _NoneError as none:
         found = none.matches
-    return replace(found, partial=search.partial, seen=search.seen)
+    return replace(found, partial=search.partial, seen=search.seen, placed=search.placed)
 
 
 def _is_close_enough(hit: Hit, name: str) -> bool:
@@ -96,11 +100,15 @@ class _Search:
         self._in_line = query.pictures is None
         self.partial: tuple[str, ...] = ()
         self.seen: tuple[TableLayout, ...] = ()
+        self.placed = False
 
     def run(self) -> Matches:
         locator, query = self._locator, self._query
         cells, whole = self._narrow()
-        if locator.field is not None:
+        self.placed, told = True, drawn_nodes(self._elements, query.nodes, locator)
+        if query.nodes and locator.kinds & {"field", "text"}:
+            found = told
+        elif locator.field is not None:
             found = self._fields(locator.field)
         elif locator.text is not None:
             found = self._texts(locator.text, cells)
@@ -109,7 +117,7 @@ class _Search:
         elif cells is not None and locator.role in (None, "cell"):
             found = [self._elements.of_cell(*each) for each in cells]
         else:
-            found = self._any()
+            found = with_others(self._any(), told)
         found = self._kept(found)
         picked = chosen(found, query.relations, locator.nth, in_line=self._in_line)
         if not picked:

@@ -11,6 +11,7 @@ from tercet.core.recent import Recent
 from tercet.core.samples import Poll, Sample, SecretResult
 from tercet.core.secrets import Secrets
 from tercet.core.stand_ins import revealed
+from tercet.core.tree import TREE
 from tercet.core.workers import job_key
 from tercet.playback.inputs import expected_inputs
 from tercet.recording.codec import Json, decode, encode
@@ -59,8 +60,9 @@ class RecordedSamples:
         self.results: dict[tuple[str, tuple[Any, ...]], bool] = {}
         self.by_tick: defaultdict[int, list[Sample]] = defaultdict(list)  # on which they came
         self._series: defaultdict[str, list[Sample]] = defaultdict(list)
+        self._walks_ended: dict[float, float] = {}  # by when they began
         with recording.decoding():
-            for tick, _, inputs in recording.inputs():
+            for tick, time, inputs in recording.inputs():
                 for data in revealed(inputs.get("samples", []), secrets):
                     sample: Sample = decode(Sample, data)
                     series = self._series[sample.expression]
@@ -68,6 +70,7 @@ class RecordedSamples:
                         last = series[-1] if series else replace(sample, why=UNRECORDED)
                         sample = replace(sample, value=last.value, why=last.why)
                     series.append(sample)
+                    self._walks_ended |= {sample.began: time} if sample.expression == TREE else {}
                     self.by_tick[tick].append(sample)
                 for data in revealed(inputs.get("secret_results", []), secrets):
                     self.results[data["expression"], tuple(data["operands"])] = bool(data["holds"])
@@ -77,6 +80,8 @@ class RecordedSamples:
     def answer(self, poll: Poll, time: float, since: float = -math.inf, until: float = math.inf) -> Sample:
         """For the recorded `time`. `since` and `until` are the inputs around it, which no sample crosses."""
         series = self._series.get(poll.expression, [])
+        if poll.function == TREE:  # Input does not wait for a walk, and may have overtaken it.
+            series = [each for each in series if self._walks_ended[each.began] <= until]
         first, at, last = (bisect_left(series, each, key=lambda s: s.began) for each in (since, time, until))
         fitting = [*series[max(first, at) : last][:1], *series[first : min(at, last)][-1:]]
         if poll.image is not None:

@@ -25,6 +25,11 @@ class Masks:
         self._size = size
         self._covers: tuple[Window, ...] = ()
 
+    @property
+    def painted(self) -> list[Rect]:
+        """Where they lie in the last frame."""
+        return [cover.rect for cover in self._covers if cover.rect]
+
     def apply(self, picture: Any, layout: Layout) -> tuple[Any, Layout]:
         """A copy of the picture with the masks black, and a layout in which they cover it like windows."""
         if picture is not None and picture is not UNCHANGED:

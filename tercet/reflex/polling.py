@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,8 +23,11 @@ class _Lane:
 
 
 class Poller:
-    def __init__(self, timeout: float, clipboard: Callable[[], Any] | None, *, virtual: bool) -> None:
-        self._timeout, self._clipboard, self._virtual = timeout, clipboard, virtual
+    def __init__(
+        self, timeout: float, ports: Mapping[str, Callable[[], Any] | None], *, virtual: bool
+    ) -> None:
+        """`ports` take the samples of the polls that bring no function, by name."""
+        self._timeout, self._ports, self._virtual = timeout, ports, virtual
         self._lanes: dict[str, _Lane] = {}
         self._done: list[tuple[float, Sample]] = []  # each with the runtime's time from which it is due
         self._changed = threading.Condition()
@@ -33,7 +36,7 @@ class Poller:
     def start(self, poll: Poll) -> None:
         with self._changed:
             lane = self._lanes.setdefault(poll.function, _Lane())
-            lane.waiting.append(poll if poll.run else replace(poll, run=self._clipboard))
+            lane.waiting.append(poll if poll.run else replace(poll, run=self._ports.get(poll.function)))
             self._staff(lane)
             self._changed.notify_all()
 
@@ -76,9 +79,10 @@ class Poller:
     def _time_out(self) -> None:
         """Python cannot stop a thread, so the call is left to itself and a new thread takes the next."""
         for lane in self._lanes.values():
-            if lane.running and lane.thread and time.monotonic() - lane.running[1] > self._timeout:
+            limit = (lane.running and lane.running[0].timeout) or self._timeout
+            if lane.running and lane.thread and time.monotonic() - lane.running[1] > limit:
                 for poll in (lane.running[0], *lane.waiting):
-                    self._give_up(poll, self._timeout)
+                    self._give_up(poll, limit)
                 lane.stuck.append(lane.thread)
                 lane.waiting.clear()
                 lane.running = lane.thread = None

@@ -43,7 +43,7 @@ class RunContext:
         self.settings, self.write = settings, write
         self.guards = settings.guards  # a plan's own, while it runs
         self.secrets = Secrets() if secrets is None else secrets
-        self.sampler = Sampler(partial(ask, 0), self.secrets)
+        self.sampler = Sampler(partial(ask, 0), self.secrets, tree=settings.accessibility)
         self.verifier = Verifier(program, settings.max_gap, self.sampler)
         self.windows = WindowSelection(self.verifier, self.tell)
         self.memory = Memory(settings.seed, arbiter or Arbiter())

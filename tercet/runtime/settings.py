@@ -26,6 +26,7 @@ class Settings:
     function_timeout: float = FUNCTION_TIMEOUT
     requires: str | None = None  # of every action
     ignore: tuple[Area, ...] = ()
+    accessibility: bool = False  # there is a port on the accessibility tree
     defaults: DefaultTimes = field(default_factory=DefaultTimes)  # a replay has the recorded ones
 
     def timing(self, times: Times) -> Timing:

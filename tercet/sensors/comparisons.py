@@ -32,6 +32,7 @@ class Comparison:
 class Comparisons:
     made: deque[Comparison] = field(default_factory=partial(deque, maxlen=WAITING))
     recorded: dict[tuple[str, str], Comparison] = field(default_factory=dict)  # by its text and pixels
+    last_told: Comparison | None = None  # by the accessibility tree, which is asked on every frame
 
 
 class FieldContents:

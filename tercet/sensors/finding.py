@@ -1,7 +1,8 @@
 """Finds what a locator names in a view. Targets, `find(...)` and `runtime.find` all come here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from tercet.core.elements import Element
@@ -18,6 +19,8 @@ from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Search, Undefined
 from tercet.sensors.patches import MIN_AREA, Patches
 from tercet.sensors.regions import Cell
+from tercet.sensors.snapshots import Witness
+from tercet.sensors.tree_values import enriched, matches_with
 from tercet.sensors.values import first_undefined
 from tercet.sensors.view import HIDDEN_SHARE, OVERHANG, View
 
@@ -37,6 +40,7 @@ class Found:
     ambiguous: bool = False  # it is a locator inside it that has several matches
     unseen: Undefined | None = None  # why there may be more matches than these
     name: str = ""  # of the user's function that found them, in place of a locator
+    tree: Witness | None = field(default=None, compare=False)  # that may tell more about them
 
     @property
     def elements(self) -> tuple[Element, ...]:
@@ -93,6 +97,20 @@ def find(view: View, instruments: Instruments, locator: Locator, *, roles: bool 
 
 
 def find_shown(view: View, instruments: Instruments, locator: Locator) -> Found | Undefined:
+    """For a listing: the matches that are not covered, with all that the accessibility tree tells of them."""
+    tree = view.witness if not locator.kinds & {"image", *COLOURS} else None
+    if tree is not None:
+        tree.prepare()
+    found = find_uncovered(view, instruments, locator)
+    if tree is None or isinstance(found, Undefined) or not found.elements:
+        return found
+    elements = enriched(tree, found.elements)
+    if isinstance(elements, Undefined):
+        return elements
+    return replace(found, matches=replace(found.matches, elements=elements))
+
+
+def find_uncovered(view: View, instruments: Instruments, locator: Locator) -> Found | Undefined:
     """Without what another program's window shows, which is not the attached program's answer."""
     found = find(view, instruments, locator)
     if isinstance(found, Undefined) or not (view.layout.above or view.layout.overhang):
@@ -139,10 +157,11 @@ def _find(view: View, instruments: Instruments, locator: Locator, roles: bool) -
         )
         for side, own in known.items()
     )
-    matches = _matches(
-        instruments, Query(locator, area, relations, popups=view.layout.popups), frame, fit, roles
-    )
-    return matches if isinstance(matches, Undefined) else Found(locator, matches, area, fit)
+    query, tree = Query(locator, area, relations, popups=view.layout.popups), view.witness
+    matches = _matches(instruments, query, frame, fit, roles)
+    if tree is not None:
+        matches = matches_with(tree, query, matches, partial(_elements, instruments, frame))
+    return matches if isinstance(matches, Undefined) else Found(locator, matches, area, fit, tree=tree)
 
 
 def _matches(
@@ -173,6 +192,10 @@ def _matches(
         if kinds <= set(COLOURS):
             return _chosen(query, patches)
         query = replace(query, pictures=patches)
+    return _elements(instruments, frame, query)
+
+
+def _elements(instruments: Instruments, frame: Frame, query: Query) -> Matches | Undefined:
     matches = instruments.find_elements(query, frame)
     return Undefined(matches.why) if isinstance(matches, Matches) and matches.unclear else matches
 

@@ -6,19 +6,21 @@ from functools import partial
 
 from tercet.core.elements import Element
 from tercet.core.geometry import Rect
+from tercet.core.secrets import Secrets
 from tercet.perception.contents import Contents
 from tercet.perception.controls import Control
 from tercet.perception.elements import Elements
 from tercet.perception.fields import bare
+from tercet.perception.nodes import HOLDERS
 from tercet.perception.transcript import folded
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.finding import Found, find
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import PENDING, Undefined
+from tercet.sensors.tree_values import contents_with
 from tercet.sensors.values import is_pending
 from tercet.sensors.view import View
 
-HOLDERS = ("textbox", "combobox")
 SAME_INPUT = 0.6  # the share of two boxes that they must have in common, since a focus ring widens one
 ONLY_LENGTH = "the field is masked, so only the length of its text was checked"
 
@@ -73,6 +75,11 @@ def _input_at(place: Element, elements: Elements) -> Input | bool:
 def has_value(view: View, instruments: Instruments, where: Found, text: str) -> bool | Undefined:
     now = _meant(view, instruments, where)
     contents = now if isinstance(now, Undefined) else contents_of(view, instruments, now, text)
+    if isinstance(now, Input) and isinstance(contents, Contents) and (tree := view.witness) is not None:
+        role = "textbox" if now.control.role == "cell" else now.control.role
+        secrets = view.samples.sampler.secrets if view.samples else Secrets()
+        field = Element(now.control.rect, now.shown, role)
+        contents = contents_with(tree, instruments.readers.comparisons, secrets, field, text, contents)
     if isinstance(contents, Undefined):
         return contents
     if isinstance(now, Input) and now.unseen and (contents.holds is False or not text.strip()):
@@ -130,7 +137,9 @@ def _found(view: View, instruments: Instruments, where: Found) -> Input | Undefi
     element = found if isinstance(found, Undefined) else found.one()
     field = element if isinstance(element, Undefined) else input_at(view, instruments, element)
     if isinstance(field, Undefined):
-        return field
+        if field.pending or not isinstance(element, Element) or element.role not in HOLDERS:
+            return field
+        field = Input(Control(element.rect, element.role, None, None, None, None))  # only the tree knows it
     words = filter(None, (where.locator.field, where.locator.text, where.locator.row))
     return replace(field, by_contents=any(folded(bare(each)) in field.shown for each in words))
 

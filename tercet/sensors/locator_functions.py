@@ -12,11 +12,12 @@ from tercet.perception.elements import Elements
 from tercet.perception.locating import Matches
 from tercet.sensors.calls import Call, as_rect
 from tercet.sensors.colour import BOUND_SIGNS
-from tercet.sensors.finding import Found, check_locator, find_shown
+from tercet.sensors.finding import Found, check_locator, find_uncovered
 from tercet.sensors.inputs import has_value
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Match, Search, Undefined
 from tercet.sensors.traits import Trait
+from tercet.sensors.tree_values import state_with
 from tercet.sensors.view import Evaluate, Sighting, View
 
 INNER_KEYS = ("within", *SIDES)
@@ -51,7 +52,7 @@ def build_find(call: Call) -> Evaluate:
     traits = call.traits | traits_of(call.arguments)
 
     def evaluate(view: View) -> Found | Undefined:
-        found = find_shown(view, call.instruments, locator)
+        found = find_uncovered(view, call.instruments, locator)
         if isinstance(found, Found):
             search = Search(tuple(Match(each.rect, 1.0) for each in found.elements))
             view.sightings[locator] = Sighting(traits, found.area, search)
@@ -75,7 +76,11 @@ def element_at(instruments: Instruments, sides: Evaluate) -> Evaluate:
         if (hidden := view.hidden(rect, 0)) is not None:
             return hidden
         matches = instruments.of_elements(("at", rect.centre), partial(_at, rect), frame)
-        return matches if isinstance(matches, Undefined) else Found(Locator(), matches, rect, fit)
+        return (
+            matches
+            if isinstance(matches, Undefined)
+            else Found(Locator(), matches, rect, fit, tree=view.witness)
+        )
 
     return evaluate
 
@@ -106,7 +111,9 @@ def state(name: str, found: Found) -> bool | Undefined:
     element: Element | Undefined = found.one()
     if isinstance(element, Undefined):
         return element
-    value: bool | None = getattr(element, name)
+    value: bool | Undefined | None = getattr(element, name)
+    if found.tree is not None:
+        value = state_with(found.tree, (found.locator, found.area), element, name)
     return Undefined(f"it cannot be told whether the {element} is {name}") if value is None else value
 
 

@@ -59,6 +59,8 @@ class Expression:
 
     def has_samples(self, view: View) -> bool:
         """Asks for each sample that it may need of this view, and says whether all have come."""
+        if Trait.SEARCHES_TEXT in self.traits and view.tree is not None and not view.tree.is_ready():
+            return False
         return Trait.SAMPLED not in self.traits or not is_pending(
             self.evaluate(view), *self.terms(view).values()
         )

@@ -19,6 +19,7 @@ from tercet.core.recent import Recent
 from tercet.core.samples import Poll, Sample, SecretResult
 from tercet.core.secrets import Secrets
 from tercet.sensors.measure import PENDING, Undefined
+from tercet.sensors.snapshots import Snapshots
 
 PERIOD = 0.05  # seconds from one poll of a call to the next, at least
 KEPT = 32  # samples of a call; more than the ticks that can wait for their readings
@@ -49,7 +50,10 @@ class _Series:
 class Sampler:
     """`poll` hands a poll to the outside, and may answer it at once."""
 
-    def __init__(self, poll: Callable[[Poll], Sample | None], secrets: Secrets | None = None) -> None:
+    def __init__(
+        self, poll: Callable[[Poll], Sample | None], secrets: Secrets | None = None, *, tree: bool = False
+    ) -> None:
+        self.snapshots = Snapshots(poll) if tree else None  # of the accessibility tree
         self.secrets = Secrets() if secrets is None else secrets
         self.now = self.last_input = -math.inf
         self.folder = Path()  # that relative paths start from
@@ -62,11 +66,15 @@ class Sampler:
         self._hiding = False
 
     def take(self, samples: tuple[Sample, ...]) -> None:
+        if self.snapshots is not None:
+            self.snapshots.arrived = samples
         for sample in samples:
             self._take(sample)
 
     def forget(self) -> None:
         """Drops every sample, also those that are still to come."""
+        if self.snapshots is not None:
+            self.snapshots.forget()
         self._series.clear()
         self._compared.clear()
         self.last_input = -math.inf

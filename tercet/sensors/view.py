@@ -9,6 +9,7 @@ from tercet.core.geometry import IDENTITY, Rect, Size, Transform
 from tercet.core.ports import Layout
 from tercet.sensors.measure import Undefined
 from tercet.sensors.samples import Samples
+from tercet.sensors.snapshots import TreeAt, Witness
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params
 
@@ -47,13 +48,24 @@ class View:
     signs: Signs | None = None
     time: float = 0.0  # of its tick
     samples: Samples | None = None
+    tree: TreeAt | None = None
+    passing: bool = False  # it is one of a verdict's many frames, so it does not wait for the tree
     memo: dict[Any, Any] = field(default_factory=dict)
     sightings: dict[Any, Sighting] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what a verdict that rests on this view should say too
 
     def against(self, base: "View | None", params: Params, signs: Signs | None = None) -> "View":
         """The same moment with another meaning of `@` and other parameters."""
-        return View(self.frame, self.layout, self.fit, base, params, signs, self.time, self.samples)
+        return View(
+            self.frame, self.layout, self.fit, base, params, signs, self.time, self.samples, self.tree
+        )
+
+    @property
+    def witness(self) -> Witness | None:
+        """The accessibility tree, if there is one. A view without samples only warms the readers."""
+        if self.tree is None:
+            return None
+        return Witness(self.tree, self.base.tree if self.base else None, self.passing, not self.samples)
 
     def pixels(self) -> tuple[Frame, Transform] | Undefined:
         """The frame and its fit, or why nothing can be read from it."""

@@ -7,6 +7,7 @@ from tercet.core.ports import UNCHANGED, Layout
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.program import Program
 from tercet.sensors.samples import Sampler, Samples
+from tercet.sensors.snapshots import TreeAt
 from tercet.sensors.view import NO_LAYOUT, View, fit_of
 from tercet.verification.judge import MAX_GAP
 from tercet.verification.motion import Motion
@@ -17,6 +18,7 @@ from tercet.verification.tracker import ChangeTracker
 class FramePipeline:
     def __init__(self, program: Program, max_gap: float = MAX_GAP, sampler: Sampler | None = None) -> None:
         self.program, self.sampler = program, sampler
+        self.snapshots = sampler.snapshots if sampler else None
         self.max_gap = max_gap
         self.motion = Motion()
         if max_gap > MAX_GAP:  # a slow Screen declares about twice its period
@@ -43,11 +45,14 @@ class FramePipeline:
         if self.sampler is not None:
             self.sampler.now = now
         self.regions = self.motion.update(frame, now)
+        if self.snapshots is not None:
+            self.snapshots.see(now, frame, layout)
         self.view = self.new_view(frame, layout, last)
 
     def new_view(self, frame: Frame | None, layout: Layout, base: View | None) -> View:
         samples = None if self.sampler is None else Samples(self.sampler, self.now)
-        return View(frame, layout, fit_of(self.size, frame), base, time=self.now, samples=samples)
+        tree = TreeAt(self.snapshots, self.now, frame) if self.snapshots and frame else None
+        return View(frame, layout, fit_of(self.size, frame), base, time=self.now, samples=samples, tree=tree)
 
     def tracker(self) -> ChangeTracker:
         """Starts to follow what happens from the present frame on."""

@@ -109,10 +109,14 @@ class Verifier:
         self.overlap.input_began(self.pipeline.now, watch, action)
         if self.pipeline.sampler is not None:
             self.pipeline.sampler.last_input = self.pipeline.now
+        if self.pipeline.snapshots is not None:
+            self.pipeline.snapshots.note_input()
 
     def input_ended(self, began: float, ended: float, pointer: Point | None) -> None:
         self.pipeline.motion.note_input(began, ended, pointer)
         self.last_input = ended
+        if self.pipeline.snapshots is not None:
+            self.pipeline.snapshots.note_input()
 
     def forget_old_action(self) -> None:
         """Stops `loading` and `reacted` from speaking of an action that was long ago."""

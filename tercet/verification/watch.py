@@ -137,7 +137,9 @@ class Watch:
         self.judge.pace = JITTER * self._pipeline.motion.pace
         if self._worth_reading(moment):
             self._read_at = moment.time
-            self._backlog.push((self._pipeline.view.against(self.origin, self.origin.params, moment), moment))
+            view = self._pipeline.view.against(self.origin, self.origin.params, moment)
+            view.passing = True
+            self._backlog.push((view, moment))
         for seen in self._backlog.drain(self._judge):
             if seen:
                 self._note(seen[0])

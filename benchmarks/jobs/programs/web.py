@@ -45,6 +45,7 @@ def start(site: str, desktop: Desktop) -> None:
     desktop.start(
         *CHROMIUM,
         *(["--force-dark-mode"] if look.dark else []),
+        *(["--force-renderer-accessibility"] if desktop.accessibility else []),
         f"--force-device-scale-factor={look.scale}",
         f"--user-data-dir={desktop.home / 'chromium'}",
         f"--app=http://127.0.0.1:{port}/admin/",

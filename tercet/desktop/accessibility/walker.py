@@ -1,0 +1,72 @@
+"""The process that reads a tree: `python -m tercet.desktop.accessibility.walker [BUS]`.
+
+Each line of its input asks for one walk, and is answered by a line. It ends with its input.
+"""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+from tercet.core.geometry import Rect, Transform
+from tercet.core.tree import Node, encode_tree
+from tercet.desktop.accessibility.items import MOST_ITEMS, Item, Pane
+
+NO_TREE = "the program shows no accessibility tree"
+
+
+class Platform(Protocol):
+    def windows(self, panes: Sequence[Pane]) -> list[Item]: ...
+
+    def nodes(
+        self, windows: list[Item], panes: Sequence[Pane], area: Rect, masks: Sequence[Rect]
+    ) -> list[Node]:
+        """Those that show in `area` and touch no mask, in the screen's coordinates."""
+
+    def close(self) -> None: ...
+
+
+def open_platform(address: str | None) -> Platform:
+    if address is None:
+        from tercet.desktop.accessibility.native import Native
+
+        return Native()
+    from tercet.desktop.accessibility.atspi import Atspi
+
+    return Atspi(address)
+
+
+def answer(platform: Platform, request: dict[str, Any]) -> dict[str, Any]:
+    panes = [
+        Pane(title, Rect(*client), Rect(*outer), *rest) for title, client, outer, *rest in request["panes"]
+    ]
+    windows = platform.windows(panes)
+    if not windows:
+        return {"why": NO_TREE}
+    area, masks = Rect(*request["area"]), [Rect(*each) for each in request["masks"]]
+    to_frame = Transform(*request["to_screen"]).inverse()
+    nodes = platform.nodes(windows, panes, area, masks) if request["deep"] else []
+    return {"tree": encode_tree(area, (replace(each, rect=to_frame.rect(each.rect)) for each in nodes))}
+
+
+def main(address: str | None = None) -> None:
+    platform = None
+    for line in sys.stdin:
+        try:
+            platform = platform or open_platform(address)
+            reply = answer(platform, json.loads(line))
+        except TimeoutError:
+            reply = {"why": "the accessibility tree does not answer"}
+        except OverflowError:
+            reply = {"why": f"the accessibility tree shows over {MOST_ITEMS:,} items"}
+        except Exception as error:  # Whatever a program answers, the next walk begins afresh.
+            reply = {"why": f"the accessibility tree cannot be read ({type(error).__name__}: {error})"}
+            if platform is not None:
+                platform.close()
+            platform = None
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
