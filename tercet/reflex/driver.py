@@ -59,6 +59,10 @@ class IoDriver:
         else:
             self._commands.append((number, command))
 
+    @property
+    def is_sending(self) -> bool:
+        return any(isinstance(command, commands.Send) for _, command in self._commands)
+
     def take_prompt(self) -> bool:
         """Whether a receipt has come that a caller is waiting for."""
         come = {number for number in self._prompt if self.executor.has_receipt(number)}

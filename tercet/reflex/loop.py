@@ -20,9 +20,9 @@ from tercet.reflex.exits import ctrl_c_deferred
 
 SLOW_GRAB = 0.1  # seconds; a Screen this slow is not asked for a picture in the middle of a press
 WAKE = 0.1  # seconds; a waiting caller wakes this often, since on Windows only then does it see Ctrl-C
-# After the receipt of `send` or `start`, a bot's next few calls are each taken this soon.
+# From the receipt of `send` or `start` until a bot's next input, a few ticks come this soon after each other.
 FOLLOW_UP = 0.004  # seconds
-FOLLOW_UPS = 4
+FOLLOW_UPS = 12
 HAND_OVER = 0.005  # seconds between a caller's looks at its result while another caller ticks
 
 
@@ -187,7 +187,7 @@ class Loop:
         results = self._decider.step(tick)
         driver.driving = self._decider.driving
         self._keep_pace(tick.time, driver.now())
-        self._follow_ups = max(0, self._follow_ups - 1) if results else 0
+        self._follow_ups = 0 if driver.is_sending else max(0, self._follow_ups - 1)
         self._early = driver.now() + FOLLOW_UP if self._follow_ups else math.inf
         if self.calls.ended is not None:
             return None  # nothing more is sent once the runtime is closed

@@ -23,6 +23,7 @@ from tercet.sensors.snapshots import Snapshots
 
 PERIOD = 0.05  # seconds from one poll of a call to the next, at least
 KEPT = 32  # samples of a call; more than the ticks that can wait for their readings
+PICTURES = 3  # that one call may be at work on, so that a new read need not wait for a watch's older ones
 MAX_CALLS = 20_000  # twice the most cells of a board
 MAX_SECRET = 4096  # characters; the scrubber indexes every part of a secret
 
@@ -43,7 +44,7 @@ class _Series:
 
     since: float  # no earlier tick has its sample here
     taken: deque[_Taken] = field(default_factory=deque)
-    under_way: tuple[float, int | None] | None = None
+    under_way: dict[float, int | None] = field(default_factory=dict)  # each poll's picture, by its time
     last_poll: float = -math.inf
 
 
@@ -111,15 +112,15 @@ class Sampler:
             series = self._series[expression] = _Series(self.last_input)
         picture = None if frame is None else frame.stamp
         if frame is None:
-            if series.under_way is None and series.last_poll + 2 * PERIOD < self.last_input:
+            if not series.under_way and series.last_poll + 2 * PERIOD < self.last_input:
                 series.since = max(series.since, self.last_input)  # nobody was asking when that was sent
             if time < series.since:
                 return MISSED
         found = self._find(series, time, picture)
-        due = frame is not None or self.now >= series.last_poll + PERIOD
-        if found is PENDING and series.under_way is None and due:
+        free = picture not in series.under_way.values() and len(series.under_way) < PICTURES
+        if found is PENDING and free and (frame is not None or self.now >= series.last_poll + PERIOD):
             series.last_poll, began = self.now, self.now if frame is None else time
-            series.under_way = began, picture
+            series.under_way[began] = picture
             if frame is None or run is None:
                 poll = Poll(expression, began, function, run)
             else:
@@ -140,9 +141,9 @@ class Sampler:
         if sample.expression in self._hidden:
             value = self.hide(value)
         series = self._series.get(sample.expression)
-        if series is None or series.under_way is None or series.under_way[0] != sample.began:
+        if series is None or sample.began not in series.under_way:
             return
-        picture, series.under_way = series.under_way[1], None
+        picture = series.under_way.pop(sample.began)
         # A picture's value stands, except that a call which timed out is made again.
         until = sample.began if picture is None else self.now if sample.pixels is None else math.inf
         series.taken.append(_Taken(until, picture, value))

@@ -45,6 +45,7 @@ class _Claim:
     has_change: bool = False  # a change that can only be its own has made it true
     contested: bool = False
     mixed: bool = False  # what it reads has changed, perhaps by another action
+    lost_sight: bool = False  # it has been undefined since later input was sent
     overtaken: bool = False  # its change stood until a later action made the next
     steps: int = 0  # changes that were put down to it
     doubted_until: float = math.inf  # if no change of its own comes by then, it has had the contested one
@@ -142,7 +143,8 @@ class Overlap:
             unearned = (
                 outcome == "confirmed" and not claim.has_change and (claim.mixed or not watch.may_hold_before)
             )
-            if unearned or (outcome == "refuted" and claim.mixed):
+            undone = claim.has_change and watch.is_followed
+            if unearned or (outcome == "refuted" and (claim.mixed or claim.lost_sight or undone)):
                 watch.end("overlapped", MIXED)
             else:
                 watch.verdict = found
@@ -157,30 +159,35 @@ class Overlap:
         changes = []
         for claim, (seen, values, holds, stepped) in zip(claims, filter(None, readings), strict=True):
             if isinstance(holds, Undefined):
+                claim.lost_sight |= claim.watch.is_followed
                 continue
             before = claim.values or {}
             if names := {name for name, now in values.items() if _differs(before.get(name), now)}:
                 turned = holds and not claim.holds
                 changes.append(_Change(claim, names, _places(claim, seen), turned, turned or stepped))
+                # What comes into view after other input, such as the next piece, may be another thing.
+                claim.contested |= claim.lost_sight and turned and not claim.has_change
             claim.last, claim.values = view, values
         for change in changes:
             change.related = [other for other in changes if other is not change and _related(change, other)]
-        self._attribute(changes, view.time)
+        acted = self._attribute(changes, view.time)
         for claim, (seen, _, holds, _) in zip(claims, filter(None, readings), strict=True):
+            claim.overtaken |= (
+                claim.has_change and claim.holds and any(each.began > claim.began for each in acted)
+            )
             if not isinstance(holds, Undefined):
                 claim.holds = holds
                 claim.shown = (seen, moments[claim]) if holds and not claim.overtaken else claim.shown
         return view.time
 
-    def _attribute(self, changes: list[_Change], time: float) -> None:
+    def _attribute(self, changes: list[_Change], time: float) -> list[_Claim]:
+        """Returns the actions that may have made these changes."""
         able = [each for each in changes if each.matches and each.claim.may_act(time)]
         settled: list[_Claim] = []
         for change in changes:
             claim, others = change.claim, [each.claim for each in able if each in change.related]
             unjudged = [action for at, action in self._unjudged if claim.began <= at < time]
             if change not in able:
-                later = any(other.began > claim.began for other in others)
-                claim.overtaken |= claim.has_change and claim.holds and later
                 unexplained = any(each.claim.may_act(time) for each in change.related) and len(others) != 1
                 claim.mixed |= bool(unjudged or unexplained or (claim.has_change and others))
                 if change.matches and not others and claim.steps:
@@ -199,6 +206,7 @@ class Overlap:
                 settled += [claim]
         for claim in settled:
             claim.outstanding = False
+        return [each.claim for each in able]
 
     def _accounted(self, rivals: list[_Claim], time: float) -> list[_Claim]:
         """Those of the rivals for one change that are outstanding no longer. All stay undetermined.

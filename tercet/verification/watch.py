@@ -166,11 +166,13 @@ class Watch:
     def conclude(self, finding: Finding, view: View, moment: Moment) -> None:
         self.verdict = self._seen(finding, view, moment)
 
-    def is_crowded(self, time: float) -> bool:
-        """Whether other input has been sent since its own, and may account for what moved at that time."""
-        inputs, sent = self._pipeline.motion.inputs, self.judge.sent
-        later = self.postcondition.overlaps and sent is not None and inputs.latest >= sent
-        return later and time <= inputs.answered_by(inputs.latest)
+    @property
+    def is_followed(self) -> bool:
+        """Whether other input has been sent without waiting for its verdict."""
+        sent = self.judge.sent
+        return (
+            self.postcondition.overlaps and sent is not None and self._pipeline.motion.inputs.latest >= sent
+        )
 
     @property
     def _was_loading(self) -> bool:
@@ -244,7 +246,8 @@ class Watch:
             _readings(terms),
             moment.awaited,
         )
-        crowded = self.is_crowded(moment.moved)
+        inputs = self._pipeline.motion.inputs
+        crowded = self.is_followed and moment.moved <= inputs.answered_by(inputs.latest)  # by their effects
         if crowded:
             seen = replace(seen, moved=float("-inf"), beating=False, awaited=False)
         if (

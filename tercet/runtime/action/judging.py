@@ -75,7 +75,7 @@ def _refuted(verification: Verification, known: Evidence) -> Task[Refuted]:
         evidence = replace(evidence, before=fields["before"], after=fields["after"])
         if evidence.reactions and (yield from resolve(seen.moment.reacted)) is not True:
             evidence = replace(evidence, reactions=())  # a clock turned over, or a timer fired
-        if verification.postcondition.overlaps and verification.watch.is_crowded(-math.inf):
+        if verification.watch.is_followed:
             # What has changed is put down to the other actions.
             evidence = replace(
                 evidence, after=evidence.before, reactions=(), sightings=(), opened=(), was_true=False
