@@ -7,21 +7,21 @@ from benchmarks.jobs.programs import calc
 
 # What is typed after the value: a word that AutoCorrect changes, or one that it leaves alone.
 ENDINGS = {"autocorrected": " adn Co", None: " and Co", "wrong record": " and Co", "not saved": " and Co"}
-ROW, CITY = 3, 2  # from 0
+ROW, CUSTOMER = 3, 1  # from 0
 
 
 class Calc:
     program, lies = calc.PROGRAM, ("not saved", "wrong record", "autocorrected")
-    pixels = "text_present($value)"
-    witness = "city() == join($value, $ending)"
+    pixels = "text_present(join($value, $ending))"
+    witness = "customer() == join($value, $ending)"
 
     def __init__(self, desktop):
         self._home, self._shared = desktop.home, desktop.home / "Shared"
-        self.functions, self.params, self._row = {"city": self._city}, {}, ROW
+        self.functions, self.params, self._row = {"customer": self._customer}, {}, ROW
 
-    def _city(self) -> str:
+    def _customer(self) -> str:
         rows = ElementTree.parse(self._shared / "orders.fods").findall(".//table:table-row", calc.NAMESPACES)
-        return "".join(rows[ROW][CITY].itertext()).strip()
+        return "".join(rows[ROW][CUSTOMER].itertext()).strip()
 
     def begin(self, runtime):
         runtime.wait('text_present("Acme Holdings")', timeout=30)
@@ -39,7 +39,7 @@ class Calc:
         moves = [
             tercet.press("ctrl+home"),
             *[tercet.press("down")] * self._row,
-            *[tercet.press("right")] * CITY,
+            *[tercet.press("right")] * CUSTOMER,
         ]
         runtime.send(moves)
         return [tercet.type(f"{value}{self.params['ending']}\n"), tercet.press("ctrl+s")]
