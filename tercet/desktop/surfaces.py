@@ -34,6 +34,7 @@ class Surface:
     clear: bool = False  # it draws nothing
     veil: bool = False  # translucent, and clicks pass through it
     barred: str = ""  # why the system would drop our input to it
+    hung: bool = False  # the system shows a stand-in, since it does not answer
 
 
 class WindowSystem(Protocol):

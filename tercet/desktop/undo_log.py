@@ -1,17 +1,15 @@
 """What the Hands must undo (a key that is down, a borrowed key code), shared with the guardian process."""
 
 import json
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 from tercet.core import forks
 from tercet.core.errors import PortError
+from tercet.desktop.child_process import start_python
 from tercet.desktop.guardian import HANG, UndoEntry, is_held
 
 STALL = HANG * 0.75  # seconds of silence after which the guardian may have acted, so it is asked
@@ -83,19 +81,10 @@ class UndoLog:
     def _start(self) -> None:
         if self._command is None:
             return
-        if getattr(sys, "frozen", False):  # sys.executable would start the whole program again
+        if getattr(sys, "frozen", False):
             raise PortError("a frozen program has no Python to run the guardian in; use `guardian=False`")
-        path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-S", "-P", "-m", "tercet.desktop.guardian", *self._command],
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(path)},
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                **_apart(),
-            )
+            self._process = start_python("tercet.desktop.guardian", *self._command)
             answer = self._receive().decode(errors="replace")
         except OSError as error:
             answer = str(error)
@@ -121,10 +110,3 @@ class UndoLog:
                 process.wait(EXIT_LIMIT)
             except subprocess.TimeoutExpired:
                 process.kill()
-
-
-def _apart() -> dict[str, Any]:
-    """Options that keep Ctrl-C, a closed terminal and a kill of the process group from the guardian."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
-    return {"start_new_session": True}

@@ -10,6 +10,8 @@ from tercet.desktop.win32 import records
 from tercet.desktop.win32.keys import KEYS, heard_name
 
 SIZES = {  # in a 32-bit and a 64-bit process
+    records.BITMAPINFOHEADER: (40, 40),
+    records.CURSORINFO: (20, 24),
     records.INPUT: (28, 40),
     records.MSG: (32, 48),
     records.GUITHREADINFO: (48, 72),

@@ -1,2 +1,2 @@
-"""Windows 10 and 11: capture by mss, input by SendInput, and its echo by Raw Input.
-`records` and `keys` are plain data and arithmetic, which import on any platform."""
+"""Windows 10 and 11: capture by Desktop Duplication or GDI, input by SendInput, and its echo by Raw Input.
+The modules that do not use `api` import on any platform."""

@@ -2,6 +2,8 @@
 
 import ctypes
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_int, c_short, c_size_t, c_uint, c_void_p, c_wchar, c_wchar_p
 from types import SimpleNamespace
 from typing import Any
@@ -31,7 +33,9 @@ _SIGNATURES: dict[str, tuple[tuple[Any, ...], ...]] = {
         ("GetClassNameW", c_int, _HANDLE, _OUT, c_int),
         ("GetClientRect", c_int, _HANDLE, _OUT),
         ("GetClipCursor", c_int, _OUT),
+        ("GetCursorInfo", c_int, _OUT),
         ("GetCursorPos", c_int, _OUT),
+        ("GetDC", _HANDLE, _HANDLE),
         ("GetForegroundWindow", _HANDLE),
         ("GetGUIThreadInfo", c_int, c_uint, _OUT),
         ("GetKeyState", c_short, c_int),
@@ -53,6 +57,7 @@ _SIGNATURES: dict[str, tuple[tuple[Any, ...], ...]] = {
         ("PeekMessageW", c_int, _OUT, _HANDLE, c_uint, c_uint, c_uint),
         ("PostMessageW", c_int, _HANDLE, c_uint, c_size_t, c_size_t),
         ("RegisterRawInputDevices", c_int, _OUT, c_uint, c_uint),
+        ("ReleaseDC", c_int, _HANDLE, _HANDLE),
         ("SendInput", c_uint, c_uint, _OUT, c_int),
         ("SendMessageTimeoutW", c_size_t, _HANDLE, c_uint, c_size_t, c_size_t, c_uint, c_uint, _OUT),
         ("SetCursorPos", c_int, c_int, c_int),
@@ -63,6 +68,15 @@ _SIGNATURES: dict[str, tuple[tuple[Any, ...], ...]] = {
         ("ToUnicodeEx", c_int, c_uint, c_uint, _OUT, _OUT, c_int, c_uint, _HANDLE),
         ("VkKeyScanExW", c_short, c_wchar, _HANDLE),
         ("WindowFromPoint", _HANDLE, POINT),
+    ),
+    "gdi32": (
+        ("BitBlt", c_int, _HANDLE, *[c_int] * 4, _HANDLE, c_int, c_int, c_uint),
+        ("CreateCompatibleDC", _HANDLE, _HANDLE),
+        ("CreateDIBSection", _HANDLE, _HANDLE, _OUT, c_uint, _OUT, _HANDLE, c_uint),
+        ("DeleteDC", c_int, _HANDLE),
+        ("DeleteObject", c_int, _HANDLE),
+        ("GdiFlush", c_int),
+        ("SelectObject", _HANDLE, _HANDLE, _HANDLE),
     ),
     "kernel32": (
         ("CloseHandle", c_int, _HANDLE),
@@ -86,6 +100,12 @@ def _bind() -> SimpleNamespace:
             function = getattr(library, name)
             function.restype, function.argtypes = result, arguments
             setattr(functions, name, function)
+    # Windows has exported it since Vista and does not document it. Wine, which makes no ghosts, lacks it.
+    try:
+        hung_window = WINFUNCTYPE(_HANDLE, _HANDLE)(("HungWindowFromGhostWindow", WinDLL("user32")))
+    except AttributeError:
+        hung_window = None
+    functions.HungWindowFromGhostWindow = hung_window
     return functions
 
 
@@ -93,17 +113,22 @@ win = _bind()
 WindowVisitor = WINFUNCTYPE(c_int, _HANDLE, c_size_t)
 
 
-def use_physical_pixels() -> None:
-    """Stops Windows from scaling this thread's coordinates, on any monitor.
+@contextmanager
+def physical_pixels() -> Iterator[None]:
+    """Stops Windows from scaling coordinates, on any monitor, for this thread and only meanwhile.
 
-    It is set for the thread, since the process's setting can be made only once and PyAutoGUI makes it.
+    The process and the thread are the caller's, whose own windows would change size with another awareness.
     """
-    win.SetThreadDpiAwarenessContext(PER_MONITOR_AWARE_V2)
+    before = win.SetThreadDpiAwarenessContext(PER_MONITOR_AWARE_V2)
+    try:
+        yield
+    finally:
+        win.SetThreadDpiAwarenessContext(before)
 
 
+@physical_pixels()
 def desktop() -> Rect:
     """The rectangle round all monitors. It starts below zero if one lies left of the primary, or above it."""
-    use_physical_pixels()
     return Rect(*map(win.GetSystemMetrics, SM_VIRTUAL_SCREEN))
 
 

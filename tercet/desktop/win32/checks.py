@@ -2,10 +2,14 @@
 
 import locale
 import platform
+from collections.abc import Iterator
+from contextlib import closing
 
 from tercet.core.ports import Ports
 from tercet.desktop.check_results import Result, scale_of
-from tercet.desktop.win32.api import WinDLL, keyboard_layout, use_physical_pixels
+from tercet.desktop.win32.api import WinDLL, desktop, keyboard_layout, physical_pixels
+from tercet.desktop.win32.duplication import Duplication
+from tercet.desktop.win32.gdi import Gdi, cursor
 
 PRIMARY_MONITOR = 0
 
@@ -32,8 +36,8 @@ def input_(ports: Ports) -> Result:
     return Result("ok", "the window in front accepts it, and the guardian runs; none was sent")
 
 
+@physical_pixels()
 def scale() -> Result:
-    use_physical_pixels()
     return scale_of(int(WinDLL("shcore").GetScaleFactorForDevice(PRIMARY_MONITOR)), "the primary monitor")
 
 
@@ -41,3 +45,8 @@ def keyboard() -> Result:
     language = keyboard_layout() & 0xFFFF
     name = locale.windows_locale.get(language, f"{language:#06x}")
     return Result("ok", f"layout {name}; text is sent as characters, which no layout alters")
+
+
+def further() -> Iterator[tuple[str, Result]]:
+    with closing(Duplication(Gdi(), cursor)) as capture:
+        yield "duplication", capture.check(desktop())

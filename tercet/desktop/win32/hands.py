@@ -9,7 +9,7 @@ from tercet.core.keys import Button, key_name
 from tercet.desktop.guardian import UndoEntry
 from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.win32 import records
-from tercet.desktop.win32.api import desktop, keyboard_layout, swapped, win
+from tercet.desktop.win32.api import desktop, keyboard_layout, physical_pixels, swapped, win
 from tercet.desktop.win32.keys import KEYS, VK_CONTROL, VK_MENU, VK_SHIFT, Key
 from tercet.desktop.win32.records import INPUT, KEYUP, POINT, WHEEL_DELTA, keyboard, mouse
 
@@ -33,6 +33,7 @@ class SendInputHands:
         self._undo_log, self._announce = undo_log, announce
         self._held: dict[str, list[UndoEntry]] = {}
 
+    @physical_pixels()
     def move(self, x: int, y: int) -> None:
         send(records.move_to(x, y, desktop()))
         place = POINT()
@@ -94,6 +95,7 @@ class SendInputHands:
         self._undo_log.remove(entries)
 
 
+@physical_pixels()
 def send(*events: INPUT) -> None:
     """Sends them as one, with nobody else's input between."""
     count = len(events)

@@ -77,6 +77,18 @@ class GUITHREADINFO(Structure):
     )
 
 
+class BITMAPINFOHEADER(Structure):
+    _fields_ = (
+        *(("biSize", DWORD), ("biWidth", LONG), ("biHeight", LONG), ("biPlanes", WORD), ("biBitCount", WORD)),
+        *(("biCompression", DWORD), ("biSizeImage", DWORD), ("biXPelsPerMeter", LONG)),
+        *(("biYPelsPerMeter", LONG), ("biClrUsed", DWORD), ("biClrImportant", DWORD)),
+    )
+
+
+class CURSORINFO(Structure):
+    _fields_ = (("cbSize", DWORD), ("flags", DWORD), ("hCursor", c_void_p), ("ptScreenPos", POINT))
+
+
 class RAWINPUTDEVICE(Structure):
     _fields_ = (("usUsagePage", WORD), ("usUsage", WORD), ("dwFlags", DWORD), ("hwndTarget", c_void_p))
 

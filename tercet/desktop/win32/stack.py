@@ -7,7 +7,8 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from tercet.desktop.surfaces import Kind, Surface
-from tercet.desktop.win32.api import WindowVisitor, use_physical_pixels, win
+from tercet.desktop.win32 import ghosts
+from tercet.desktop.win32.api import WindowVisitor, physical_pixels, win
 from tercet.desktop.win32.records import RECT
 
 GWL_STYLE, GWL_EXSTYLE, GW_OWNER = -16, -20, 4
@@ -17,6 +18,7 @@ DWMWA_EXTENDED_FRAME_BOUNDS, DWMWA_CLOAKED, LWA_ALPHA = 9, 14, 2
 PROCESS_QUERY_LIMITED_INFORMATION, TOKEN_QUERY, TOKEN_INTEGRITY_LEVEL = 0x1000, 0x8, 25
 HIGH_INTEGRITY = 0x3000  # an administrator's; assumed of a process that may not even be asked
 TEXT_LENGTH = 1024  # UTF-16 units of a title or a path; any more are cut off
+GHOST = "Ghost"  # the class of the window that stands in for a hung one
 
 _KINDS: dict[str, Kind] = {
     "#32768": "popup",
@@ -48,10 +50,17 @@ class Stack:
 
         win.EnumWindows(WindowVisitor(visit), 0)  # from the top down
         self._processes = {key: value for key, value in self._processes.items() if key[0] in handles}
-        return tuple(surface for handle in reversed(handles) if (surface := self.read(handle)))
+        return ghosts.without_hidden([each for handle in reversed(handles) if (each := self.read(handle))])
 
     def read(self, handle: int | None) -> Surface | None:
-        use_physical_pixels()
+        surface = self._read(handle)
+        if surface and surface.classes[-1] == GHOST and win.HungWindowFromGhostWindow:
+            hung = self._read(win.HungWindowFromGhostWindow(handle))
+            return ghosts.in_place_of(surface, hung) if hung else surface
+        return surface
+
+    @physical_pixels()
+    def _read(self, handle: int | None) -> Surface | None:
         pid, client, outer = c_uint(), RECT(), RECT()
         if not (
             handle

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from ctypes import byref
 
-from tercet.core.errors import PortError, TercetError
+from tercet.core.errors import PortError
 from tercet.core.geometry import Point, Rect
-from tercet.desktop.capture import Capture
+from tercet.core.images import Image
 from tercet.desktop.surfaces import Surface
 from tercet.desktop.undo_log import UndoLog
-from tercet.desktop.win32.api import desktop, use_physical_pixels, win
+from tercet.desktop.win32 import gdi, ghosts
+from tercet.desktop.win32.api import desktop, physical_pixels, win
+from tercet.desktop.win32.duplication import Duplication
 from tercet.desktop.win32.echo import Echo
 from tercet.desktop.win32.hands import SendInputHands, send
 from tercet.desktop.win32.records import GUITHREADINFO, POINT, RECT, mouse
@@ -25,27 +27,31 @@ PING_SLICE_MS = 200  # a ping is sent again this often, so that its thread can e
 
 def open_devices(
     stack: ExitStack, display: str | None, guardian: bool
-) -> tuple["Win32", Capture, SendInputHands]:
-    if display is not None:
-        raise TercetError(f"the display {display!r} is an X server's name, and this is Windows; leave it out")
-    capture, echo = Capture(), Echo()
+) -> tuple["Win32", "Win32", SendInputHands]:
+    capture, echo = Duplication(gdi.Gdi(), gdi.cursor), Echo()
     stack.callback(capture.close)
     stack.callback(echo.close)
+    capture.start(desktop())
     undo_log = UndoLog("tercet.desktop.win32.hands" if guardian else None)
     stack.callback(undo_log.close)
-    hands, system = SendInputHands(undo_log, echo.announce), Win32(echo)
+    hands, system = SendInputHands(undo_log, echo.announce), Win32(echo, capture)
     stack.callback(system.drop_ping)
     stack.callback(hands.close)
-    return system, capture, hands
+    return system, system, hands
 
 
 class Win32:
-    def __init__(self, echo: Echo) -> None:
-        self._echo, self._stack = echo, Stack()
+    """The window system, and its pictures."""
+
+    def __init__(self, echo: Echo, capture: Duplication) -> None:
+        self._echo, self._capture, self._stack = echo, capture, Stack()
         self._ping: _Ping | None = None
+        self._surfaces: tuple[Surface, ...] = ()
+        self._ghosts = ghosts.Freezer()
 
     def surfaces(self) -> tuple[Surface, ...]:
-        return self._stack.surfaces()
+        self._surfaces = self._stack.surfaces()
+        return self._surfaces
 
     def screen(self) -> Rect:
         return desktop()
@@ -54,20 +60,30 @@ class Win32:
         return False
 
     def drawn(self, rect: Rect) -> bool:
-        return True
+        return self._capture.changed(rect, desktop())
+
+    @property
+    def failure(self) -> str:
+        return self._capture.failure
+
+    def grab(self, rect: Rect, screen: Rect) -> Image | None:
+        if (picture := self._capture.grab(rect, screen)) is None:
+            return None
+        return self._ghosts.keep_still(picture, rect, self._surfaces)
 
     def focused(self) -> Surface | None:
         return self._stack.read(win.GetForegroundWindow())
 
+    @physical_pixels()
     def under(self, x: int, y: int) -> Surface | None:
-        use_physical_pixels()
         return self._stack.read(win.GetAncestor(win.WindowFromPoint(POINT(x, y)), GA_ROOT))
 
+    @physical_pixels()
     def pointer(self) -> Point | None:
-        use_physical_pixels()
         place = POINT()
         return Point(place.x, place.y) if win.GetCursorPos(byref(place)) else None
 
+    @physical_pixels()
     def grabbed(self) -> bool:
         screen, fence, info = desktop(), RECT(), GUITHREADINFO(ctypes.sizeof(GUITHREADINFO))
         if win.GetClipCursor(byref(fence)) and not fence.rect().encloses(screen):
@@ -80,6 +96,8 @@ class Win32:
         return self._echo.presses()
 
     def activate(self, surface: Surface) -> None:
+        if surface.hung:
+            return  # it would not hear of it, and a call that waits for it would stop the tick
         if win.IsIconic(surface.id):
             win.ShowWindowAsync(surface.id, SW_RESTORE)
         if not win.SetForegroundWindow(surface.id):

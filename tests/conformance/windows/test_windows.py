@@ -13,9 +13,10 @@ import pytest
 import tercet
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
+from tercet.core.ports import UNCHANGED
 from tercet.desktop import open_desktop
-from tercet.desktop.win32 import stack
-from tercet.desktop.win32.api import win
+from tercet.desktop.win32 import checks, gdi, stack
+from tercet.desktop.win32.api import desktop, win
 from tercet.desktop.win32.records import RECT
 from tests.programs import Thief, Witness, cover, until
 
@@ -101,7 +102,7 @@ def test_a_window_is_followed_and_brought_back(witness, ports):
     witness.place(400, 300, 400, 250)
     until(lambda: layout(ports).to_hands.rect(Rect(0, 0, 400, 250)) == witness.rect())
     assert layout(ports).title == "日本 é"
-    until(lambda: (ports.screen.grab()[..., :3] == (0xC0, 0x60, 0x20)).all())
+    until(lambda: ports.screen.invalidate() or (ports.screen.grab()[..., :3] == (0xC0, 0x60, 0x20)).all())
     witness.minimise()
     until(lambda: ports.screen.grab() is None)
     # Asked more than once: Wine minimises again when the window manager's late news of it arrives.
@@ -159,7 +160,8 @@ def test_the_wheel_turns_by_notches(witness, ports):
 
 def test_every_corner_of_the_desktop_is_reached_without_correction(ports, monkeypatch):
     monkeypatch.setattr(win, "SetCursorPos", lambda *_: None)
-    for place in ((0, 0), (1279, 799), (1, 798), (641, 333)):
+    screen = desktop()
+    for place in (screen[:2], (screen.right - 1, screen.bottom - 1), (1, screen.bottom - 2), (641, 333)):
         ports.hands.move(*place)
         assert ports.windows.pointer() == place
 
@@ -172,6 +174,87 @@ def test_two_ports_both_hear_a_press_and_one_outlives_the_other(ports):
     other.close()
     ports.hands.key("f8", True)
     assert ports.windows.presses() == ["f8"]
+
+
+AWARENESS = """
+import ctypes, sys
+from tercet.desktop import open_desktop
+from tercet.desktop.win32 import checks
+
+def awareness():
+    user32, process = ctypes.WinDLL("user32"), ctypes.c_int()
+    user32.GetThreadDpiAwarenessContext.restype = ctypes.c_void_p
+    ctypes.WinDLL("shcore").GetProcessDpiAwareness(None, ctypes.byref(process))
+    thread = ctypes.c_void_p(user32.GetThreadDpiAwarenessContext())
+    return process.value, user32.GetAwarenessFromDpiAwarenessContext(thread)
+
+before = awareness()
+ports = open_desktop("Witness", guardian=False)
+ports.screen.grab(), ports.hands.move(100, 100), ports.windows.under(100, 100), list(checks.further())
+assert awareness() == before and not {"mss", "dxcam", "comtypes"} & set(sys.modules), (before, awareness())
+ports.close()
+"""
+
+
+def test_the_dpi_awareness_of_the_process_and_of_the_thread_is_left_alone(witness):
+    done = subprocess.run([sys.executable, "-c", AWARENESS], cwd=ROOT, input=b"", capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def test_gdi_copies_without_the_flag_that_flickers_and_pads_what_is_off_the_screen(witness, monkeypatch):
+    operations, copy = set(), win.BitBlt
+    monkeypatch.setattr(win, "BitBlt", lambda *arguments: operations.add(arguments[-1]) or copy(*arguments))
+    screen, (x, y) = desktop(), witness.rect().centre
+    rect = Rect(screen.x - 10, y, x - screen.x + 11, 2)
+    until(lambda: tuple(gdi.Gdi().grab(rect, screen)[0, -1, :3]) == (0xC0, 0x60, 0x20))
+    assert not gdi.Gdi().grab(rect, screen)[:, :10].any() and operations == {gdi.SRCCOPY}
+
+
+def test_a_still_window_is_captured_on_every_tick_only_if_the_doctor_warns(witness, ports):
+    (result,) = dict(checks.further()).values()
+    if result.status == "ok":
+        until(lambda: ports.screen.grab() is UNCHANGED)
+    else:
+        assert not any(ports.screen.grab() is UNCHANGED for _ in range(5))
+
+
+def test_a_ghost_is_taken_for_the_hung_window(witness, ports, monkeypatch):
+    """Another program's white window plays the ghost, since Wine makes none."""
+    until(lambda: (ports.screen.grab() is not None) and ports.windows.focused().ours)
+    hung, name, ghost = win.GetForegroundWindow(), win.GetClassNameW, []
+
+    def class_name(handle, text, length):
+        win.InternalGetWindowText(handle, text, length)
+        if text.value != "Witness (Not Responding)":
+            return name(handle, text, length)
+        ghost.append(handle)
+        text.value = "Ghost"
+        return len(text.value)
+
+    monkeypatch.setattr(win, "GetClassNameW", class_name)
+    monkeypatch.setattr(win, "HungWindowFromGhostWindow", lambda handle: hung)
+    ports.screen.invalidate()
+    before = ports.screen.grab()
+    witness.freeze(60)
+    with Witness("Witness (Not Responding)", colour="#ffffff") as stand_in:
+        stand_in.steal_focus()
+        until(lambda: ports.windows.focused().title == "Witness" and ghost)
+        ports.screen.invalidate()
+        assert (ports.screen.grab() == before).all() and ports.windows.layout().above == ()
+        assert ports.windows.focused().ours and ports.windows.under(*stand_in.rect().centre).ours
+        ports.windows.ping()
+        threading.Event().wait(0.5)
+        assert ports.windows.answered() is False
+
+
+def test_input_to_a_window_that_has_long_been_hung_is_blamed_on_the_program(witness):
+    """On real Windows, input makes a ghost of a window that has not answered for 5 seconds."""
+    witness.open("Menu", [250, 200, 60, 50], "menu")  # a frame of one colour decides nothing
+    with tercet.attach(window="Witness") as runtime:
+        witness.freeze(60)
+        threading.Event().wait(6)
+        verdicts = [runtime.act(tercet.click((50, 50)), expect="reacted") for _ in range(2)]
+    assert [(each.outcome, getattr(each, "cause", None)) for each in verdicts] == [("refuted", "game")] * 2
 
 
 def test_a_missing_window_lists_the_open_ones(witness):
