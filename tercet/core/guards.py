@@ -1,20 +1,22 @@
 """The limits on what may be sent. All are on by default."""
 
+import sys
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tercet.core.actions import Action, Click, Key, Press
 from tercet.core.errors import TercetError
 from tercet.core.keys import chord, key_name
 from tercet.core.times import check_seconds
 
-# They end the session, lock it or leave it, and no further input could undo that.
-SYSTEM_CHORDS = (
-    "ctrl+alt+delete",
-    "ctrl+alt+backspace",
-    "super+l",
-    *(f"ctrl+alt+f{n}" for n in range(1, 13)),
-)
+_PC_CHORDS = ("ctrl+alt+delete", "ctrl+alt+backspace", "super+l", *(f"ctrl+alt+f{n}" for n in range(1, 13)))
+# There Command-L is the address bar. The rest stay, for a virtual machine's window.
+_MAC_CHORDS = ("ctrl+super+q", "shift+super+q", *(keys for keys in _PC_CHORDS if keys != "super+l"))
+
+
+def system_chords() -> tuple[str, ...]:
+    """They end the session, lock it or leave it, and no further input could undo that."""
+    return _MAC_CHORDS if sys.platform == "darwin" else _PC_CHORDS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,11 +25,11 @@ class Guards:
 
     focus: bool = True  # input goes only to the attached window and to what it owns
     mouse: bool = True  # a person moving the mouse stops the run
-    panic_key: str | None = "pause"
+    panic_key: str | None = "pause"  # on a Mac, Fn with Escape counts as Pause
     actions_per_second: float | None = 20  # faster actions wait their turn
     hold_seconds: float | None = 30  # a key or button that is down longer is released
     run_seconds: float | None = 3600  # for one plan or subgoal
-    denied_keys: Sequence[str] = SYSTEM_CHORDS
+    denied_keys: Sequence[str] = field(default_factory=system_chords)
 
     def __post_init__(self) -> None:
         for name in ("actions_per_second", "hold_seconds", "run_seconds"):

@@ -36,8 +36,6 @@ class PyAutoGUIHands:
     Coordinates are the screen's. `close()` releases what is held and ends the guardian.
     """
 
-    _undoer = __name__
-
     def __init__(self, *, guardian: bool = True) -> None:
         try:
             import pyautogui
@@ -48,7 +46,7 @@ class PyAutoGUIHands:
                 f"PyAutoGUI did not start ({error!r}); on Linux it needs DISPLAY, ~/.Xauthority and tkinter"
             ) from None
         self._gui: Any = pyautogui
-        self._undo_log = UndoLog(self._undoer if guardian else None)
+        self._undo_log = UndoLog(__name__ if guardian else None)
 
     def move(self, x: int, y: int) -> None:
         self._call("moveTo", x, y)

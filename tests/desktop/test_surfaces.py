@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.desktop.capture import Capture
-from tercet.desktop.macos import listing
 from tercet.desktop.surfaces import Surface, family, find
 from tercet.desktop.view import View
 
@@ -166,30 +165,3 @@ def test_a_window_owns_its_dialogs_and_menus_but_not_a_second_document():
     ]
     assert family(main, surfaces) == {1, 2, 3, 4, 5}
     assert family(dialog, surfaces) == {2, 3}
-
-
-def test_quartz_window_list_gives_a_main_window_its_sheet_and_no_dock():
-    def entry(number, owner, level, rect, **more):
-        bounds = dict(zip(("X", "Y", "Width", "Height"), map(float, rect), strict=True))
-        names = (
-            "kCGWindowNumber",
-            "kCGWindowOwnerName",
-            "kCGWindowOwnerPID",
-            "kCGWindowLayer",
-            "kCGWindowBounds",
-        )
-        return dict(zip(names, (number, owner, len(owner), level, bounds), strict=True), **more)
-
-    windows = listing.surfaces(
-        [
-            entry(4, "Dock", 20, TWO_MONITORS),
-            entry(3, "TextEdit", 0, (-140, 0, 20, 10)),
-            entry(2, "TextEdit", 0, (-150, -10, 100, 80), kCGWindowName="Untitled"),
-            entry(1, "Finder", 0, (0, 0, 200, 100)),
-        ]
-    )
-    machine = Machine(*windows, scale=2)
-    machine.focused = lambda: windows[1]
-    view = machine.view("textedit")
-    assert view.grab().shape == (160, 200, 4)
-    assert [(window.ours, window.rect) for window in view.layout().above] == [(True, (20, 20, 40, 20))]

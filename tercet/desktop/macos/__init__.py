@@ -1,2 +1,2 @@
-"""macOS: capture by mss, input by PyAutoGUI and Quartz events, and windows from Quartz's window list.
-`listing` is plain arithmetic, which imports on any platform."""
+"""macOS: capture by mss, input by Quartz events, and windows from Quartz's window list and from AppKit.
+`listing` and `keys` are plain data and arithmetic, which import on any platform."""

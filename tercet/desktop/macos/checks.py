@@ -1,11 +1,14 @@
 """The checks that ask macOS. Input cannot be kept from other programs there, so none is sent."""
 
 import platform
+from collections.abc import Iterator
+from contextlib import closing
 
 import AppKit
 
 from tercet.core.ports import Ports
 from tercet.desktop.check_results import Result
+from tercet.desktop.macos.session import Session
 
 
 def system() -> str:
@@ -23,6 +26,25 @@ def scale() -> Result:
 
 
 def keyboard() -> Result:
-    settings = AppKit.NSUserDefaults.alloc().initWithSuiteName_("com.apple.HIToolbox")
-    name = str(settings.stringForKey_("AppleCurrentKeyboardLayoutInputSourceID") or "").rpartition(".")[2]
+    with closing(Session()) as session:
+        session.wait()
+        name = session.layout().name
     return Result("ok", f"layout {name}") if name else Result("skipped", "macOS does not name the layout")
+
+
+def further() -> Iterator[tuple[str, Result]]:
+    yield "focus", _focus()
+    yield "panic key", Result("ok", "hold Fn and press Escape, or press Pause on a PC keyboard")
+
+
+def _focus() -> Result:
+    with closing(Session()) as session:
+        trouble = session.wait() or ("" if session.front() else "it names no active program")
+    if not trouble:
+        return Result("ok", "AppKit tells the active program, and which window a click would reach")
+    return Result(
+        "warning",
+        f"AppKit cannot be asked ({trouble}), so the focus is taken from the windows' order, "
+        "and shortcuts on shifted keys are refused",
+        "run Tercet with an ordinary Python, in the session of the user who is logged in",
+    )

@@ -5,35 +5,36 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 import AppKit
+import objc
 import Quartz
 
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect
+from tercet.core.images import Image
 from tercet.desktop.capture import Capture
-from tercet.desktop.macos import listing
-from tercet.desktop.macos.hands import MacHands, pointer
+from tercet.desktop.macos.echo import Echo
+from tercet.desktop.macos.hands import QuartzHands
+from tercet.desktop.macos.listing import Listing
+from tercet.desktop.macos.session import Session
 from tercet.desktop.surfaces import Surface
+from tercet.desktop.undo_log import UndoLog
 
 MAX_DISPLAYS = 32  # as many as mss looks for
 
-# The keys that can serve as a panic key, by their virtual key codes in Events.h. They are polled, since
-# hearing every key would need a third permission. A PC keyboard's Pause arrives as F15.
-_WATCHED = {
-    "escape": 0x35,
-    "pause": 0x71,
-    **{f"f{n}": code for n, code in enumerate((122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111), 1)},
-}
 
-
-def open_devices(stack: ExitStack, display: str | None, guardian: bool) -> tuple["MacOS", Capture, MacHands]:
-    if display is not None:
-        raise TercetError(f"the display {display!r} is an X server's name, and this is macOS; leave it out")
+def open_devices(
+    stack: ExitStack, display: str | None, guardian: bool
+) -> tuple["MacOS", Capture, QuartzHands]:
     _check_permissions()
-    capture = Capture()
+    session, capture, echo = Session(), _Capture(), Echo()
+    stack.callback(session.close)
     stack.callback(capture.close)
-    hands = MacHands(guardian=guardian)
+    undo_log = UndoLog("tercet.desktop.macos.hands" if guardian else None)
+    stack.callback(undo_log.close)
+    hands = QuartzHands(undo_log, echo, session.layout)
     stack.callback(hands.close)
-    return MacOS(hands.sent), capture, hands
+    session.wait()
+    return MacOS(session, echo, hands), capture, hands
 
 
 def _check_permissions() -> None:
@@ -50,20 +51,21 @@ def _check_permissions() -> None:
         )
 
 
+class _Capture(Capture):
+    def grab(self, rect: Rect, screen: Rect) -> Image | None:
+        with objc.autorelease_pool():
+            return super().grab(rect, screen)
+
+
 class MacOS:
-    def __init__(self, sent: list[str]) -> None:
-        self._sent = sent
-        self._down: set[str] = set()
+    def __init__(self, session: Session, echo: Echo, hands: QuartzHands) -> None:
+        self._session, self._echo, self._hands = session, echo, hands
 
     def surfaces(self) -> tuple[Surface, ...]:
-        options = Quartz.kCGWindowListOptionOnScreenOnly | Quartz.kCGWindowListExcludeDesktopElements
-        return listing.surfaces(Quartz.CGWindowListCopyWindowInfo(options, Quartz.kCGNullWindowID) or ())
+        return self._listing().surfaces
 
     def screen(self) -> Rect:
-        _, displays, count = Quartz.CGGetActiveDisplayList(MAX_DISPLAYS, None, None)
-        bounds = [Quartz.CGDisplayBounds(display) for display in displays[:count]] if count else []
-        rects = [Rect(*map(round, (b.origin.x, b.origin.y, b.size.width, b.size.height))) for b in bounds]
-        return functools.reduce(Rect.union, rects, Rect(0, 0, 1, 1))
+        return functools.reduce(Rect.union, _displays(), Rect(0, 0, 1, 1))
 
     def idle(self) -> bool:
         return False
@@ -72,29 +74,25 @@ class MacOS:
         return True
 
     def focused(self) -> Surface | None:
-        """The front window. The system's own answer goes stale in a program that runs no event loop."""
-        return next((s for s in self._from_the_top() if s.kind in ("normal", "dialog")), None)
+        return self._listing().focused(self._session.front(), self.pointer())
 
     def under(self, x: int, y: int) -> Surface | None:
-        return next((s for s in self._from_the_top() if s.outer.contains(Point(x, y))), None)
+        return self._listing().under(Point(x, y))
 
     def pointer(self) -> Point:
-        return Point(*map(round, pointer()))
+        return Point(*map(round, self._hands.pointer()))
 
     def grabbed(self) -> bool:
         return False  # macOS does not say
 
     def presses(self) -> Sequence[str]:
-        state = Quartz.kCGEventSourceStateHIDSystemState
-        down = {name for name, code in _WATCHED.items() if Quartz.CGEventSourceKeyState(state, code)}
-        presses = [*self._sent, *sorted(down - self._down - set(self._sent))]
-        self._down = down | (set(self._sent) & set(_WATCHED))  # ours may show as down only on the next call
-        self._sent.clear()
-        return presses
+        return self._echo.presses()
 
     def activate(self, surface: Surface) -> None:
-        if program := AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(*surface.program):
-            program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
+        with objc.autorelease_pool():
+            program = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(*surface.program)
+            if program:
+                program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
 
     def ping(self, surface: Surface) -> None:
         """macOS has no public way to ask."""
@@ -102,5 +100,16 @@ class MacOS:
     def answered(self) -> None:
         return None
 
-    def _from_the_top(self) -> list[Surface]:
-        return [surface for surface in reversed(self.surfaces()) if not surface.clear]
+    def _listing(self) -> Listing:
+        options = Quartz.kCGWindowListOptionOnScreenOnly | Quartz.kCGWindowListExcludeDesktopElements
+        # No event loop drains this thread's pool, so without one of its own each list would stay in memory.
+        with objc.autorelease_pool():
+            entries = Quartz.CGWindowListCopyWindowInfo(options, Quartz.kCGNullWindowID) or ()
+            return Listing(entries, _displays(), self._session.hits)
+
+
+def _displays() -> list[Rect]:
+    with objc.autorelease_pool():
+        _, displays, count = Quartz.CGGetActiveDisplayList(MAX_DISPLAYS, None, None)
+        bounds = [Quartz.CGDisplayBounds(display) for display in displays[:count]] if count else []
+        return [Rect(*map(round, (b.origin.x, b.origin.y, b.size.width, b.size.height))) for b in bounds]
