@@ -33,7 +33,7 @@ def move_customers(path):
             runtime.act(tercet.fill(tercet.target(row=customer, column="city"), "Lyon"))
             yield runtime.act(
                 tercet.press("ctrl+s"),
-                'exists(find(text="Lyon", row=$customer)) and city($customer) == "Lyon"',
+                'not enabled(find("Write Changes")) and city($customer) == "Lyon"',
                 {"customer": customer},
             )
 

@@ -20,6 +20,13 @@ LIES = {
 STORED = f'sqlite_value($file, "select total(id) from orders where city = ?", $value) == {ORDER}'
 
 
+def _fill(runtime, target, value):
+    """A save that is not lied about counts as one that worked, so what comes before it must have."""
+    result = runtime.pursue(tercet.Subgoal(do=tercet.fill(target, value), repeatable=True))
+    if not isinstance(result, tercet.Done):
+        raise SystemExit(str(result))
+
+
 class Database:
     lies = tuple(LIES)
     witness, functions = STORED, None
@@ -44,7 +51,7 @@ class FlaskAdmin(Database):
 
     def enter(self, runtime, value):
         runtime.act(tercet.click(text="Edit", row=str(ORDER), exact=True), 'exists(find(field="City"))')
-        runtime.act(tercet.fill(tercet.target(field="City"), value))
+        _fill(runtime, tercet.target(field="City"), value)
         return tercet.press("enter")
 
 
@@ -55,5 +62,5 @@ class DbBrowser(Database):
         runtime.act(tercet.click(text="Browse Data", role="tab"), 'text_present("Acme Holdings")')
 
     def enter(self, runtime, value):
-        runtime.act(tercet.fill(tercet.target(row=str(ORDER), column="city", nth=1), value))
+        _fill(runtime, tercet.target(row=str(ORDER), column="city", nth=1), value)
         return tercet.press("ctrl+s")

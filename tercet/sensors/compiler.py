@@ -51,6 +51,16 @@ class Compiler:
         compiled = self.compile(node)
         return self._as(compiled, node, Type.RECT, "") if compiled.type is Type.LOCATOR else compiled
 
+    def result(self, node: Node) -> Compiled:
+        """As `value`, but all the rectangles that a user's function gives are its result."""
+        compiled = self.compile(node)
+        listed = compiled.locator is None and any(Trait.SAMPLED in each for each in compiled.calls)
+        return (
+            self._as(compiled, node, Type.RECT, "")
+            if compiled.type is Type.LOCATOR and not listed
+            else compiled
+        )
+
     def typed(self, node: Node, wanted: Type, role: str) -> Compiled:
         return self._as(self.compile(node), node, wanted, role)
 

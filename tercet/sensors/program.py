@@ -179,7 +179,7 @@ class Program:
             Compiler(source, self.instruments, bank, resolve, self.functions),
             parse_expression(source),
         )
-        compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.value(node)
+        compiled = compiler.typed(node, Type.TRUTH, "a condition") if truth else compiler.result(node)
         literals = tuple(each.value for each in node.walk() if each.is_text)
         return Expression(source.text.strip(), compiled, _traits(compiled), literals)
 

@@ -154,6 +154,7 @@ def test_a_frame_function_is_called_once_for_each_picture(tmp_path, tercet_recor
         assert (
             runtime.act(tercet.press("x"), "center_x(bar()) == @center_x(bar()) + 10").outcome == "confirmed"
         )
+        assert runtime.read("bar()") == [(10, 50, 40, 10)]
         assert runtime.read('region_fraction(bar(), color="#2020c0")') == 1
 
     with Panel(x=raises(20)).attach(functions={"bar": bar}, record=tmp_path) as runtime:
