@@ -4,7 +4,10 @@ import pytest
 
 from tercet.desktop import open_desktop
 from tests.programs import Witness, until
+from tests.vnc.qemu import GUEST
 from tests.vnc.servers import Relay, tigervnc, use
+
+collect_ignore = [] if GUEST else ["test_qemu.py"]  # scripts/test-qemu runs these
 
 
 @pytest.fixture
