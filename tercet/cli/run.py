@@ -78,7 +78,7 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
 
     if batch:
         batch.begin()
-    printer = EventPrinter(output)
+    printer = EventPrinter(output, arguments.changes)
     launch = not arguments.dry_run
     ports = world[0] if world else open_desktop_for(loaded, given, launch=launch, display=arguments.display)
     settings = Settings(dry_run=arguments.dry_run, seed=plan.world.seed if plan.world else 0)

@@ -104,6 +104,9 @@ def _run(commands: Any) -> None:
     command.add_argument(
         "--arbiter", type=Path, metavar="FILE", help="load and save what is learnt about grounding routes"
     )
+    command.add_argument(
+        "--changes", action="store_true", help="say what changed on the screen, with every verdict"
+    )
     add_display(command)
     add_model(command)
 

@@ -79,6 +79,7 @@ def _verify(commands: Any) -> None:
     command.add_argument("--expect", required=True, metavar="EXPR", help="the postcondition")
     command.add_argument("--at", required=True, type=number, metavar="MS", help="when the action was sent")
     command.add_argument("--fails-if", metavar="EXPR", help="refute as soon as this holds")
+    command.add_argument("--changes", action="store_true", help="say what changed on the screen")
     command.add_argument("--fps", type=number, metavar="N", help="space the frames evenly, in natural order")
     command.add_argument(
         "--max-gap",
