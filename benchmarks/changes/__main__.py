@@ -30,9 +30,9 @@ def run(story: Story, out: Path | None, rehearse: bool) -> Iterator[Result]:
     recording = out and out / f"{program.name}.tercet"
     if recording:
         recording.unlink(missing_ok=True)
-    with open_desktop(LOOKS["small"]) as desktop:
-        program.open(desktop)
-        with tercet.attach(program.window, display=desktop.display, record=recording) as runtime:
+    with open_desktop(LOOKS["small" if story.resized else "default"]) as desktop:
+        (program.open if story.resized else program.start)(desktop)
+        with tercet.attach(program.window, display=desktop.display, wait=60, record=recording) as runtime:
             runtime.wait('count(find(role="text")) > 0 and not text_present("Loading")', timeout=60)
             runtime.settle(quiet=2, timeout=20)
             for number, step in enumerate(story.steps):

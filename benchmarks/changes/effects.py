@@ -40,6 +40,7 @@ class Step(NamedTuple):
 class Story(NamedTuple):
     program: Program
     steps: Sequence[Step]
+    resized: bool = True  # its window can be as small as the others
 
 
 def does(action: tercet.Action | Sequence[tercet.Action], *effects: Effect) -> Step:

@@ -16,4 +16,5 @@ def _gtk(name: str, window: str, *command: str) -> Program:
 GALCULATOR = _gtk("galculator", "galculator", "galculator")
 FIFTEEN = _gtk("Fifteen", "Fifteen", "/usr/games/sgt-fifteen", "4x4#1")
 MINES = _gtk("Mines", "Mines", "/usr/games/sgt-mines", "9x9n10#1")  # its clock runs after the first move
+WIDGETS = _gtk("GTK widget factory", "gtk3-widget-factory", "gtk3-widget-factory")  # with spinners and bars
 GNUMERIC = _gtk("Gnumeric", "Gnumeric", "gnumeric", "--no-splash")

@@ -14,7 +14,7 @@ from benchmarks.changes.effects import (
     shows,
     titled,
 )
-from benchmarks.changes.programs import FIFTEEN, GALCULATOR, MINES
+from benchmarks.changes.programs import FIFTEEN, GALCULATOR, MINES, WIDGETS
 from benchmarks.jobs.programs import PROGRAMS
 from tercet import click, fill, move, press, right_click, scroll, target
 from tercet import type as write
@@ -139,6 +139,25 @@ STORIES = [
             nothing(click("Window Preferences")),
             does(click("Cancel"), closes("Settings")),
         ],
+    ),
+    Story(
+        WIDGETS,
+        [
+            nothing(press("shift")),
+            nothing(click(950, 400)),
+            nothing(move(670, 28)),
+            nothing(click(452, 122)),
+            does(click(text="checkbutton", nth=2), becomes("checkbutton", "checked")),
+            does(click(211, 342), shows("51")),
+            nothing(click(text="checkbutton", nth=5)),
+            does(click(452, 513), becomes("", "checked")),
+            nothing(move("link button")),
+            does(click(130, 605), becomes("page 2", "selected")),
+            does(click(452, 78), becomes("togglebutton", "checked")),
+            nothing(press("ctrl")),
+            does(scroll(down=2, over=(1190, 450)), scrolls("down")),
+        ],
+        resized=False,
     ),
     Story(
         GALCULATOR,

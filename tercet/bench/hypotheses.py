@@ -10,6 +10,7 @@ from tercet.bench.forms import Criterion, Hypothesis
 from tercet.bench.measures import Record, over_runs, per_run
 
 WORST_FIRST = ("failed", "not_run", "mixed", "held")
+TESTS = ("at_least", "at_most", "below", "above")
 Z = NormalDist().inv_cdf(0.975)
 FEW_DEGREES = {1: 12.706, 2: 4.303}  # Student's t at 97.5%, where the series below is too far off
 
@@ -30,6 +31,9 @@ def _test(hypothesis: Criterion, arms: Mapping[str, Sequence[Record]]) -> dict[s
         "value": None,
         "against": None,
         "interval": None,
+        "of": list(ours),
+        "test": next(key for key in TESTS if getattr(hypothesis, key) not in (None, [], ())),
+        "than": list(hypothesis.against),
     }
     if any(
         not arms[name] or any("crash" in run for run in arms[name]) for name in (*ours, *hypothesis.against)

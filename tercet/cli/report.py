@@ -8,6 +8,7 @@ from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.writing import write_file
+from tercet.playback.opening import open_recording
 from tercet.report.batteries import parted
 from tercet.report.page import build_page
 from tercet.review import Review
@@ -20,7 +21,10 @@ def main(arguments: Namespace) -> int:
     sides = [parted(places or ()) for places in (arguments.paths, arguments.compare)]
     batteries = [result for _, results in sides for result in results]
     sets = [
-        (_name(places), Review.of(places, lambda runs: output.progress(runs, len(runs), "reading")))
+        (
+            _name(places),
+            Review.of(places, lambda runs: output.progress(runs, len(runs), "reading"), open_recording),
+        )
         for places, _ in sides
         if places
     ]

@@ -31,8 +31,9 @@ from tercet.verification.tracker import ChangeTracker
 LEAD = 8.0  # seconds before an action from which ambient motion is learnt
 SECRETS_READ = 4  # of the verdicts that typed one, the latest whose fields are read again
 KEPT = 256  # verdicts whose changes are remembered
-# A word of 4 signs or more with a digit, or with a sign or a capital that no word of a sentence has.
-_ODD_WORD = re.compile(r"(?<!\S)(?=\S{4})\S*(?:\d|[^\w\s'’.,:;!?()]|_|[a-z][A-Z])\S*")
+WHOLE = 20  # characters; a field may have clipped a longer text
+# A word of 4 signs or more that no sentence has: with a digit, a sign, an inner capital, or 15 letters.
+_ODD_WORD = re.compile(r"(?<!\S)(?=\S{4})\S*(?:\d|[^\w\s'’.,:;!?()]|_|[a-z][A-Z]|\w{15})\S*")
 
 
 class Span(NamedTuple):
@@ -107,7 +108,7 @@ class RecordedChanges:
             own = (each for each in self._unscrubbed(recording, Span.of(entry)) if may_show(each, typed))
             texts = [_added(each) for each in own if each.after and each.kind != "moved"]
             secrets.add(texts)
-            all_read &= len(texts) == len(typed)
+            all_read &= len(texts) == len(typed) and all(len(each) <= WHOLE for each in texts)
         meanwhile = [each for _, typed in typing for each in typed if span.began <= each.ended]
         clean = without_secrets(changes, meanwhile, secrets)
         return clean if all_read else tuple(each.with_texts(_without_odd_words) for each in clean)

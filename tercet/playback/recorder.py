@@ -5,6 +5,7 @@ import os
 import sqlite3
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -67,6 +68,7 @@ def start_recording(
     transcript = Transcript(program, secrets.for_recording())
     header = {
         "tercet": this_release(),
+        "id": uuid.uuid4().hex,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": encode_settings(settings),
         "jobs": "inline" if inline else "threads",

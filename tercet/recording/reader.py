@@ -1,5 +1,6 @@
 """Reads a recording, also while it is being written. It never changes the file."""
 
+import hashlib
 import json
 import math
 import os
@@ -163,6 +164,12 @@ class Recording:
     def last_tick(self) -> tuple[int, float]:
         """Its number and its time, when the file was opened."""
         return self._last
+
+    @property
+    def identity(self) -> str:
+        """Tells the run from all others, wherever its file lies. An early file has only its times."""
+        facts = self.header.get("id") or [self.header.get("created"), self.header.get("venue"), self._last]
+        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
     @property
     def duration(self) -> float:

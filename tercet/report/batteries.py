@@ -44,6 +44,9 @@ class _Hypothesis(BaseModel):
     value: float | None
     against: float | None
     interval: tuple[float, float] | None = None
+    of: list[str] = []  # an early result has none of these three
+    test: Literal["at_least", "at_most", "below", "above"] | None = None
+    than: list[str] = []
 
 
 class _Result(_Counts):

@@ -9,9 +9,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tercet.core.geometry import Rect
+from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image, as_bgra
+from tercet.core.ports import Layout
+from tercet.core.verdict import shown
 from tercet.recording import Entry, Recording
+from tercet.recording.reader import Shot
 from tercet.sensors.difference import changed_pixels, largest_channel
 
 BETWEEN = 8  # frames that are kept beside those before and after; a strip of ten fits a laptop's screen
@@ -22,6 +25,7 @@ THUMBNAIL = (160, 90)  # pixels on which frames are compared, to choose among th
 MAX_BOXES = 16  # outlines of change on one frame; more would hide it
 JOIN = 13  # pixels; changes nearer than this, such as a word's letters, share an outline
 MAX_POINTS = 150  # of one sensor's plot, which is a few hundred pixels wide
+ROUNDING = 1e-6  # seconds that a time may have lost in a subtraction
 MAX_SERIES = 8
 MAX_TEXT = 200  # characters of a plotted value
 
@@ -58,14 +62,15 @@ def shrunk(image: Image, side: int) -> Image:
 class _Still:
     time: float
     image: Image
+    layout: Layout
     thumbnail: Image
 
 
 def filmstrip_of(recording: Recording, entry: Entry, until: float, store: PictureStore) -> dict[str, Any]:
     """Its frames and its sensors' values, up to `until` at most. Times are milliseconds from the action."""
     trial, late = entry.trial, entry.amendment
-    zero = sent_at(entry)
-    last = max(trial.judged_at, zero + late.after if late else 0)
+    zero, decided = sent_at(entry), decided_at(entry)
+    last = max(decided, zero + late.after if late else 0)
     end = max(last, min(last + AFTERWARDS, until, recording.duration))
 
     def ms(time: float) -> int:
@@ -74,24 +79,69 @@ def filmstrip_of(recording: Recording, entry: Entry, until: float, store: Pictur
     film: dict[str, Any] = {
         "from": ms(trial.began),
         "to": ms(end),
-        "judged": ms(trial.judged_at),
+        "judged": ms(decided),
         "series": _series(recording, entry, end, zero),
         "frames": [],
     }
-    before, after = recording.frame_at(trial.began), recording.frame_at(trial.judged_at)
+    before, after = recording.frame_at(trial.began), recording.frame_at(decided)
     if before is None or after is None:
         return film
-    between = _telling(recording, trial.began, end, before)
+    first, deciding = _shot_at(recording, trial.began), _shot_at(recording, decided)
+    between = _telling(recording, trial.began, end, before, first.layout)
     stills = [
-        (trial.began, before, SHARP),
-        *((still.time, still.image, ROUGH) for still in between if still.time < trial.judged_at),
-        (trial.judged_at, after, SHARP),
-        *((still.time, still.image, ROUGH) for still in between if still.time > trial.judged_at),
+        (trial.began, before, first.layout, SHARP),
+        *((still.time, still.image, still.layout, ROUGH) for still in between if still.time < decided),
+        (decided, after, deciding.layout, SHARP),
+        *((still.time, still.image, still.layout, ROUGH) for still in between if still.time > decided),
     ]
     film["base"] = store.add(before, *SHARP)
-    film["after"] = 1 + sum(still.time < trial.judged_at for still in between)
-    film["frames"] = [{"at": ms(time), **_patch(before, image, how, store)} for time, image, how in stills]
+    film["after"] = 1 + sum(still.time < decided for still in between)
+    for time, image, layout, how in stills:
+        frame = {"at": ms(time), **_patch(before, image, how, store)}
+        marks = _stray_marks(first.layout, layout, image.shape != before.shape, trial.point)
+        film["frames"].append(frame | marks)
+    if deciding.image is None:  # `frame_at` gives the last picture that there was
+        film["frames"][film["after"]] = {
+            "at": ms(decided),
+            "size": film["frames"][0]["size"],
+            "changed": [],
+            "gone": True,
+        }
+    if is_late(entry):
+        film["values"] = _values_at(recording, entry, decided)
     return film
+
+
+def _shot_at(recording: Recording, time: float) -> Shot:
+    shots = recording.shots(time)
+    last = next(shots)
+    for shot in takewhile(lambda shot: shot.time <= time, shots):
+        last = shot
+    return last
+
+
+def _stray_marks(was: Layout, now: Layout, resized: bool, point: Point | None) -> dict[str, Any]:
+    """Which marks were made for a window that this frame does not show."""
+    if was.title != now.title and (resized or was.to_hands != now.to_hands):
+        return {"window": now.title[:MAX_TEXT]}
+    aimed_at = [each for each in was.own if point and each.rect and each.rect.contains(point)]
+    return {"aimGone": True} if aimed_at and aimed_at[-1].rect not in now.popups else {}
+
+
+def _values_at(recording: Recording, entry: Entry, time: float) -> dict[str, str]:
+    """The sensors as a late success found them. The verdict has them as they were when it failed."""
+    values = {name: value for _, name, value in recording.values(entry.trial.began, time)}
+    return {name: shown(_brief(values[name])) for name in entry.verdict.after if name in values}
+
+
+def is_late(entry: Entry) -> bool:
+    return entry.amendment is not None and entry.amendment.late == "success"
+
+
+def decided_at(entry: Entry) -> float:
+    """The time of the frame that its final outcome rests on."""
+    late = entry.amendment
+    return entry.verdict.sent_at + late.after + ROUNDING if late and is_late(entry) else entry.trial.judged_at
 
 
 def sent_at(entry: Entry) -> float:
@@ -99,16 +149,20 @@ def sent_at(entry: Entry) -> float:
     return entry.trial.judged_at if entry.trial.delivered_at is None else entry.trial.delivered_at
 
 
-def _telling(recording: Recording, start: float, end: float, first: Image) -> list[_Still]:
+def _telling(recording: Recording, start: float, end: float, first: Image, layout: Layout) -> list[_Still]:
     """The frames that differ most from the one before, so that a brief toast outlasts a blinking caret."""
 
-    def still(time: float, image: Image) -> _Still:
-        return _Still(time, image, np.asarray(cv2.resize(image, THUMBNAIL, interpolation=cv2.INTER_AREA)))
+    def still(time: float, image: Image, layout: Layout) -> _Still:
+        return _Still(
+            time, image, layout, np.asarray(cv2.resize(image, THUMBNAIL, interpolation=cv2.INTER_AREA))
+        )
 
-    kept = [still(start, first)]
+    kept = [still(start, first, layout)]
     for shot in takewhile(lambda shot: shot.time <= end, recording.shots(start)):
         if shot.time > start and shot.new and shot.image is not None:
-            kept.append(still(shot.time, np.asarray(cv2.cvtColor(shot.image, cv2.COLOR_BGRA2BGR))))
+            kept.append(
+                still(shot.time, np.asarray(cv2.cvtColor(shot.image, cv2.COLOR_BGRA2BGR)), shot.layout)
+            )
         if len(kept) > BETWEEN + 1:
             steps = [cv2.norm(kept[n - 1].thumbnail, kept[n].thumbnail) for n in range(1, len(kept))]
             del kept[1 + steps.index(min(steps))]

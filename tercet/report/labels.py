@@ -2,16 +2,16 @@
 
 import hashlib
 import json
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import read_text
 from tercet.core.verdict import CAUSES, Refuted
-
-if TYPE_CHECKING:
-    from tercet.recording import Entry
-    from tercet.review import Review
+from tercet.recording import Entry, open_recording
+from tercet.review import Case
 
 FORMAT_VERSION = 1
 MAX_BYTES = 8 << 20
@@ -19,7 +19,7 @@ NO_FAILURE = "none"  # the label of an action that worked, so that no cause is r
 CHOICES = (*CAUSES, NO_FAILURE)
 
 
-def fingerprint(entry: "Entry") -> str:
+def fingerprint(entry: Entry) -> str:
     """Names a verdict by what was first reported, so that its label survives a moved or renamed recording."""
     first = entry.first
     facts: list[object] = [first.number, entry.tick, entry.time, first.step, first.expect, first.before]
@@ -27,28 +27,53 @@ def fingerprint(entry: "Entry") -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def agreement(review: "Review", path: Path) -> dict[str, tuple[int, int]]:
-    """For each cause that blame gave to a labelled failure: how many labels agree, and how many there are."""
+class _Label(NamedTuple):
+    run: str  # its path, as the page had it
+    identity: str | None  # of the run; early pages did not save it
+    mark: str
+
+
+def agreement(cases: Sequence[Case], path: Path) -> tuple[dict[str, tuple[int, int]], int]:
+    """For each cause that blame gave: how many labels agree, and how many there are. Then the unmatched."""
     labels = _read(path)
-    refuted = [case for case in review.cases if case.outcome == "refuted"]
-    known = [(case.run.name, fingerprint(case.entry), case.verdict) for case in refuted]
-    by_run = {(run, mark): verdict for run, mark, verdict in known}
-    anywhere = {mark: verdict for _, mark, verdict in known}
+    known: defaultdict[str, list[Case]] = defaultdict(list)
+    for case in (each for each in cases if each.outcome == "refuted"):
+        known[fingerprint(case.entry)].append(case)
+    identities = {run: _identity_at(Path(run)) for run, identity, _ in labels if identity is None}
+    found = {label: _labelled(label, identities.get(label.run), known[label.mark]) for label in labels}
+    chosen = {id(case): (case.verdict, labels[label]) for label, case in found.items() if case is not None}
+    if labels and not chosen:
+        raise TercetError(
+            f"{path}: none of its labels is about these recordings ({len(labels)} matched nothing); "
+            f"give those that the report was made from, such as {next(iter(labels)).run}"
+        )
     matches: dict[str, list[bool]] = {cause: [] for cause in CAUSES}
-    for (run, mark), cause in labels.items():
-        verdict = by_run.get((Path(run).name, mark), anywhere.get(mark))
+    for verdict, cause in chosen.values():
         if isinstance(verdict, Refuted):
             matches[verdict.cause].append(cause == verdict.cause)
-    if labels and not any(matches.values()):
-        raise TercetError(
-            f"{path}: none of its labels is about these recordings; "
-            f"give those that the report was made from, such as {next(iter(labels))[0]}"
-        )
-    return {cause: (sum(agreed), len(agreed)) for cause, agreed in matches.items() if agreed}
+    counts = {cause: (sum(agreed), len(agreed)) for cause, agreed in matches.items() if agreed}
+    return counts, sum(case is None for case in found.values())
 
 
-def _read(path: Path) -> dict[tuple[str, str], str]:
-    """Each label's cause, by its run and fingerprint. Of two on one verdict the later counts."""
+def _labelled(label: _Label, at_its_path: str | None, alike: Sequence[Case]) -> Case | None:
+    """Runs that went the same way have the same fingerprints, so the run must be the label's own too."""
+    identity, run = label.identity or at_its_path, Path(label.run)
+    own = [case for case in alike if identity in (None, case.identity)]
+    named = [case for case in own if case.run.absolute() == run.absolute()]
+    named = named or [case for case in own if case.run.name == run.name]
+    return next(iter(named or (own if identity or len(own) == 1 else ())), None)
+
+
+def _identity_at(path: Path) -> str | None:
+    try:
+        with open_recording(path) as recording:
+            return recording.identity
+    except (TercetError, OSError, ValueError):  # it has been moved
+        return None
+
+
+def _read(path: Path) -> dict[_Label, str]:
+    """Each label's cause. Of two on one verdict the later counts."""
     advice = 'save the labels again from the report\'s "Check by eye"'
     try:
         data: Any = json.loads(read_text(path, MAX_BYTES))
@@ -70,5 +95,6 @@ def _read(path: Path) -> dict[tuple[str, str], str]:
         if cause not in CHOICES:
             hint = did_you_mean(cause, CHOICES) or f"; it is one of {', '.join(CHOICES)}"
             raise TercetError(f"{path}: label {number} has the unknown cause {cause[:40]!r}{hint}")
-        labels[run, mark] = cause
+        identity = label.get("recording")
+        labels[_Label(run, identity if isinstance(identity, str) else None, mark)] = cause
     return labels

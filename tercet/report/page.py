@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,13 @@ from tercet.recording import open_recording
 from tercet.report import labels
 from tercet.report.document import WEB, as_json, document
 from tercet.report.filmstrip import PictureStore, filmstrip_of
-from tercet.report.overview import differences, overview_of, runs_of
-from tercet.report.rows import likeness, row_of
+from tercet.report.overview import differences, overview_of, runs_of, where_of
+from tercet.report.rows import changes_of, likeness, row_of
 from tercet.report.timelapse import timelapse_of
 from tercet.review import Case, Review
 
 MAX_SAMPLE = 500
+ADDED = 40  # bytes that a row gets later: its group, and that its message was not read
 
 Progress = Callable[[list[int], str], Iterable[int]]
 
@@ -55,34 +56,42 @@ def build_page(
     limits: SizeLimits | None = None,
     progress: Progress = lambda items, label: items,
 ) -> Page:
-    """The page for up to two named sets of runs. The sample to check by eye is drawn from the first."""
+    """The page for up to two named sets of runs. The sample to check by eye is drawn from each."""
     limits = limits or SizeLimits()
     runs = [run for side, (_, review) in enumerate(sets) for run in runs_of(review, side)]
     overviews = [overview_of(review, name) for name, review in sets]
     run_numbers = {(run["side"], run["path"]): number for number, run in enumerate(runs)}
-    cases = [case for _, review in sets for case in review.cases]
-    sides = [side for side, (_, review) in enumerate(sets) for _ in review.cases]
-    groups: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for index, case in enumerate(cases):
-        groups[likeness(case)].append(index)
-    group_of = {index: number for number, members in enumerate(groups.values()) for index in members}
-    drawn = _drawn(sets[0][1], sample, seed) if sets else []
-    order = _by_worth(groups, drawn, sides, seed)
+    reviews = [review for _, review in sets]
+    cases = [case for review in reviews for case in review.cases]
+    sides = [side for side, review in enumerate(reviews) for _ in review.cases]
+    drawn = _drawn(reviews, sample, seed)
+    order = _by_worth(_alike(cases), drawn, sides, seed)
 
     following = {index: later for index, (case, later) in enumerate(pairwise(cases)) if later.run == case.run}
     rows: dict[int, dict[str, Any]] = {}
     size = 0
     for index in order:
         case = cases[index]
-        row = row_of(case, following.get(index), run_numbers[sides[index], str(case.run)], group_of[index])
-        size += len(as_json(row)) + 1
+        row = row_of(case, following.get(index), run_numbers[sides[index], str(case.run)])
+        size += len(as_json(row)) + ADDED
         if size > limits.rows:
             break
         rows[index] = row
     wanted = list(rows)[: max(limits.films, 2 * len(drawn))]
     films, store = _films(cases, following, progress(wanted, "cutting frames"), limits.frames)
-    size += len(as_json([overviews, runs, batteries, list(films.values())])) + sum(map(len, store.pictures))
-    reels = _reels(runs, limits, limits.whole - size, store, progress)
+    failed = [index for index in wanted if cases[index].outcome != "confirmed"]
+    reviews = [
+        review.with_messages(progress([at - start for at in failed if sides[at] == side], "reading messages"))
+        for side, (review, start) in enumerate(zip(reviews, _starts(reviews), strict=False))
+    ]
+    cases = [case for review in reviews for case in review.cases]
+    for number, members in enumerate(_alike(cases).values()):
+        for index in filter(rows.__contains__, members):
+            message = {} if cases[index].outcome == "confirmed" else {"message": cases[index].message}
+            rows[index] |= {"group": number, **message}
+    where = where_of(reviews) if reviews else {}
+    size += len(as_json([overviews, where, runs, batteries, list(films.values())]))
+    reels = _reels(runs, limits, limits.whole - size - sum(map(len, store.pictures)), store, progress)
 
     places = {index: place for place, index in enumerate(sorted(rows))}
     filmed = sum(bool(film["frames"]) for film in films.values())
@@ -90,6 +99,7 @@ def build_page(
     data = {
         "sets": overviews,
         "differences": differences(sets[0][1], sets[1][1]) if len(sets) == 2 else None,
+        "where": where,
         "batteries": list(batteries),
         "runs": runs,
         "rows": [{**rows[index], **({"film": films[index]} if index in films else {})} for index in places],
@@ -107,11 +117,27 @@ def build_page(
     return Page(html, len(cases), len(rows), filmed)
 
 
-def _drawn(review: Review, size: int, seed: int) -> list[int]:
+def _starts(reviews: Sequence[Review]) -> list[int]:
+    """The index of each set's first case."""
+    return [0, *accumulate(len(review.cases) for review in reviews)]
+
+
+def _alike(cases: Sequence[Case]) -> dict[tuple[str, ...], list[int]]:
+    groups: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for index, case in enumerate(cases):
+        groups[likeness(case)].append(index)
+    return groups
+
+
+def _drawn(reviews: Sequence[Review], size: int, seed: int) -> list[int]:
+    """As many of each set, in turn."""
     if not 0 <= size <= MAX_SAMPLE:
         raise TercetError(f"the sample is from 0 to {MAX_SAMPLE} failures, not {size}")
-    indexes = {id(case): index for index, case in enumerate(review.cases)}
-    return [indexes[id(case)] for case in review.sample(size, seed)]
+    samples = []
+    for review, start in zip(reviews, _starts(reviews), strict=False):
+        indexes = {id(case): index for index, case in enumerate(review.cases, start)}
+        samples.append([indexes[id(case)] for case in review.sample(size, seed)])
+    return _in_turn(samples)
 
 
 def _by_worth(
@@ -146,6 +172,7 @@ def _films(
         try:
             with open_recording(case.run) as recording:
                 film = filmstrip_of(recording, case.entry, until, store)
+            film |= changes_of(case) if film["frames"] else {}
         except TercetError as error:  # damaged frames must not hide the verdicts, which could be read
             film = {"frames": [], "series": [], "damage": str(error)}
         size += len(as_json(film)) + sum(map(len, store.pictures[had:]))

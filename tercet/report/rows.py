@@ -8,11 +8,13 @@ from tercet.core.actions import describe
 from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.core.verdict import REASONS, Refuted, Undetermined, shown
+from tercet.playback.changes import RecordedChanges, Span
 from tercet.recording.entries import Region
-from tercet.report.filmstrip import sent_at
+from tercet.report.filmstrip import decided_at, is_late, sent_at
 from tercet.report.labels import fingerprint
 from tercet.review import GROUPINGS, Case
 
+MAX_CHANGES = 8
 MAX_TEXT = 1000  # characters of any one text; a whole document may have been typed or read
 
 
@@ -21,21 +23,21 @@ def clipped(text: str) -> str:
 
 
 def likeness(case: Case) -> tuple[str, ...]:
-    """Failures are alike if the same rule blamed, or the same reason left undetermined, the same step."""
+    """Failures are alike if the same rule blamed, or the same reason left undetermined, the same step,
+    and the same message appeared."""
     verdict = case.verdict
     if case.outcome == "refuted" and isinstance(verdict, Refuted):
-        return case.outcome, case.step, verdict.cause, verdict.evidence
+        return case.outcome, case.step, verdict.cause, verdict.evidence, case.message
     if case.outcome == "undetermined" and isinstance(verdict, Undetermined):
-        return case.outcome, case.step, verdict.reason
+        return case.outcome, case.step, verdict.reason, case.message
     return case.outcome, case.step
 
 
-def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str, Any]:
+def row_of(case: Case, following: Case | None, run: int) -> dict[str, Any]:
     entry, verdict, trial = case.entry, case.verdict, case.entry.trial
     target = entry.target
     row: dict[str, Any] = {
         "run": run,
-        "group": group,
         "number": verdict.number,
         "outcome": case.outcome,
         "step": clipped(case.step),
@@ -49,7 +51,10 @@ def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str
             for name, value in verdict.after.items()
         ],
         "time": round(sent_at(entry), 2),
-        "decided": round(verdict.decided_after * 1000),
+        "decided": round(
+            (decided_at(entry) - sent_at(entry) if is_late(entry) else verdict.decided_after) * 1000
+        ),
+        "late": is_late(entry),
         "unsent": not verdict.receipts,
         "points": [receipt.aimed for receipt in verdict.receipts if receipt.aimed] or _listed(trial.point),
         "target": trial.found or _found_next(case, following),
@@ -67,6 +72,18 @@ def row_of(case: Case, following: Case | None, run: int, group: int) -> dict[str
     elif case.outcome == "undetermined" and isinstance(verdict, Undetermined):
         row |= {"reason": verdict.reason, "because": clipped(verdict.because or REASONS[verdict.reason])}
     return {key: value for key, value in row.items() if value not in (None, []) and value is not False}
+
+
+def changes_of(case: Case) -> dict[str, Any]:
+    """Up to the frame that decided, in words."""
+    if is_late(case.entry):
+        changes = RecordedChanges(case.run).during(Span.of(case.entry)._replace(until=decided_at(case.entry)))
+    else:
+        changes = case.verdict.changes
+    return {
+        "changes": [clipped(str(each)) for each in changes[:MAX_CHANGES]],
+        "moreChanges": len(changes[MAX_CHANGES:]),
+    }
 
 
 def _is_match(region: Region) -> bool:

@@ -1,5 +1,5 @@
 """The verdicts of many recordings, added up: histograms, breakdowns, intervals and samples.
-It reads no frame and loads no kernel, so thousands of files take seconds."""
+Unless it is asked for messages it reads no frame, so thousands of files take seconds."""
 
 from tercet.review.cases import GROUPINGS, Case, Review
 from tercet.review.intervals import difference, interval

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,7 +27,7 @@ from tercet.sensors.view import View
 from tercet.verification.background import Background
 from tercet.verification.watch import Watch
 
-PAGING_KEYS = frozenset({"pageup", "pagedown", "home", "end", "up", "down"})
+PAGING_KEYS = frozenset({"pageup", "pagedown", "home", "end"})
 IN_A_FIELD = ("changed", "appeared", "vanished", "moved", "redrawn")
 FIELD_REACH = 16  # pixels above and below the point at which a field was pressed
 
@@ -52,11 +53,11 @@ class Observed:
         layouts = before.layout, view.layout
         return cls(before.frame, view.frame, layouts, tracker.background(), hovered, tracker.pointer_before)
 
-    def changes(self, actions: Sequence[Action]) -> tuple[Change, ...]:
-        """With their texts as they are on the screen, secrets included."""
+    def changes(self, actions: Sequence[Action], reader: ElementReader | None = None) -> tuple[Change, ...]:
+        """With their texts as they are on the screen, secrets included. A runtime may bring its `reader`."""
         frames = [None if each is None or each.blank else each for each in (self.before, self.after)]
-        with _reading:
-            before, after = (_reader().of(each.image) if each else None for each in frames)
+        with nullcontext() if reader else _reading:
+            before, after = ((reader or _reader()).of(each.image) if each else None for each in frames)
             scenes = Scene(before, self.layouts[0]), Scene(after, self.layouts[1])
             changes = compare(*scenes, self._difference(actions))
         blanked = self.before and self.after and self.before.blank != self.after.blank
@@ -82,7 +83,7 @@ class Observed:
             real = [each.rect for each in since if not each.cosmetic]
             drawn = [each.rect for each in patches if any(map(each.rect.overlap, real))]
         tinted = tuple(each.rect for each in patches if each.rect not in drawn)
-        return Difference(tuple(drawn), tinted, pointers, scrolling, hovering)
+        return Difference(tuple(drawn), tinted, pointers, background.prompt, scrolling, hovering)
 
     def outline(self) -> tuple[Change, ...]:
         """What can be said without a look at the pixels: the box of the tiles that were drawn on."""

@@ -17,7 +17,7 @@ from tercet.verification.bars import Bars
 from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.clocks import DIGIT, tick_at
 from tercet.verification.ignoring import Ignored
-from tercet.verification.inputs import LONG_AGO
+from tercet.verification.inputs import AMBIENT_LEAD, LONG_AGO
 from tercet.verification.motion import Motion
 from tercet.verification.movers import Movers
 from tercet.verification.notices import SEARCH, Notices
@@ -28,6 +28,7 @@ from tercet.verification.tooltips import DELAYS, SHADOW, Tooltips
 
 MISSED_BEAT = 1.5  # times its period that a slow spinner may rest before it has stopped
 MOST_DIGITS = 4  # patches that one tick of a clock may change
+MOST_RESTLESS = 2048  # places; a film, which has more, is known by its cells
 VIEW = 0.4  # the share of the screen beyond which ambient motion is the program's view, and no film in it
 TEXT_HEIGHTS = range(7, 17)  # pixels; lower is an underline, and higher may be a control
 
@@ -52,6 +53,7 @@ class ChangeTracker:
         self._late: Recent[Rect, bool] = Recent(16)  # whether a place first changed well after the action
         self._timed = False  # something has changed on the beat of a timer
         self._untimed: Rect | None = None  # the box of all that has changed otherwise
+        self._restless: set[Rect] = set()  # where motion that is older than the action has been since
         self._left: Recent[int, Remains] = Recent(4)
 
     def hover_ended(self, frame: Frame | None) -> None:
@@ -63,6 +65,9 @@ class ChangeTracker:
 
     def update(self, frame: Frame | None, now: float, regions: tuple[Region, ...]) -> "Moment":
         new = self._ambient.new_among(regions, self.began, now)
+        if len(self._restless) < MOST_RESTLESS:
+            since = self.began - AMBIENT_LEAD
+            self._restless.update(each.rect for each in regions if each.onset < since and not each.idle)
         self._movers.update(regions, new, self._answered_by)
         self._tooltips.update(new, now - self.began, self._motion.pointer)
         if new or any(region.kind is Kind.CLOCK for region in regions):  # a word may pass for a clock
@@ -121,6 +126,7 @@ class ChangeTracker:
             cells=ambient.cells,
             idle=(*ambient.ignored, *(self.ignored.rects if self.ignored else ())),
             carets=tuple(ambient.carets),
+            restless=tuple(self._restless),
             tooltips=tuple(self._tooltips.places),
             paths=self._movers.path if self._movers.known else (),
             untimed=(self._untimed or Rect(0, 0, 0, 0)) if self._timed else None,

@@ -79,3 +79,20 @@ def record_markup(path):
     ) as runtime:
         for name in (f"step {MARKUP}", '=HYPERLINK("x")'):
             runtime.act(tercet.press("x"), 'sign == "plain"', name=name, respond=0.5)
+
+
+def record_late(path):
+    """The level rises only after the verdict."""
+    panel = Panel(z=lambda panel: panel.after(0.9, raises(30)))
+    panel.level = 40
+    with panel.attach(record=path, rate=10, respond=0.3, timeout=2) as runtime:
+        assert runtime.act(tercet.press("z"), "level > @level").outcome == "refuted"
+        runtime.settle(quiet=2, timeout=2)
+
+
+def record_messages(path):
+    """One step fails twice with a message, once with another, and once with none."""
+    with tercet.attach(world="desk", record=path, rate=10, respond=0.3) as runtime:
+        for key in ("ctrl+s", "ctrl+u", "ctrl+s", "f3"):
+            runtime.act(tercet.press(key), "count == 99", name="count on")
+            runtime.settle(quiet=3.5, timeout=3.5)  # the toast goes

@@ -3,14 +3,26 @@
 import csv
 import io
 import json
+import shutil
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import tercet
+from tercet.bench.forms import Hypothesis
+from tercet.bench.hypotheses import decide
 from tests.commands import FIXTURES, in_process
 from tests.report.browser import fits_the_width
-from tests.report.runs import DRAWN, MARKUP, record, record_locators, record_markup
+from tests.report.runs import (
+    DRAWN,
+    MARKUP,
+    record,
+    record_late,
+    record_locators,
+    record_markup,
+    record_messages,
+)
 
 BATTERY = FIXTURES / "batteries" / "result-version-1.json"
 
@@ -160,3 +172,100 @@ def test_a_battery_shows_its_hypotheses_arms_and_classes(page, report):
     page.get_by_text("Show the cases").click()
     expect(page.locator(".arms tbody tr")).to_have_count(6)
     expect(page.locator(".matrix tbody").first).to_contain_text("✓ 6")
+
+
+def test_failures_are_grouped_by_their_message_and_list_their_changes(page, report, tmp_path):
+    record_messages(tmp_path / "run.tercet")
+    report(tmp_path / "run.tercet")
+    page.get_by_role("button", name="message").click()
+    messages = ["A name is required", "Error: the server refused", "(none)"]
+    expect(page.locator("tbody td:first-child")).to_have_text(messages)
+    page.get_by_role("link", name=messages[0]).click()
+    expect(page.locator(".listing .member")).to_have_count(2)
+    expect(page.locator(".listing .message")).to_have_text([f"“{messages[0]}”"])
+    expect(page.locator(".detail .changed").first).to_contain_text(f"'{messages[0]}' appeared")
+
+
+def test_labels_outlast_another_path_a_second_tab_and_a_double_click(page, report, runs, tmp_path):
+    report(runs, view="check")
+    question, other = page.locator(".question [role=status]"), page.context.new_page()
+    other.goto(page.url)
+    page.get_by_role("button", name="Agree").dblclick()
+    expect(question).to_contain_text("2 of 5")
+    expect(other.locator(".dot").first).to_have_text("✓")
+    other.locator(".dot").last.click()
+    other.keyboard.press("0")
+    expect(page.locator(".dot")).to_have_text(["✓", "·", "·", "·", "≠"])
+    saved = shutil.copy(downloaded(page, lambda: page.keyboard.press("s")), tmp_path / "labels.json")
+
+    report(shutil.copytree(runs, tmp_path / "elsewhere"), view="check")
+    page.reload()
+    expect(page.locator(".dot")).to_have_text(["✓", "·", "·", "·", "≠"])
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="Yes, clear them").click()
+    page.reload()
+    expect(page.locator(".dot")).to_have_text(["·"] * 5)
+    page.locator("input[type=file]").set_input_files(tmp_path / "report.html")
+    expect(page.get_by_role("alert")).to_have_text("That is not a file of labels.")
+    page.locator("input[type=file]").set_input_files(saved)
+    expect(page.locator(".dot")).to_have_text(["✓", "·", "·", "·", "≠"])
+
+
+def test_labels_count_only_for_their_own_runs(page, report, tmp_path, capsys):
+    for name in ("labelled/run", "labelled/second", "twin/run"):  # they go exactly the same way
+        record(tmp_path / f"{name}.tercet", "y")
+    report(tmp_path / "labelled", view="check")
+    for _ in range(2):
+        page.keyboard.press("a")
+    labels = downloaded(page, lambda: page.keyboard.press("s"))
+    ran = in_process(capsys, "blame", tmp_path / "twin", "--labels", labels)
+    assert (ran.status, "2 matched nothing" in ran.err) == (2, True)
+    both = [tmp_path / "twin", tmp_path / "labelled" / "run.tercet"]
+    (line,) = in_process(capsys, "blame", *both, "--labels", labels, "--json").lines
+    assert (line["agreement"], line["unmatched_labels"]) == ({"action": {"agreed": 1, "labelled": 1}}, 1)
+
+
+def test_each_step_of_two_sets_stands_side_by_side_and_both_are_sampled(page, report, runs, tmp_path):
+    record(tmp_path / "later" / "run.tercet", "xxxxxxoo")  # the level reaches its end, so x fails twice
+    report(runs, "--compare", tmp_path / "later")
+    first = page.locator("tbody tr").first.locator("td")
+    expect(first).to_contain_text(["raise it", "0 of 4", "2 of 6", "+33.3"])
+    page.get_by_role("link", name="Check by eye").click()
+    expect(page.locator(".detail")).to_contain_text("Set A")
+    page.keyboard.press("j")
+    expect(page.locator(".detail")).to_contain_text("Set B")
+
+
+def test_a_late_success_shows_the_frame_that_decided(page, report, tmp_path):
+    record_late(tmp_path / "run.tercet")
+    report(tmp_path / "run.tercet", view="verdicts")
+    expect(page.locator(".detail")).to_contain_text("level: 40 → 70")
+    expect(page.locator(".detail .changed")).to_contain_text("something without words changed")
+    page.keyboard.press("m")
+    assert [level_shown(each) for each in page.locator(".pair .frame").all()] == [40, 70]
+
+
+@pytest.mark.parametrize("window", [None, "Confirm"])
+def test_a_dialog_s_marks_go_with_it(page, report, tmp_path, window):
+    close = {"do": {"click": "Cancel"}, "expect": 'not window_present("Confirm")', "name": "close"}
+    steps = [{"do": {"press": "ctrl+d"}, "expect": 'window_present("Confirm")'}, close | {"window": window}]
+    (tmp_path / "plan.json").write_text(json.dumps({"steps": steps}))
+    with tercet.attach(world="desk", record=tmp_path / "run.tercet", rate=10) as runtime:
+        assert runtime.run(tmp_path / "plan.json").status == "done"
+    report(tmp_path / "run.tercet", view="verdicts&step=close")
+    expect(page.locator(".detail .changed")).to_have_text(["window 'Confirm' closed"])
+    assert [each.locator(".mark-point").count() for each in page.locator(".pair .frame").all()] == [1, 0]
+
+
+def test_a_search_finds_a_run_by_its_name(page, report, runs):
+    report(runs, view="verdicts")
+    page.get_by_label("Search").fill("Tuesday")
+    expect(page.locator(".list [role=status]")).to_have_text("5 verdicts, 5 with frames")
+
+
+def test_a_hypothesis_names_its_arms_and_its_test(page, report, tmp_path):
+    claim = Hypothesis(name="H", statement="s", falsifier="f", measure="real", of=["retry"], above=["plain"])
+    result = json.loads(BATTERY.read_text()) | {"hypotheses": [decide(claim, {"retry": [], "plain": []})]}
+    (tmp_path / "result.json").write_text(json.dumps(result))
+    report(tmp_path / "result.json")
+    expect(page.locator(".hypotheses li")).to_contain_text("Test: real of retry is above that of plain")

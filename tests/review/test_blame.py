@@ -2,11 +2,13 @@
 
 import csv
 import io
+import re
 import shutil
 
 import pytest
 
 import tercet
+from tercet.blame.messages import message_among
 from tercet.review import difference, interval
 from tests.commands import in_process
 from tests.panel import Panel, raises
@@ -108,3 +110,21 @@ def test_intervals_have_their_known_values():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
     assert interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
     assert difference((48, 80), (56, 70)) == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+
+
+def test_each_step_of_two_sets_is_compared_by_change_and_both_are_sampled(sound, tmp_path, capsys):
+    record(tmp_path, "x" * 35 + "y")  # the level reaches its end, so x begins to fail
+    compare = ["blame", sound[0], "--compare", tmp_path, "--by", "step", "--sample", 1]
+    (line,) = in_process(capsys, *compare, "--json").lines
+    steps = line["compare"]["by"]["step"]
+    assert list(steps)[:2] == ["=x", "=y"]
+    assert (steps["=x"]["change"] > 0, steps["=y"]["change"], "change" in steps["=o"]) == (True, 0, False)
+    assert str(tmp_path) in line["compare"]["sample"][0]["recording"]
+    assert re.search(r"=y +6 of 6 +1 of 1 +\+0%", in_process(capsys, *compare).out)
+
+
+def test_messages_that_differ_in_their_numbers_are_one():
+    def message(text):
+        return message_among([tercet.Change("appeared", None, text, tercet.Rect(0, 0, 9, 9))])
+
+    assert message("Order 17 exists.") == message("Order 1,018 exists.") == "Order # exists."

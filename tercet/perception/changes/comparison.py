@@ -7,6 +7,7 @@ from itertools import chain
 from tercet.core.changes import Change
 from tercet.core.geometry import Point, Rect
 from tercet.perception.changes.naming import cell_name, neighbour, paragraphs, split_name
+from tercet.perception.changes.panes import shift_within
 from tercet.perception.changes.ranking import Rank, in_order, rank_of_text, rank_of_window
 from tercet.perception.changes.scenes import Difference, Scene, touches
 from tercet.perception.changes.states import (
@@ -41,7 +42,7 @@ def compare(before: Scene, after: Scene, difference: Difference) -> tuple[Change
     covers, shown = Covers(before, after, difference), after.elements or before.elements
     windows = list(covers.changes(shown.page.rect if shown else Rect(0, 0, 0, 0)))
     ranked = [(rank_of_window(each), each) for each in windows]
-    if before.elements and after.elements and (difference.drawn or difference.tinted):
+    if before.elements and after.elements and (difference.drawn or difference.tinted) and not covers.switched:
         titles = {folded(each.label) for each in windows if each.label}  # a title bar says it again
         others = _Comparison(before.elements, after.elements, covers, difference).run()
         ranked += [
@@ -67,12 +68,15 @@ class _Comparison:
         shifts = pairs.take_shifts()
         yield from self._controls([shift.rect for shift in shifts])
         yield from chain.from_iterable(map(self._shifted, shifts))
+        if not shifts and self.difference.scrolling:
+            yield from self._scrolled_pixels()
         # A number that is now elsewhere is more often another value than the same thing moved.
         yield from self._moved(lambda label: len(label.words) > 1 or len(label.text) > 3, Rank.DETAIL)
         yield from self._changed()
         yield from self._moved(_has_words, Rank.PIECE)
         yield from self._appeared_and_vanished()
-        if not (shifts or self.covers.opened or self.covers.closed):  # which also dim what lies behind
+        # A window that opens or closes also dims or lights what lies behind it.
+        if not (shifts or self.scrolled or self.covers.opened or self.covers.closed):
             yield from self._redrawn()
 
     def _is_hint(self, label: Label) -> bool:
@@ -96,11 +100,10 @@ class _Comparison:
                 changes = [each for each in changes if each.after not in _STATE_RANKS]
             if old is not None and is_field(new):
                 self.pairs.drop_on(old, new)
-                self.explained.append(new.rect)  # its caret, its ring, and buttons that show on hover
                 was, now = value_of(self.before, old), value_of(self.after, new)
                 masked = old.masked or new.masked or "•" in was + now
                 if was != now and difference.is_drawn(new.rect) and not masked:
-                    name = self.after.of_control(new).label
+                    name = self.after.of_control(new).label or self.before.of_control(old).label
                     changes = [Change("changed", was, now, new.rect, None if name == now else name)]
             for change in changes[:1]:
                 self.explained.append(new.rect)
@@ -129,6 +132,17 @@ class _Comparison:
             yield Rank.CONTROL, Change("scrolled", None, _way(Point(-dx, -dy)), pane)
         else:
             yield Rank.DETAIL, Change("moved", None, _way(shift.by), rect, shift.labels[0].text)
+
+    def _scrolled_pixels(self) -> Ranked:
+        panes = [each for each in self.difference.drawn if not self._is_scroll_bar(each)]
+        images = self.before.page.image, self.after.page.image
+        # Its rows may be patches of their own; otherwise a status bar may have changed too.
+        for pane in (around(panes), max(panes, key=lambda each: each.area)) if panes else ():
+            if (by := shift_within(*images, pane)) and (way := _way(Point(-by.x, -by.y))):
+                self.scrolled = True
+                self.pairs.gone = [each for each in self.pairs.gone if not pane.overlap(each.rect)]
+                yield Rank.CONTROL, Change("scrolled", None, way, pane)
+                return
 
     def _changed(self) -> Ranked:
         pairs, page = self.pairs.take_changed(), self.after.page
@@ -173,6 +187,10 @@ class _Comparison:
             yield Rank.GONE, Change("vanished", text, None, around(each.rect for each in lines))
 
     def _redrawn(self) -> Ranked:
+        # A field's caret, its ring, and the buttons that it shows on hover.
+        self.explained += [
+            each.rect for each in (*self.before.page.controls, *self.after.page.controls) if is_field(each)
+        ]
         joined: list[Rect] = []
         for rect in (*self.difference.drawn, *repainted_toggles(self.before, self.after, self.difference)):
             if not touches(rect.grown(2), self.explained) and not self._is_scroll_bar(rect):

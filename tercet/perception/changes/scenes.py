@@ -23,6 +23,7 @@ class Difference:
     drawn: tuple[Rect, ...]  # something else is drawn there
     tinted: tuple[Rect, ...] = ()  # the same in other colours, or a caret: hover, or a change of state
     pointers: tuple[Point, ...] = ()  # where the pointer has rested
+    prompt: tuple[Rect, ...] = ()  # what changed right after the input
     scrolling: bool = False  # the input was a turn of the wheel or a key that pages
     hovering: bool = False  # the input only moved the pointer
 

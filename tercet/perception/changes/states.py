@@ -1,5 +1,6 @@
 """The controls that are in both pictures, and how their states and their values differ."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import cv2
@@ -18,6 +19,7 @@ HIGHLIGHT = 24.0  # levels of 255: a selection changes a row's mean colour by mo
 TICK = 36.0  # levels of 255: a tick changes its box's mean colour by more, and a ring or hover by less
 FADED = 2.0  # levels of 255: the least by which greying out changes a control's mean colour
 FIELDS = ("textbox", "combobox")
+_STEPPERS = re.compile(r"( [-−–—+×˅˄]){2}$")  # the buttons of a spin box, read as signs
 WORDS = {
     "checked": ("unchecked", "checked"),
     "selected": ("unselected", "selected"),
@@ -54,7 +56,7 @@ def value_of(elements: Elements, control: Control) -> str:
     likeliest = " ".join(each.text for each in once)
     if text == "":  # what is left is a placeholder, unless it is a number
         return likeliest if likeliest.isdecimal() else ""
-    return likeliest if text is None or once != own else text
+    return _STEPPERS.sub("", likeliest if text is None or once != own else text)
 
 
 def state_changes(

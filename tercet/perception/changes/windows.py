@@ -18,8 +18,15 @@ class Covers:
 
     def __init__(self, before: Scene, after: Scene, difference: Difference) -> None:
         self._before, self._after = before.layout, after.layout
-        menus = [(scene, each) for scene in (before, after) for each in _menus(scene.layout)]
-        self._tooltips = [each for scene, each in menus if _is_tooltip(each, scene, difference)]
+        # What was there before may have come for a pointer whose place nobody knew.
+        self._tooltips = [each for each in _menus(before.layout) if _is_note(each, before)]
+        later = (each for each in _menus(after.layout) if _is_note(each, after))
+        self._tooltips += [each for each in later if _is_hover(each, after, difference)]
+        # The frame has gone over to another window, as when the dialog that it showed has closed.
+        self.switched = after.layout.title != before.layout.title and (
+            after.layout.title in (before.layout.titles or ())
+            or before.layout.title in (after.layout.titles or ())
+        )
         foreign = [each for scene in (before, after) for each in scene.layout.above if not each.ours]
         self.hidden = _rects([*foreign, *self._tooltips])
         was, now = (
@@ -65,7 +72,7 @@ class Covers:
         gone, come = gone - come, come - gone
         renamed = [(each, new) for each in before.dialogs for new in after.dialogs if each.rect == new.rect]
         titles = [(old.title, new.title, new.rect) for old, new in renamed if old.title != new.title]
-        if before.title != after.title and before.title and after.title:
+        if before.title != after.title and before.title and after.title and not self.switched:
             titles.append((before.title, after.title, frame))
         for old, new, rect in titles:
             gone, come = gone - Counter([old]), come - Counter([new])
@@ -103,13 +110,20 @@ def _grown(rects: list[Rect]) -> list[Rect]:
     return [each.grown(SHADOW) for each in rects]
 
 
-def _is_tooltip(window: Window, scene: Scene, difference: Difference) -> bool:
-    """Also the line in a browser's bottom corner that says where a link leads."""
+def _is_note(window: Window, scene: Scene) -> bool:
+    """A few lines that offer no choice."""
     rect = window.rect
     if rect is None or rect.height > TOOLTIP_HEIGHT or scene.elements is None:
         return False
-    page = scene.elements.page
-    if not difference.is_hovered(rect.grown(TOOLTIP_REACH)) and rect.bottom < page.rect.bottom:
-        return False
-    items = (each.rect for each in page.controls if each.role in ("menuitem", "item"))
+    items = (each.rect for each in scene.elements.page.controls if each.role in ("menuitem", "item"))
     return sum(rect.contains(each.centre) for each in items) < 2
+
+
+def _is_hover(window: Window, scene: Scene, difference: Difference) -> bool:
+    """It came late by the pointer, or in a browser's bottom corner, where it says where a link leads."""
+    rect = window.rect
+    if rect is None or scene.elements is None or rect.bottom >= scene.elements.page.rect.bottom:
+        return True
+    near = not difference.pointers or difference.is_hovered(rect.grown(TOOLTIP_REACH))
+    answered = any(each.contains(rect.centre) for each in difference.prompt) and difference.is_drawn(rect)
+    return near and (difference.hovering or not answered)

@@ -47,7 +47,14 @@ function battery(result) {
   ];
 }
 
-function hypothesis({ hypothesis: name, verdict, statement, falsifier, measure, value, against, interval }) {
+/** Such as "real of retries is above that of plain". */
+function criterion({ measure, of, test, than, against }) {
+  const bound = than.length ? `that of ${than.join(", ")}` : measured(measure, against);
+  return `${spaced(measure)} of ${of.join(", ")} is ${spaced(test)} ${against === null && !than.length ? "its bound" : bound}`;
+}
+
+function hypothesis(ruling) {
+  const { hypothesis: name, verdict, statement, falsifier, measure, value, against, interval } = ruling;
   const [style, sign] = RULINGS[verdict];
   const [low, high] = (interval ?? []).map((end) => measured(measure, end));
   return h(
@@ -56,6 +63,7 @@ function hypothesis({ hypothesis: name, verdict, statement, falsifier, measure, 
     h(
       "div",
       h("p", h("b", name), " ", prose(sentence(statement))),
+      ruling.test && h("p.soft", `Test: ${criterion(ruling)}`),
       h("p.soft", "Falsified by: ", prose(falsifier)),
     ),
     h(

@@ -1,50 +1,19 @@
 // Checking by eye: steps through the sample, takes one key for each failure, and saves the labels.
 
-import { CAUSES, card, count, data, download, percent, plural, table } from "./data.js";
+import { CAUSES, card, comparing, count, data, percent, plural, sum, table } from "./data.js";
 import { detail } from "./detail.js";
 import { fill, h } from "./dom.js";
+import { clearLabels, labelled, labelOf, loadLabels, saveLabels, setLabel } from "./labels.js";
 
 const sample = data.sample.map((index) => data.rows[index]);
-const keyOf = (row) => `tercet label ${row.id} ${data.runs[row.run].path}`;
-const labels = new Map(sample.map((row) => [row, remembered(row)]).filter(([, cause]) => cause));
 
-// A browser may refuse storage to a local file. Then labels last until the page is closed.
-function remembered(row) {
-  try {
-    const cause = localStorage.getItem(keyOf(row));
-    return data.labels.choices.includes(cause) ? cause : null;
-  } catch {
-    return null;
-  }
-}
-
-function remember(row, cause) {
-  labels.set(row, cause);
-  try {
-    localStorage.setItem(keyOf(row), cause);
-  } catch {
-    window.onbeforeunload = () => true;
-  }
-}
-
-function saveLabels() {
-  const written = [...labels].map(([row, cause]) => ({
-    run: data.runs[row.run].path,
-    verdict: row.number,
-    id: row.id,
-    cause,
-  }));
-  download(
-    "labels.json",
-    "application/json",
-    `${JSON.stringify({ version: data.labels.version, labels: written }, null, 1)}\n`,
-  );
-  window.onbeforeunload = null;
-}
+/** The second click of a double click would fall on a failure that nobody has seen yet. */
+const once = (act) => (event) => event.detail > 1 || act();
 
 function results() {
+  const labels = labelled();
   const rows = Object.keys(CAUSES).flatMap((cause) => {
-    const given = [...labels].filter(([row]) => row.cause === cause).map(([, label]) => label);
+    const given = labels.filter(([row]) => row.cause === cause).map(([, label]) => label);
     const agreed = given.filter((label) => label === cause).length;
     const others = [...new Set(given)].filter((label) => label !== cause);
     const instead = others.map((other) => `${given.filter((label) => label === other).length} ${other}`);
@@ -54,7 +23,7 @@ function results() {
   });
   return card(
     "Agreement",
-    `${count(labels.size)} of ${plural(sample.length, "failure")} labelled`,
+    `${count(sample.filter(labelOf).length)} of ${plural(sample.length, "failure")} labelled`,
     rows.length > 0 && table(["blamed on", "labelled", "agreed", "share", "you chose instead"], rows),
     h("p", "Save the labels, then run ", h("code", "tercet blame RECORDINGS --labels labels.json"), "."),
   );
@@ -65,12 +34,11 @@ export function check() {
     return { element: card("Check by eye", null, h("p", "The sample holds no refuted action with frames.")) };
   }
   const [dots, buttons, pane, status] = [h("div.dots"), h("div.line"), h("div"), h("b", { role: "status" })];
-  const unlabelled = sample.findIndex((row) => !labels.has(row));
   let [at, frameKeys] = [0, {}];
 
   const label = (cause) => {
     if (at === sample.length) return;
-    remember(sample[at], cause ?? sample[at].cause);
+    setLabel(sample[at], cause ?? sample[at].cause);
     go(at + 1);
   };
   const choices = [
@@ -80,7 +48,7 @@ export function check() {
   ].map(([key, words, cause]) => {
     const button = h(
       cause ? "button" : "button.primary",
-      { click: () => label(cause), title: CAUSES[cause] },
+      { click: once(() => label(cause)), title: CAUSES[cause] },
       h("kbd", key),
       " ",
       words,
@@ -100,17 +68,17 @@ export function check() {
     );
     for (const { cause, button } of choices) {
       button.disabled = !row;
-      if (cause) button.setAttribute("aria-pressed", labels.get(row) === cause);
+      if (cause) button.setAttribute("aria-pressed", Boolean(row) && labelOf(row) === cause);
     }
     fill(dots, sample.map(dot));
   }
 
   function dot(row, n) {
-    const [kind, mark, words] = !labels.has(row)
+    const [kind, mark, words] = !labelOf(row)
       ? ["soft", "·", "not labelled"]
-      : labels.get(row) === row.cause
+      : labelOf(row) === row.cause
         ? ["confirmed", "✓", "agreed"]
-        : ["refuted", "≠", `labelled ${labels.get(row)}`];
+        : ["refuted", "≠", `labelled ${labelOf(row)}`];
     const attributes = {
       tabindex: -1,
       click: () => go(n),
@@ -126,16 +94,48 @@ export function check() {
     ["j", "Skip", () => go(at + 1)],
     ["s", "Save labels", saveLabels],
   ];
+  const said = h("span.soft", { role: "alert" });
+  const restart = (words) => {
+    fill(said, words);
+    const unlabelled = sample.findIndex((row) => !labelOf(row));
+    go(unlabelled < 0 ? sample.length : unlabelled);
+  };
+  const file = h("input", {
+    type: "file",
+    accept: ".json",
+    hidden: "",
+    change: async () => {
+      const words = loadLabels(await file.files[0].text());
+      file.value = "";
+      restart(words);
+    },
+  });
+  const reallyClear = h(
+    "button",
+    {
+      click: once(() => {
+        clearLabels();
+        restart("The labels are cleared.");
+      }),
+    },
+    "Yes, clear them",
+  );
+  const askToClear = () => fill(said, `Clear ${plural(labelled().length, "label")}? `, reallyClear);
+  window.onstorage = () => dots.isConnected && fill(dots, sample.map(dot));
   fill(
     buttons,
     choices.map(({ button }) => button),
     h(
       "span.line.push",
       others.map(([key, words, click]) => h("button", { click }, h("kbd", key), " ", words)),
+      h("button", { click: () => file.click() }, "Load"),
+      h("button", { click: askToClear }, "Clear"),
+      file,
     ),
   );
-  go(unlabelled < 0 ? sample.length : unlabelled);
-  const about = `a random sample of ${count(sample.length)} from ${plural(data.sets[0].outcomes.refuted, "refuted action")}, seed ${data.seed}`;
+  restart(null);
+  const refuted = sum(data.sets.map((set) => set.outcomes.refuted));
+  const about = `a random sample of ${count(sample.length)} from ${plural(refuted, "refuted action")}${comparing ? " of both sets" : ""}, seed ${data.seed}`;
   const keys = Object.fromEntries([
     ...choices.map(({ key, cause }) => [key, () => label(cause)]),
     ...others.map(([key, , act]) => [key, act]),
@@ -143,7 +143,7 @@ export function check() {
   return {
     element: h(
       "div.stack.roomy.checking",
-      h("section.card.question", h("div.line", status, h("span.soft", about)), buttons, dots),
+      h("section.card.question", h("div.line", status, h("span.soft", about)), buttons, dots, said),
       pane,
     ),
     keys: () => ({ ...frameKeys, ...keys }),

@@ -125,10 +125,15 @@ function viewer(row) {
   function draw(figure, n) {
     const title = n === 0 ? "Before" : n === after ? "After" : n < after ? "Meanwhile" : "Later";
     const same = n > 0 && !frames[n].changed.length && String(frames[n].size) === String(frames[0].size);
+    const aside = frames[n].gone
+      ? "no picture: the window had closed"
+      : "window" in frames[n]
+        ? `another window, “${frames[n].window}”`
+        : same && "nothing changed";
     const caption = h(
       "figcaption",
       h("b", title),
-      h("span.soft", ` ${seconds(frames[n].at)}${same ? " · nothing changed" : ""}`),
+      h("span.soft", ` ${seconds(frames[n].at)}${aside ? ` · ${aside}` : ""}`),
     );
     fill(figure, caption, markedFrame(row, frames[n], looks, `The frame: ${nameOf(n)}`));
   }
@@ -165,13 +170,26 @@ function viewer(row) {
 }
 
 function facts(row) {
-  const values = row.values?.map(([name, before, after]) =>
-    h("div", h("code", `${name}: ${before === after ? `${after}, as before` : `${before} → ${after}`}`)),
-  );
+  // The verdict of a late success has the values with which it had failed. Its film has the later ones.
+  const values = row.values?.map(([name, before, judged]) => {
+    const after = row.film?.values?.[name] ?? judged;
+    const early = row.late && after === judged && !row.film?.values && " (before the late success)";
+    return h(
+      "div",
+      h("code", `${name}: ${before === after ? `${after}, as before` : `${before} → ${after}`}`),
+      early,
+    );
+  });
+  const { changes, moreChanges } = row.film ?? {};
+  const changed = changes && [
+    changes.length ? changes.map((change) => h("div.changed", change)) : "Nothing.",
+    moreChanges > 0 && h("div.soft", `and ${count(moreChanges)} more`),
+  ];
   const lines = [
     ["Action", `${row.action}${row.route ? ` (route: ${row.route})` : ""}`],
     ["Expected", h("code", row.expect)],
     ["Values", values],
+    ["Changed", changed],
     ["Receipt", row.receipts?.map((receipt) => h("div", receipt)) ?? "Nothing was sent."],
     ["Rule", row.evidence && h("code", row.evidence)],
     ["Notes", row.notes?.map((note) => h("div", prose(note)))],

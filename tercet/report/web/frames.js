@@ -21,7 +21,7 @@ export function thumbnail(film, frame) {
   return svg(
     "svg.frame",
     { viewBox: whole.join(" "), "aria-hidden": true },
-    picture(film.base, whole),
+    !frame.gone && picture(film.base, whole),
     "patch" in frame && picture(frame.patch, frame.place),
   );
 }
@@ -71,18 +71,21 @@ export function markedFrame(row, frame, { marks, zoom }, label) {
   element.removeAttribute("aria-hidden");
   element.setAttribute("role", "img");
   element.setAttribute("aria-label", label);
-  if (!marks) return element;
+  if (!marks || frame.gone) return element;
   // Things move, so matches are true only of the frame on which they were found.
   const matches = (frame === row.film.frames[row.film.after] && row.matches) || [];
+  // The others belong to the window in which the action began.
+  const here = !("window" in frame);
+  const aimed = here && !frame.aimGone;
   element.append(
     ...frame.changed.map((rect) => rectangle("change", rect)),
-    ...(row.regions ?? []).flatMap(([name, rect]) => [
+    ...((here && row.regions) || []).flatMap(([name, rect]) => [
       rectangle("region", rect),
       nameTag(name, rect, view, unit),
     ]),
-    ...(row.target ? [targetMarks(row, Boolean(row.locator) && !matches.length, view, unit)] : []),
+    ...(aimed && row.target ? [targetMarks(row, Boolean(row.locator) && !matches.length, view, unit)] : []),
     ...matches.map(([words, rects]) => matchMarks(words, rects, view, unit)),
-    ...(row.points ?? []).map(([x, y]) => crosshair(x + 0.5, y + 0.5, unit)),
+    ...((aimed && row.points) || []).map(([x, y]) => crosshair(x + 0.5, y + 0.5, unit)),
   );
   return element;
 }

@@ -87,11 +87,15 @@ function percentage(part, whole) {
 }
 
 function change(key) {
-  if (!data.differences?.[key]?.[0]) return null;
+  return shift(data.differences?.[key], "all verdicts");
+}
+
+function shift(difference, ofWhat) {
+  if (!difference?.[0]) return null;
   const points = (share) => `${share < 0 ? "−" : "+"}${Math.abs(100 * share).toFixed(1)}`;
-  const [by, low, high] = data.differences[key];
+  const [by, low, high] = difference;
   const clear = low > 0 || high < 0;
-  const title = `B less A, in points of all verdicts; 95% interval ${points(low)} to ${points(high)}`;
+  const title = `B less A, in points of ${ofWhat}; 95% interval ${points(low)} to ${points(high)}`;
   return h(
     clear ? "span.change.clear" : "span.change",
     { title },
@@ -248,27 +252,39 @@ function trend() {
 
 function where() {
   const body = h("div.stack");
-  const groupings = Object.keys(data.sets[0].where);
+  const groupings = Object.keys(data.where);
   const buttons = groupings.map((grouping) => h("button", { click: () => show(grouping, false) }, grouping));
 
   function show(grouping, all) {
     for (const button of buttons) button.setAttribute("aria-pressed", button.textContent === grouping);
-    const rows = data.sets
-      .flatMap((set, side) => set.where[grouping].rows.map((row) => ({ ...row, side })))
-      .sort((a, b) => b.counts[1] - a.counts[1] || b.counts[2] - a.counts[2]);
-    const total = sum(data.sets.map((set) => set.where[grouping].of));
-    const cells = ({ name, counts, cause, side }) => [
-      [sideTag(side), h("a", { href: address("verdicts", { [grouping]: name, ...sideOf(side) }) }, name)],
+    const { rows, of: total } = data.where[grouping];
+    const link = (name, side, words) =>
+      h("a", { href: address("verdicts", { [grouping]: name, ...sideOf(side) }) }, words);
+    const mix = (counts) =>
+      h("span.length.mix", { role: "img", "aria-label": inWords(counts) }, outcomePieces(counts));
+    const alone = ({ name, counts: [counts], causes }) => [
+      link(name, 0, name),
       ...counts.map(count),
-      h("span.length.mix", { role: "img", "aria-label": inWords(counts) }, outcomePieces(counts)),
-      cause ?? "",
+      mix(counts),
+      causes[0] ?? "",
     ];
-    const heads = [
-      grouping,
-      ...OUTCOMES.map((outcome) => `${SIGNS[outcome]} ${outcome}`),
-      "share",
-      "main cause",
+    const beside = ({ name, counts, causes, change: difference }) => [
+      h("a", { href: address("verdicts", { [grouping]: name }) }, name),
+      ...counts.flatMap((own, side) =>
+        sum(own)
+          ? [link(name, side, `${count(own[1])} of ${count(sum(own))}`), causes[side] ?? ""]
+          : ["–", ""],
+      ),
+      shift(difference, grouping === "message" ? "all verdicts" : "its verdicts that are refuted"),
     ];
+    const cells = comparing ? beside : alone;
+    const heads = comparing
+      ? [
+          grouping,
+          ...SIDES.flatMap((side) => [`${SIGNS.refuted} refuted in ${side}`, "main cause"]),
+          "change",
+        ]
+      : [grouping, ...OUTCOMES.map((outcome) => `${SIGNS[outcome]} ${outcome}`), "share", "main cause"];
     fill(
       body,
       table(heads, rows.slice(0, all ? rows.length : FEW_PLACES).map(cells)),
@@ -277,7 +293,7 @@ function where() {
         h("div", h("button", { click: () => show(grouping, true) }, "Show more")),
       all &&
         total > rows.length &&
-        h("p.soft", `These are the worst ${count(rows.length)} of ${count(total)}.`),
+        h("p.soft", `These are the first ${count(rows.length)} of ${count(total)}.`),
     );
   }
 

@@ -25,6 +25,7 @@ const FILTERS = {
   sensor: (row, value) => row.sensor.includes(value),
   scene: (row, value) => (row.scene ?? "(none)") === value,
   route: (row, value) => (row.route ?? "(none)") === value,
+  message: (row, value) => row.message === value,
   side: (row, value) => data.runs[row.run].side === Number(value),
   runs: (row, value) => row.run >= Number(value.split("-")[0]) && row.run <= Number(value.split("-")[1]),
 };
@@ -39,8 +40,10 @@ const COLUMNS = [
   "because",
   "action",
   "expect",
+  "message",
 ];
 
+const isMessage = (text) => Boolean(text) && !["(none)", "(not read)"].includes(text);
 const hasFrames = (row) => Boolean(row.film?.frames.length);
 
 /** A spreadsheet runs a cell that begins with one of these signs, unless an apostrophe stands before it. */
@@ -152,7 +155,12 @@ export function verdicts(query) {
         "summary",
         { click: open },
         sign(row),
-        h("span", h("div.cut", { title: row.step }, row.step), h("div.soft.cut", why)),
+        h(
+          "span",
+          h("div.cut", { title: row.step }, row.step),
+          h("div.soft.cut", why),
+          isMessage(row.message) && h("div.cut.message", { title: row.message }, `“${row.message}”`),
+        ),
         h("span.tally.push", count(members.length)),
       );
       return h("details", head);
@@ -187,8 +195,13 @@ export function verdicts(query) {
 
   function search(text, wanted) {
     const holds = (row) =>
-      COLUMNS.some((key) =>
-        String(row[key] ?? "")
+      [
+        ...COLUMNS.map((key) => row[key]),
+        data.runs[row.run].path,
+        row.scene,
+        ...(row.film?.changes ?? []),
+      ].some((value) =>
+        String(value ?? "")
           .toLowerCase()
           .includes(text.toLowerCase()),
       );
