@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from tercet.cli.output import Output
 from tercet.cli.status import Status
-from tercet.doctor.checks import examine
+from tercet.desktop.check_results import Result
+from tercet.doctor.packages import packages
 
 SIGNS = {"ok": ("+", "green"), "warning": ("!", "yellow"), "problem": ("x", "red"), "skipped": ("-", "dim")}
 INDENT = 25  # characters before what a check found
@@ -14,7 +16,7 @@ INDENT = 25  # characters before what a check found
 
 def main(arguments: Namespace) -> int:
     output, counts = Output(arguments.json), Counter[str]()
-    for name, result in examine(arguments.window, arguments.display):
+    for name, result in _results(arguments):
         counts[result.status] += 1
         sign, colour = SIGNS[result.status]
         output.record({"check": name, **asdict(result)})
@@ -31,3 +33,11 @@ def main(arguments: Namespace) -> int:
     verdict = "Not ready" if counts["problem"] else "Ready"
     output.say("\n", (f"{verdict}{': ' * bool(trouble)}{' and '.join(trouble)}.", "bold"))
     return Status.BAD_INPUT if counts["problem"] else Status.CONFIRMED
+
+
+def _results(arguments: Namespace) -> Iterator[tuple[str, Result]]:
+    yield "packages", (result := packages())
+    if result.status != "problem":  # the other checks import the libraries that are at fault
+        from tercet.doctor.checks import examine
+
+        yield from examine(arguments.window, arguments.display)

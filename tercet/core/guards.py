@@ -25,7 +25,7 @@ class Guards:
 
     focus: bool = True  # input goes only to the attached window and to what it owns
     mouse: bool = True  # a person moving the mouse stops the run
-    panic_key: str | None = "pause"  # on a Mac, Fn with Escape counts as Pause
+    panic_key: str | None = "pause"  # on a Mac, Control with Escape counts as Pause
     actions_per_second: float | None = 20  # faster actions wait their turn
     hold_seconds: float | None = 30  # a key or button that is down longer is released
     run_seconds: float | None = 3600  # for one plan or subgoal

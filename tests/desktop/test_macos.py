@@ -12,6 +12,7 @@ import tercet
 from tercet.core.errors import PortError, StoppedError, TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.core.keys import NAMED_KEYS, chord
+from tercet.core.samples import NoValueError
 from tercet.desktop.capture import Capture
 from tercet.desktop.macos import keys
 from tercet.desktop.macos.keys import COMMAND, CONTROL, OPTION, SHIFT
@@ -58,7 +59,7 @@ class Mac:
     def attach(self, name="TextEdit", guardian=False):
         opening = importlib.import_module("tercet.desktop.macos.system").open_devices
         system, capture, self.hands = opening(self.stack, None, guardian)
-        self.view = View(system, capture)
+        self.system, self.view = system, View(system, capture)
         self.view.attach(name, 0)
         return self.view
 
@@ -293,14 +294,14 @@ def test_the_guardian_releases_the_key_that_was_pressed_though_the_layout_has_ch
     ]
 
 
-def test_fn_with_escape_is_the_panic_key_and_escape_alone_is_not(mac):
+def test_control_with_escape_is_the_panic_key_and_escape_alone_is_not(mac):
     view = mac.attach()
-    escape, fn = 53, 63
+    escape, control = 53, 59
     mac.change(down=[escape])
     assert view.presses() == ["escape"] and view.presses() == []
     mac.change(down=[])
     with tercet.attach(screen=view, hands=mac.hands, windows=view) as runtime:
-        mac.change(down=[escape, fn])
+        mac.change(down=[escape, control])
         with pytest.raises(StoppedError, match="the panic key"):
             for _ in range(2):  # the first is interrupted, if it began in time
                 runtime.act(tercet.hold("w", 20), 'window_present("Never")')
@@ -312,12 +313,30 @@ def test_a_key_of_our_own_is_echoed_once_however_late_the_system_shows_it(mac):
     heard = [*view.presses(), *view.presses(), *view.presses()]
     mac.change(down=[keys.CODES["f9"]])
     assert [*heard, *view.presses()] == ["f9"]
+    mac.hands.key("ctrl", True)
+    mac.hands.key("escape", True)
+    mac.change(down=[keys.CODES["ctrl"], keys.CODES["escape"]])
+    assert view.presses() == ["ctrl", "escape"]
 
 
 def test_the_mock_tells_a_call_outside_an_autorelease_pool(mac, tmp_path):
     importlib.import_module("Quartz").CGWindowListCopyWindowInfo(0, 0)
     assert mac.mock.noted("leaks") == ["CGWindowListCopyWindowInfo"]
     (tmp_path / "leaks").unlink()
+
+
+def test_the_clipboard_gives_its_text_and_no_value_for_a_picture_or_past_the_limit(mac):
+    mac.attach()
+    for held, text in (({}, ""), ({"public.utf8-plain-text": "Zoë"}, "Zoë")):
+        mac.change(pasteboard=held)
+        assert mac.system.clipboard() == text
+    for held, why in (
+        ({"public.png": ""}, "other than text"),
+        ({"public.utf8-plain-text": "é" * 2**20}, "limit"),
+    ):
+        mac.change(pasteboard=held)
+        with pytest.raises(NoValueError, match=why):
+            mac.system.clipboard()
 
 
 def test_a_missing_permission_is_named(mac):

@@ -34,7 +34,7 @@ def keyboard() -> Result:
 
 def further() -> Iterator[tuple[str, Result]]:
     yield "focus", _focus()
-    yield "panic key", Result("ok", "hold Fn and press Escape, or press Pause on a PC keyboard")
+    yield "panic key", Result("ok", "hold Control and press Escape, or press Pause on a PC keyboard")
 
 
 def _focus() -> Result:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import Quartz
 
-from tercet.desktop.macos.keys import CODES
+from tercet.desktop.macos.keys import CODES, CONTROL
 
 WATCHED = ("escape", "pause", *(f"f{number}" for number in range(1, 13)))
-FN_KEY = 63
+KEYBOARD = Quartz.kCGEventSourceStateHIDSystemState
 LAG = 0.25  # seconds for which a key that Tercet has released may still show as down
 
 
@@ -34,11 +34,12 @@ class Echo:
     def presses(self) -> Sequence[str]:
         now = time.monotonic()
         down = {name for name in WATCHED if _is_down(CODES[name]) and self._ours.get(CODES[name], 0) < now}
-        if _is_down(CODES["escape"]) and _is_down(FN_KEY):  # a MacBook has no Pause key
+        # A MacBook has no Pause key. Escape alone is too common, and Fn cannot be polled reliably.
+        if "escape" in down and Quartz.CGEventSourceFlagsState(KEYBOARD) & CONTROL:
             down.add("pause")
         presses, self._sent, self._down = [*self._sent, *sorted(down - self._down)], [], down
         return presses
 
 
 def _is_down(code: int) -> bool:
-    return bool(Quartz.CGEventSourceKeyState(Quartz.kCGEventSourceStateHIDSystemState, code))
+    return bool(Quartz.CGEventSourceKeyState(KEYBOARD, code))

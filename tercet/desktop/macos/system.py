@@ -11,7 +11,9 @@ import Quartz
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
+from tercet.core.samples import NoValueError
 from tercet.desktop.capture import Capture
+from tercet.desktop.clipboard import NOT_TEXT, within_limit
 from tercet.desktop.macos.echo import Echo
 from tercet.desktop.macos.hands import QuartzHands
 from tercet.desktop.macos.listing import Listing
@@ -87,6 +89,14 @@ class MacOS:
 
     def presses(self) -> Sequence[str]:
         return self._echo.presses()
+
+    def clipboard(self) -> str:
+        with objc.autorelease_pool():
+            board = AppKit.NSPasteboard.generalPasteboard()
+            text = board.stringForType_(AppKit.NSPasteboardTypeString)
+            if text is None and board.types():
+                raise NoValueError(NOT_TEXT)
+            return within_limit(str(text or ""))
 
     def activate(self, surface: Surface) -> None:
         with objc.autorelease_pool():

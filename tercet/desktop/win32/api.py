@@ -25,6 +25,7 @@ SM_SWAPBUTTON, SM_VIRTUAL_SCREEN = 23, (76, 77, 78, 79)
 _HANDLE = _OUT = c_void_p
 _SIGNATURES: dict[str, tuple[tuple[Any, ...], ...]] = {
     "user32": (
+        ("CountClipboardFormats", c_int),
         ("CreateWindowExW", _HANDLE, c_uint, c_wchar_p, c_wchar_p, c_uint, *[c_int] * 4, *[_HANDLE] * 4),
         ("DestroyWindow", c_int, _HANDLE),
         ("DispatchMessageW", c_size_t, _OUT),
@@ -49,6 +50,7 @@ _SIGNATURES: dict[str, tuple[tuple[Any, ...], ...]] = {
         ("GetWindowRect", c_int, _HANDLE, _OUT),
         ("GetWindowThreadProcessId", c_uint, _HANDLE, _OUT),
         ("InternalGetWindowText", c_int, _HANDLE, _OUT, c_int),
+        ("IsClipboardFormatAvailable", c_int, c_uint),
         ("IsIconic", c_int, _HANDLE),
         ("IsWindowEnabled", c_int, _HANDLE),
         ("IsWindowVisible", c_int, _HANDLE),

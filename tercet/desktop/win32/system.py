@@ -13,6 +13,7 @@ from tercet.desktop.surfaces import Surface
 from tercet.desktop.undo_log import UndoLog
 from tercet.desktop.win32 import gdi, ghosts
 from tercet.desktop.win32.api import desktop, physical_pixels, win
+from tercet.desktop.win32.clipboard import read_clipboard
 from tercet.desktop.win32.duplication import Duplication
 from tercet.desktop.win32.echo import Echo
 from tercet.desktop.win32.hands import SendInputHands, send
@@ -94,6 +95,9 @@ class Win32:
 
     def presses(self) -> Sequence[str] | None:
         return self._echo.presses()
+
+    def clipboard(self) -> str:
+        return read_clipboard()
 
     def activate(self, surface: Surface) -> None:
         if surface.hung:

@@ -41,4 +41,19 @@ class Desktop:
         self.program.shut(self.dialog)
 
 
-MACHINES = {PLATFORM: Desktop}
+class Mac(Desktop):
+    """There the frame includes the title bar, and a click in a rounded corner misses the window."""
+
+    rounding = 16
+
+    def __init__(self, request, stack):
+        super().__init__(request, stack)
+        bar = self.program.rect().y - self.ports.windows.layout().to_hands.point(Point(0, 0)).y
+        self.size = (Desktop.size[0], Desktop.size[1] + bar)
+        self.target = Point(Desktop.target.x, Desktop.target.y + bar)
+
+    def clicks(self):
+        return self.program.events().count(["ButtonRelease", 1, *Desktop.target])
+
+
+MACHINES = {PLATFORM: Mac if PLATFORM == "macos" else Desktop}

@@ -257,6 +257,22 @@ def test_input_to_a_window_that_has_long_been_hung_is_blamed_on_the_program(witn
     assert [(each.outcome, getattr(each, "cause", None)) for each in verdicts] == [("refuted", "game")] * 2
 
 
+def test_the_clipboard_gives_copied_text_and_no_value_for_a_picture(witness, ports):
+    for character in "Zoë":
+        ports.hands.type(character)
+    for key, pressed in (("shift", 1), ("home", 1), ("home", 0), ("shift", 0), ("ctrl", 1), ("c", 1)):
+        ports.hands.key(key, bool(pressed))
+    ports.hands.close()
+    until(lambda: ports.clipboard() == "Zoë")
+    user32, bitmap = ctypes.WinDLL("user32"), 2
+    until(lambda: user32.OpenClipboard(None))
+    user32.EmptyClipboard()
+    user32.SetClipboardData(bitmap, ctypes.WinDLL("gdi32").CreateBitmap(1, 1, 1, 1, None))
+    user32.CloseClipboard()
+    with pytest.raises(TercetError, match="other than text"):
+        ports.clipboard()
+
+
 def test_a_missing_window_lists_the_open_ones(witness):
     with pytest.raises(TercetError, match=r"(?s)did you mean 'Witness'.*TkTopLevel"):
         open_desktop("Wittness")

@@ -12,7 +12,7 @@ from objc import autoreleasing
 from tercet.desktop.macos import carbon
 
 NSApplicationActivationPolicyProhibited, NSApplicationActivateIgnoringOtherApps = 2, 2
-NSEventTypeSystemDefined = 14
+NSEventTypeSystemDefined, NSPasteboardTypeString = 14, "public.utf8-plain-text"
 
 
 class NSApplication:
@@ -59,6 +59,19 @@ class NSWindow:
             if left <= x < left + width and top <= y < top + height and not window["ignoresMouseEvents"]:
                 return window["kCGWindowNumber"]
         return 1 if NSApplication.started else 0  # the desktop picture
+
+
+class NSPasteboard:
+    @classmethod
+    def generalPasteboard(cls):
+        return cls()
+
+    def types(self):
+        return list(state()["pasteboard"])
+
+    @autoreleasing
+    def stringForType_(self, kind):
+        return state()["pasteboard"].get(kind)
 
 
 class NSEvent:

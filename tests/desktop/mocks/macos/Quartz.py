@@ -54,6 +54,10 @@ def CGEventSourceCreate(source_state):
     return source_state
 
 
+def CGEventSourceFlagsState(source_state):
+    return 1 << 18 if {59, 62} & set(state()["down"]) else 0
+
+
 def CGEventSourceKeyState(source_state, code):
     return code in state()["down"]
 
