@@ -42,4 +42,4 @@ jobs:
         run: tercet doctor
       - name: Run the conformance suite
         if: ${{ !cancelled() }}
-        run: python -m pytest tests/conformance -k "${{ matrix.select }} or desk" --verbose
+        run: python -m pytest tests/conformance -k "${{ matrix.select }} or [desk]" --verbose
