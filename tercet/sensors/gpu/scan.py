@@ -12,7 +12,7 @@ from tercet.sensors.gpu.costs import Costs
 THREADS = 64
 SAMPLES_BYTES = 4096  # room for 500 samples; a scan has 48
 # One place costs the CPU as much as counting so many pixels, and the GPU as much as uploading so many,
-# since its score also has to come back.
+# since its score also has to come back. The second is an estimate.
 COUNTED, UPLOADED = 10, 3
 
 
