@@ -15,7 +15,7 @@ from benchmarks.jobs.looks import LOOKS
 
 # In turn. With `reacted` the pointer rests on its target first. The other is false, as after a failure.
 EXPECTS = ("reacted", 'window_present("Nonesuch")')
-TIMES = {"respond": 3.0, "quiet": 1.0, "timeout": 12.0}  # seconds, long enough for a busy machine
+TIMES = {"respond": 3.0, "quiet": 2.0, "timeout": 12.0}  # seconds, long enough for a busy machine
 
 
 class Result(NamedTuple):

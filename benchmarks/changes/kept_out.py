@@ -73,7 +73,7 @@ STORIES = [
         PROGRAMS["git gui"],
         [
             nothing(move("Rescan")),
-            nothing(click(600, 250)),
+            nothing(click(600, 48)),
             nothing(click("Current Branch")),
             nothing(press("shift")),
             does([click(600, 520), write("Raise the prices")], shows("Raise the prices")),
@@ -124,7 +124,7 @@ STORIES = [
             nothing(scroll(up=3, over=(500, 400))),
             does(write("Apples\n"), shows("Apples")),
             does(write("=6*7\n"), shows("42")),
-            does(click(95, 230), shows("A2")),
+            does(click(95, 208), shows("A2")),
             does(press("delete"), removes("42")),
             nothing(move("Statistics")),
             does(click("Format"), opens()),

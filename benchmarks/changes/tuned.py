@@ -61,6 +61,8 @@ STORIES = [
         [
             nothing(click(330, 41)),
             nothing(move("Open Project")),
+            does(click(105, 211), becomes("orders_old", "selected")),
+            does(click(105, 231), becomes("payments", "selected")),
             does(click("Create Index"), opens("Edit Index Schema")),
             does(fill(target(field="Name"), "by_buyer"), shows("by_buyer")),
             does(click(field="Unique"), becomes("Unique", "checked")),
@@ -132,6 +134,8 @@ STORIES = [
             does(write("nonesuch\n"), shows("nonesuch")),
             does(click("Options"), opens()),
             does(click("Configure IDLE"), opens("Settings")),
+            does(click("FreeSerif"), becomes("FreeSerif", "selected")),
+            does(click(field="Bold"), becomes("Bold", "checked")),
             does(click(text="Windows", role="tab"), becomes("Windows", "selected"), shows("Window Pref")),
             does(click(field="Bell on Mismatch"), becomes("Bell on Mismatch", "unchecked")),
             does(fill(target(field="Width"), "96"), shows("Width", "96")),

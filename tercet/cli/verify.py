@@ -115,7 +115,7 @@ def _verify(
         changes_in_words(scrub(watch.values_before, "before"), scrub(seen.values, "after")),
         why,
     )
-    if getattr(arguments, "changes", False) or (outcome != "confirmed" and not output.as_json):
+    if arguments.changes or (outcome != "confirmed" and not output.as_json):
         changes = _changes(arguments.frames, watch, seen)
         fields["changes"] = changes_as_json(changes)
         output.say((f"  changed: {in_words(changes)}", "dim"))

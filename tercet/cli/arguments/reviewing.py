@@ -19,8 +19,8 @@ def _blame(commands: Any) -> None:
     command.add_argument(
         "--by",
         action="append",
-        choices=("step", "sensor", "scene", "route", "run"),
-        help="the breakdowns to show",
+        choices=("step", "sensor", "scene", "route", "run", "message"),
+        help="the breakdowns to show; message reads the frames of each failure",
     )
     command.add_argument(
         "--compare", type=Path, nargs="+", metavar="OTHER", help="a second set of runs, to set beside these"

@@ -6,17 +6,12 @@ from itertools import chain
 
 from tercet.core.changes import Change
 from tercet.core.geometry import Point, Rect
+from tercet.perception.changes.highlights import moved_selection, repainted_toggles
 from tercet.perception.changes.naming import cell_name, neighbour, paragraphs, split_name
 from tercet.perception.changes.panes import shift_within
 from tercet.perception.changes.ranking import Rank, in_order, rank_of_text, rank_of_window
 from tercet.perception.changes.scenes import Difference, Scene, touches
-from tercet.perception.changes.states import (
-    is_field,
-    paired_controls,
-    repainted_toggles,
-    state_changes,
-    value_of,
-)
+from tercet.perception.changes.states import is_field, paired_controls, state_changes, value_of
 from tercet.perception.changes.texts import FEW, SLACK, Pairs, Shift
 from tercet.perception.changes.windows import SHADOW, Covers
 from tercet.perception.elements import Elements
@@ -48,7 +43,7 @@ def compare(before: Scene, after: Scene, difference: Difference) -> tuple[Change
         ranked += [
             each for each in others if each[1].kind != "appeared" or folded(each[1].after or "") not in titles
         ]
-    return in_order(ranked)
+    return in_order((Rank.PRESSED if _is_pressed(each, difference) else rank, each) for rank, each in ranked)
 
 
 class _Comparison:
@@ -61,12 +56,15 @@ class _Comparison:
 
     def run(self) -> Ranked:
         pairs = self.pairs
-        pairs.drop_stayed()
+        stayed = pairs.take_stayed()
         pairs.keep(lambda label: self.difference.is_drawn(label.rect))
         self.explained += [each.rect.grown(NEAR) for each in (*pairs.gone, *pairs.come) if _has_words(each)]
         pairs.keep(lambda label: not self._is_hint(label))
         shifts = pairs.take_shifts()
-        yield from self._controls([shift.rect for shift in shifts])
+        controls = list(self._controls([shift.rect for shift in shifts]))
+        yield from controls
+        if not (shifts or self.covers.opened or self.covers.closed or self.difference.hovering):
+            yield from self._highlights(stayed, [change.rect for _, change in controls])
         yield from chain.from_iterable(map(self._shifted, shifts))
         if not shifts and self.difference.scrolling:
             yield from self._scrolled_pixels()
@@ -110,6 +108,23 @@ class _Comparison:
                 usual = Rank.VALUE if new.role == "item" or not change.label else Rank.CONTROL
                 yield _STATE_RANKS.get(change.after or "", usual) if change.kind == "state" else usual, change
 
+    def _highlights(self, stayed: Sequence[Label], told: list[Rect]) -> Ranked:
+        toggles = (  # on another page, another box may stand in the place of one
+            each
+            for each in repainted_toggles(self.before, self.after, self.difference)
+            if len(self.pairs.come) <= FEW or each.kind == "state"
+        )
+        rows = (
+            each
+            for each in moved_selection(self.before, self.after, stayed)
+            if self.difference.is_touched(each.rect)
+        )
+        for change in chain(toggles, rows):
+            if not touches(change.rect, told) and self.covers.compares_after(change.rect):
+                told.append(change.rect)
+                self.explained.append(change.rect)
+                yield Rank.CONTROL if change.kind == "state" else Rank.DETAIL, change
+
     def _shifted(self, shift: Shift) -> Ranked:
         """A pane has scrolled if lines have left it. Otherwise they have made room, or closed up."""
         rect, (dx, dy), unit = shift.rect, shift.by, self.after.page.unit
@@ -149,7 +164,7 @@ class _Comparison:
         new_texts = {*self.pairs.come, *(each for _, each in pairs)}
         for old, new in pairs:
             was, now = (_text(*each, len(pairs)) for each in ((self.before.page, old), (page, new)))
-            if was.split() == now.split() or _has_ticked(was, now):
+            if was.split() == now.split() or _has_ticked(was, now) or _is_misread(old, new):
                 continue
             rank = max(Rank.VALUE, rank_of_text(page, now, new))
             name = None
@@ -192,7 +207,7 @@ class _Comparison:
             each.rect for each in (*self.before.page.controls, *self.after.page.controls) if is_field(each)
         ]
         joined: list[Rect] = []
-        for rect in (*self.difference.drawn, *repainted_toggles(self.before, self.after, self.difference)):
+        for rect in self.difference.drawn:
             if not touches(rect.grown(2), self.explained) and not self._is_scroll_bar(rect):
                 near = [each for each in joined if each.overlap(rect.grown(NEAR))]
                 joined = [*(each for each in joined if each not in near), around([rect, *near])]
@@ -206,6 +221,20 @@ class _Comparison:
         patches = (each.page.image[rect.slices][..., :3] for each in (self.before, self.after))
         means = [each.mean(axis=(0, 1)) for each in patches if each.size]
         return all(mean.max() - mean.min() < GREY for mean in means)
+
+
+def _is_pressed(change: Change, difference: Difference) -> bool:
+    """The state of what lies under the pointer. A check box may have been pressed on its label."""
+    rect = change.rect
+    reach = rect._replace(width=rect.width + rect.height * len(change.label or "") // 2)
+    told = change.kind == "state" and change.after not in _STATE_RANKS
+    return told and any(map(reach.contains, difference.pointers[-1:]))
+
+
+def _is_misread(old: Label, new: Label) -> bool:
+    """The same letters, of which one reading is in doubt."""
+    was, now = ([*filter(str.isalnum, each.text.casefold())] for each in (old, new))
+    return was == now and any(each.box.transcript.reading.doubtful for each in (old, new))
 
 
 def _labels(page: LabelledPage, wanted: Callable[[Rect], bool]) -> list[Label]:

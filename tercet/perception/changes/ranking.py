@@ -19,6 +19,7 @@ HEADING = 1.5  # times the usual height of a line
 class Rank(IntEnum):
     WINDOW = 100
     MESSAGE = 90  # its words ask for something, or tell of a failure or a success
+    PRESSED = 88  # the state of what was pressed
     MENU = 85
     CONTROL = 80  # a field's value, a tick, a tab; and scrolling
     TITLE = 75
@@ -52,7 +53,7 @@ def rank_of_window(change: Change) -> Rank:
 
 def rank_of_text(page: LabelledPage, text: str, first: Label) -> Rank:
     """For a text that is new, and its first line. The words on a control, such as "Send", are no message."""
-    line, plain = first.rect, first.role in (None, "textbox")
+    line, plain = first.rect, first.role in (None, "textbox") or is_sentence(text)
     if plain and len(text.split()) > 1 and (first_message([text]) or _is_red(page, line)):
         return Rank.MESSAGE
     if plain and is_sentence(text):

@@ -17,6 +17,7 @@ from tercet.perception.labels import TEXT_AREA
 SAME_BOX = 0.6  # the share of the larger of two boxes that they have in common, if they are one control
 HIGHLIGHT = 24.0  # levels of 255: a selection changes a row's mean colour by more, and hover by less
 TICK = 36.0  # levels of 255: a tick changes its box's mean colour by more, and a ring or hover by less
+TINT = 8.0  # levels of 255: the least by which being pressed in changes a button's mean colour
 FADED = 2.0  # levels of 255: the least by which greying out changes a control's mean colour
 FIELDS = ("textbox", "combobox")
 _STEPPERS = re.compile(r"( [-−–—+×˅˄]){2}$")  # the buttons of a spin box, read as signs
@@ -64,7 +65,7 @@ def state_changes(
 ) -> Iterator[Change]:
     """A state counts only if the pixels bear it out, since the networks also waver over a highlight."""
     name, was = _name(after, new), old and _name(before, old)
-    shift = _colour_shift(before.page.image, after.page.image, new.rect)
+    shift = colour_shift(before.page.image, after.page.image, new.rect)
 
     def change(state: str, now: bool) -> Change:
         return Change("state", WORDS[state][not now], WORDS[state][now], new.rect, name)
@@ -76,10 +77,11 @@ def state_changes(
     if old is None or (name and was and name != was):
         return
     hovered, drawn = difference.is_hovered(new.rect), difference.is_drawn(new.rect)
+    enabled = before.of_control(old).enabled, after.of_control(new).enabled
     if new.checked != old.checked:
         sure = None not in (old.checked, new.checked)
         ticked = new.role in TOGGLES and (sure or drawn or shift >= TICK)
-        if ticked or (sure and (not hovered or shift >= HIGHLIGHT)):
+        if ticked or (sure and False not in enabled and shift >= (HIGHLIGHT if hovered else TINT)):
             yield change("checked", not old.checked if new.checked is None else new.checked)
     if new.selected and not old.selected and new.role == "tab" and (old.selected is False or drawn):
         yield change("selected", True)
@@ -87,18 +89,8 @@ def state_changes(
         yield change("selected", True)
     if new.focused and not old.focused and is_field(new):
         yield change("focused", True)
-    enabled = before.of_control(old).enabled, after.of_control(new).enabled
     if enabled in ((False, True), (True, False)) and shift >= FADED:
         yield change("enabled", bool(enabled[1]))
-
-
-def repainted_toggles(before: Elements, after: Elements, difference: Difference) -> list[Rect]:
-    """Check boxes in which far more has changed than hover does, whether or not their state can be told."""
-    boxes = {each.rect for one in (before, after) for each in one.page.controls if each.role in TOGGLES}
-    images = before.page.image, after.page.image
-    return sorted(
-        rect for rect in boxes if difference.is_touched(rect) and _colour_shift(*images, rect) >= TICK
-    )
 
 
 def _name(elements: Elements, control: Control) -> str | None:
@@ -109,6 +101,6 @@ def _name(elements: Elements, control: Control) -> str | None:
     return element.label if control.role in FIELDS else element.label or element.text
 
 
-def _colour_shift(before: Image, after: Image, rect: Rect) -> float:
+def colour_shift(before: Image, after: Image, rect: Rect) -> float:
     old, new = before[rect.slices], after[rect.slices]
     return max(cv2.mean(cv2.absdiff(old, new))[:3]) if old.shape == new.shape else 0.0

@@ -36,8 +36,8 @@ class Pairs:
         self._before, self._after = before, after
         self.gone, self.come = list(before), list(after)
 
-    def drop_stayed(self) -> None:
-        self._drop(Point(0, 0))
+    def take_stayed(self) -> list[Label]:
+        return self._drop(Point(0, 0))
 
     def keep(self, wanted: Callable[[Label], bool]) -> None:
         self.gone, self.come = list(filter(wanted, self.gone)), list(filter(wanted, self.come))
