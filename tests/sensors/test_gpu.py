@@ -137,6 +137,18 @@ def test_auto_gives_the_gpu_only_the_heavy_ticks_and_each_device_goes_on_from_th
     assert submitted == [1, 0, 0, 1, 0, 1]
 
 
+def test_a_light_tick_on_the_cpu_spoils_no_count_of_another_bank_or_frame():
+    changes, image = ChangeMap(Gpu(shared_adapter(), Costs(1, 0, submission=8000))), noise(0, (128, 128, 4))
+    loads = [Rect(0, 0, 128, 128)], [Rect(0, 0, 100, 100)]
+    banks, frames = [bank_of(*rects) for rects in loads], []
+    for place in (np.s_[:], np.s_[:], np.s_[:9, :9]):
+        image[place] += 77
+        frames.append(changes.advance(image))
+    for number, which in ((0, 0), (0, 1), (1, 0), (2, 1), (1, 1), (2, 0)):
+        expected = bank_of(*loads[which]).shares(ChangeMap().advance(frames[number].image), IDENTITY)
+        assert banks[which].shares(frames[number], IDENTITY) == expected
+
+
 def test_only_changed_rows_under_a_sensor_are_uploaded(monkeypatch):
     adapter, image, rows = shared_adapter(), noise(0, (320, 64, 4)), []
     sensors, write = Sensors("b = region_brightness([0, 0, 64, 160])", device="gpu"), adapter.write
