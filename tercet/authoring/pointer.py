@@ -1,0 +1,154 @@
+"""Reads clicks, drags and turns of the wheel."""
+
+from dataclasses import replace
+from itertools import groupby
+from typing import cast
+
+from tercet.authoring.context import Context
+from tercet.authoring.controls import read_setting, read_toggle
+from tercet.authoring.drafts import Kind
+from tercet.authoring.footage import moments_between
+from tercet.authoring.gestures import SLIP, Gesture
+from tercet.authoring.targets import Named
+from tercet.authoring.viewing import Picture
+from tercet.core import verbs
+from tercet.core.actions import (
+    Click,
+    Drag,
+    Move,
+    Target,
+)
+from tercet.core.elements import TOGGLES, Element
+from tercet.core.geometry import Point
+from tercet.core.keys import Button
+from tercet.perception.changes.states import FIELDS, is_field
+
+ANSWER = 0.3  # seconds; if the next input came sooner, a click's effect may not have shown yet
+SCROLL_BAR = 24  # pixels from a pane's side
+COMMANDS = ("button", "menuitem", "link", "icon")  # a click on these may do something that does not show
+
+
+def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
+    first, under = gesture.inputs[0], context.arrangement(gesture.start).under(gesture.point)
+    if under and under.kind != "popup" and not under.client.contains(gesture.point):
+        if context.arrangement(gesture.until).window(under.id) is None:
+            context.add("key", gesture, before, verbs.press("alt+f4")).name = "close the window"
+        return 1
+    _hover(context, gesture, before)
+    named = context.name_at(gesture.start, gesture.point, before)
+    element, plain = named.element, first.name == "left" and not first.holding
+    if plain and not context.menus(gesture.start) and read_toggle(context, gesture, before, named):
+        return 1
+    if element and element.role in TOGGLES:  # an icon beside the words may pass for a check box
+        named = context.namer.words(before, element) or named
+        element = named.element
+    effects = context.effects(gesture, before)
+    in_field = element is not None and element.role == "textbox"
+    if (
+        in_field
+        and element
+        and read_setting(context, gesture, before, [e for e in effects or () if e.rect.overlap(element.rect)])
+    ):
+        return 1
+    command = element is not None and element.role in (*COMMANDS, *TOGGLES) and element.enabled is not False
+    hurried = gesture.until - gesture.end < ANSWER and element is not None and not in_field
+    field = element.rect.grown(SLIP) if element and in_field else None
+    beyond = any(not field or not field.encloses(each.rect) for each in effects or ())
+    kind: Kind = "click" if effects is None or beyond or command or hurried else "focus"
+    holding = "+".join(first.holding) or None
+    click = verbs.click(named.target, button=first.name, count=len(gesture.inputs), holding=holding)
+    draft = context.add(kind, gesture, before, click, named=named)
+    if named.fallback and isinstance(click, Click):
+        draft.otherwise = [replace(click, target=named.fallback)]
+    return 1
+
+
+def _hover(context: Context, gesture: Gesture, before: Picture) -> None:
+    """The menu that is clicked in may have opened under the pointer, with no press."""
+    menu, last = context.arrangement(gesture.start).under(gesture.point), context.last
+    if (
+        menu is None
+        or menu.kind != "popup"
+        or last is None
+        or not context.drafts
+        or context.drafts[-1].kind != "menu"
+    ):
+        return
+    moments = moments_between(context.viewer.film, last.start, gesture.start)
+    placed = [any(e.outer == menu.outer for e in each.arrangement.menus) for each in moments]
+    opened = moments[max((at for at, there in enumerate(placed) if not there), default=-1) + 1]
+    opener, point = context.drafts[-1], opened.pointer
+    picture = context.viewer.picture(opened.time, before.window.id)
+    if not point or not picture or all(placed) or (opener.place and opener.place.grown(SLIP).contains(point)):
+        return
+    parent = opened.arrangement.under(point)
+    nested = parent is not None and parent.kind == "popup" and parent.id != menu.id
+    beside = opener.place and opener.place.y <= point.y < opener.place.bottom and not opener.in_menu
+    if nested or beside:
+        named, opener.until = context.name_at(opened.time, point, picture), opened.time
+        action = Move(named.target) if nested else Click(named.target)
+        hover = replace(gesture, start=opened.time, end=opened.time, until=gesture.start)
+        draft = context.add("menu", hover, before, action, named=named)
+        draft.in_menu, draft.start = nested, opened.time if nested else opener.start
+
+
+def read_drag(context: Context, gesture: Gesture, before: Picture) -> None:
+    assert gesture.to is not None
+    if not before.window.client.contains(gesture.point):
+        return  # the window was moved or resized
+    start, to = before.local(gesture.point), before.local(gesture.to)
+    element, effects = context.namer.element(before, start), context.effects(gesture, before)
+    if element and element.rect.contains(to) and element.role in (*COMMANDS, *TOGGLES, "tab"):
+        read_click(context, replace(gesture, kind="click"), before)
+        return
+    context.namer.remember_tables(before)
+    origin, goal = (
+        context.namer.at(before, start, context.plain(gesture.start, before)),
+        context.namer.at(before, to),
+    )
+    if element and element.rect.contains(to):  # the centre of one element cannot stand for both ends
+        origin, goal = (
+            Named(replace(origin.target, offset=_from(element, each)), element)
+            if origin.element is element and not origin.target.offset
+            else named
+            for each, named in ((start, origin), (to, goal))
+        )
+    pane = next((each for each in effects or () if each.kind == "scrolled"), None)
+    kind: Kind = "scroll" if pane and not (element and element.text) else "click"
+    selecting = element is not None and element.role in FIELDS and element.rect.grown(SCROLL_BAR).contains(to)
+    drag = Drag(origin.target, goal.target, cast("Button", gesture.inputs[0].name))
+    draft = context.add("focus" if selecting or effects == () else kind, gesture, before, drag, named=origin)
+    draft.notes += [goal.doubt] * bool(goal.doubt)
+
+
+def read_wheel(context: Context, gesture: Gesture, before: Picture) -> None:
+    context.namer.remember_tables(before)
+    after = context.after(gesture, before)
+    if after is None or not context.viewer.difference(before, after).drawn:
+        return
+    point = before.local(gesture.point)
+    field = before.elements.page.control_at(point, FIELDS)
+    if (
+        field
+        and is_field(field)
+        and read_setting(context, gesture, before, context.effects(gesture, before) or ())
+    ):
+        return
+    ways = {way: len([*group]) for way, group in groupby(sorted(each.name for each in gesture.inputs))}
+    down, right = ways.get("down", 0) - ways.get("up", 0), ways.get("right", 0) - ways.get("left", 0)
+    if down or right:
+        scroll = verbs.scroll(
+            down=max(down, 0),
+            up=max(-down, 0),
+            right=max(right, 0),
+            left=max(-right, 0),
+            over=Target(point),
+        )
+        held = "+".join(gesture.inputs[0].holding)
+        actions = [verbs.key_down(held), scroll, verbs.key_up(held)] if "ctrl" in held else [scroll]
+        context.add("key" if "ctrl" in held else "scroll", gesture, before, *actions)
+
+
+def _from(element: Element, point: Point) -> Point:
+    centre = (element.content or element.rect).centre
+    return Point(point.x - centre.x, point.y - centre.y)

@@ -1,0 +1,378 @@
+"""Finds a step's postcondition: false before it, true after it, and as likely as can be to hold next time."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+
+from tercet.authoring.drafts import Draft
+from tercet.authoring.footage import moments_between
+from tercet.authoring.parameters import Parameters
+from tercet.authoring.tidying import IN_VIEW
+from tercet.authoring.viewing import Picture, Viewer
+from tercet.authoring.wording import ORNAMENTS, constant_part, differ_in_digits, without_volatile
+from tercet.core.actions import SelectOption, Target, Type, targets_of
+from tercet.core.changes import Change
+from tercet.core.elements import INPUTS, Element
+from tercet.core.geometry import Rect
+from tercet.core.locator import Locator, quoted
+from tercet.grounding.naming import element_at, simplest_locator
+from tercet.grounding.routes import Spot
+from tercet.perception.changes.states import is_field, value_of
+from tercet.perception.fields import bare
+from tercet.perception.labels import Label
+from tercet.perception.messages import first_message, is_sentence
+from tercet.perception.transcript import folded
+
+MOST_TRIED = 5  # candidates of one kind
+SHORTEST_TEXT = 3  # characters of a value that is looked for on the whole screen
+SAME_PAGE = 0.6  # the share of its texts that a page keeps when it is not replaced
+CHROME = ("tab", "header", "button", "menuitem")
+HIGHLIGHT = 0.3  # the share of a text's box that a selection repaints
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """One step, as one window showed it."""
+
+    viewer: Viewer
+    draft: Draft
+    earlier: Sequence[Draft]
+    following: Draft | None
+    parameters: Parameters
+    befores: Sequence[Picture]  # the last is from just before the input
+    afters: Sequence[Picture]  # the first is the latest
+
+    def postcondition(self) -> str | None:
+        """The kinds of evidence are tried from the one that proves the most."""
+        if opened := self._first(self._opened()):
+            return opened
+        if closed := self._first(self._closed()):
+            return _both(closed, self._first(self._messages()) or self._result_of_dialog())
+        commits = (
+            any(each.kind in ("set", "type") for each in self.earlier[-MOST_TRIED:]) and self._is_same_page
+        )
+        fresh = (
+            self._first(chain(self._counts(), self._emptied(), self._values(), self._renewed()))
+            if commits
+            else None
+        )
+        kinds = (
+            *(self._typed, self._messages, self._values, self._counts, self._new_words, self._titles),
+            *(self._states, self._other_values, self._gone_words, self._repainted),
+        )
+        found = self._first(chain.from_iterable(islice(kind(), MOST_TRIED) for kind in kinds))
+        # A message may be left from the last row of data. Beside it stands something that cannot be.
+        return _both(found, fresh) if found else fresh
+
+    def is_sound(self, expression: str) -> bool:
+        value, before = self.viewer.value, self.befores[-1]
+        if any(value(expression, each, before) is not True for each in self.afters):
+            return False
+        earlier = [value(expression, each, each) for each in self.befores]
+        return False in earlier and True not in earlier
+
+    def _first(self, candidates: Iterable[str]) -> str | None:
+        return next(filter(self.is_sound, candidates), None)
+
+    @property
+    def _before(self) -> Picture:
+        return self.befores[-1]
+
+    @property
+    def _after(self) -> Picture:
+        return self.afters[0]
+
+    @cached_property
+    def _changes(self) -> tuple[Change, ...]:
+        if self._before.window.id != self._after.window.id:
+            return ()
+        times = self.draft.until, self.draft.end
+        points = (moments_between(self.viewer.film, each, each)[-1].pointer for each in times)
+        changes = self.viewer.changes(self._before, self._after, *(self._after.local(e) for e in points if e))
+        return tuple(each for each in changes if not self._is_ambient(each.rect))
+
+    @cached_property
+    def _entered(self) -> list[str]:
+        """The texts that the job has typed, chosen or looked for so far, the latest first."""
+        texts: list[str | None] = []
+        for action in (action for draft in (*self.earlier, self.draft) for action in draft.actions):
+            for target in targets_of(action).values():
+                texts += [
+                    each for each in (target.row, target.text) if each and self.parameters.occur_in(each)
+                ]
+                texts += [target.row]
+            if isinstance(action, Type) and not action.secret:
+                texts += action.text.split("\n")
+            texts += [action.option] if isinstance(action, SelectOption) else []
+        return list(dict.fromkeys(text.strip() for text in reversed(texts) if text and text.strip()))
+
+    @cached_property
+    def _new(self) -> list[Label]:
+        return [each for each in _only_in(self._after, self._before) if not self._is_ambient(each.rect)]
+
+    def _is_ambient(self, rect: Rect) -> bool:
+        return self.viewer.is_ambient(rect, self._after, self.draft.end)
+
+    @cached_property
+    def _is_same_page(self) -> bool:
+        old = self._before.elements.page.labels
+        return len(_only_in(self._before, self._after)) <= (1 - SAME_PAGE) * len(old)
+
+    def _constant(self, text: str | None) -> str:
+        return constant_part(text or "", [*self._entered, *self.parameters.values.values()])
+
+    def _opened(self) -> Iterator[str]:
+        was, now = (each.layout.titles or () for each in (self._before, self._after))
+        for title in now if len(now) >= len(was) else ():
+            if title not in was and title != self._after.layout.title and (part := self._constant(title)):
+                yield f"window_present({quoted(part)})"
+
+    def _closed(self) -> Iterator[str]:
+        was, now = (each.layout.titles or () for each in (self._before, self._after))
+        for title in reversed(was) if len(now) < len(was) else ():
+            if title not in now and (part := self._constant(title)):
+                yield f"not window_present({quoted(part)})"
+        if self._before.window.id != self._after.window.id:
+            yield "window_title() != @window_title()"
+
+    def _result_of_dialog(self) -> str | None:
+        """What was typed into it shows in the window that it came from, and did not before it opened.
+
+        If nothing was typed, what had been picked there may be gone.
+        """
+        outside = max(
+            (at for at, each in enumerate(self.earlier) if each.window.id != self.draft.window.id), default=-1
+        )
+        then = self.viewer.picture(self.earlier[outside].start if outside >= 0 else 0, self._after.window.id)
+        actions = (action for each in (*self.earlier[outside + 1 :], self.draft) for action in each.actions)
+        texts = [each.text.strip() for each in actions if isinstance(each, Type) and not each.secret]
+        worded = [each for each in texts if sum(map(str.isalpha, each)) >= SHORTEST_TEXT]
+        candidates = [f"{kind}_present({quoted(each)})" for kind in ("window", "text") for each in worded]
+        clicks = (each for each in self.earlier[max(0, outside - 1) : outside + 1] if each.kind != "set")
+        picked = [t.row or t.text for each in clicks for a in each.actions for t in targets_of(a).values()]
+        gone = (each for each in self._entered if each in picked and not texts)
+        candidates += [f"not text_present({quoted(each)}, exact=true)" for each in gone]
+        return replace(self, befores=[then])._first(candidates) if then else None
+
+    def _typed(self) -> Iterator[str]:
+        texts = (
+            each.text for each in reversed(self.draft.actions) if isinstance(each, Type) and not each.secret
+        )
+        for line in (line.strip() for text in texts for line in reversed(text.split("\n"))):
+            if len(line) >= SHORTEST_TEXT:
+                yield f"text_present({quoted(line)})"
+                yield f"count(find({quoted(line)})) > @count(find({quoted(line)}))"
+
+    def _messages(self) -> Iterator[str]:
+        """One that tells of success, and then any sentence that was not on a page which has just opened."""
+        page = self._after.elements.page
+        plain = [
+            text
+            for each in self._new
+            if each.role in (None, "textbox") and (text := page.read([each]) or each.text)
+        ]
+        told = [text for text in plain if (first_message([text]) or [""])[0] == "success"]
+        sentences = [text for text in plain if is_sentence(text) and self._is_same_page]
+        for text in told + sentences:
+            parts = without_volatile(text, [*self._entered, *self.parameters.values.values()])
+            if self._is_same_page:  # with the value in it, the last row's message cannot pass for this one's
+                whole = (
+                    each
+                    for each in without_volatile(text, ())
+                    if any(e in each and e != each for e in self._entered)
+                )
+                yield from (f"text_present({quoted(each)})" for each in whole)
+            parts.sort(key=lambda part: (first_message([part]) is None, -len(part)))
+            yield from (f"text_present({quoted(part)})" for part in parts[:1])
+
+    def _values(self) -> Iterator[str]:
+        """What was entered shows in a new place."""
+        after, title = self._after, self._after.layout.title
+        values = [each for each in self._entered if len(each) >= SHORTEST_TEXT]
+        values.sort(key=lambda each: not any(map(str.isalpha, each)))  # a number may be shown in another form
+        options = {a.option for d in self.earlier for a in d.actions if isinstance(a, SelectOption)}
+        last = self.earlier[-1].window.id if self.earlier else None
+        for value in (each for each in values if each not in options):
+            if value in title and last in (None, self.draft.window.id):
+                yield f"window_present({quoted(value)})"
+            for control in filter(is_field, after.elements.page.controls):
+                label = (
+                    after.elements.of_control(control).label
+                    if value_of(after.elements, control) == value
+                    else None
+                )
+                if label and label != value:
+                    yield f"exists({Locator(field=label, text=value, exact=True).source})"
+            places = [
+                each
+                for each in after.elements.page.labels
+                if folded(value) in folded(each.text) and each.role not in INPUTS
+            ]
+            if any(
+                self._stays_in_view(each.rect) or self._before.window.id != after.window.id for each in places
+            ):
+                yield from self._shown_anew(value, places)
+
+    def _shown_anew(self, value: str, places: Sequence[Label]) -> Iterator[str]:
+        text = f"text_present({quoted(value)})"
+        yield text
+        fields = (
+            t for d in reversed(self.earlier) for a in d.actions for t in targets_of(a).values() if t.field
+        )
+        if not self._is_same_page and (field := next(fields, None)):
+            yield f"{text} and not exists({Locator(field=field.field).source})"
+        for table in self._after.elements.tables:
+            for column in filter(
+                None, (table.column_at(e.rect) for e in places if table.rect.overlap(e.rect))
+            ):
+                found = Locator(text=value, column=column.header).source
+                yield f"count({found}) > @count({found})" if self._is_same_page else f"exists({found})"
+        if self._is_same_page:
+            yield f"count(find({quoted(value)})) > @count(find({quoted(value)}))"
+
+    def _counts(self) -> Iterator[str]:
+        for change in (each for each in self._changes if each.kind == "changed"):
+            numbers = [re.fullmatch(r"\D*(\d+)\D*", each or "") for each in (change.before, change.after)]
+            if numbers[0] and numbers[1] and abs(step := int(numbers[1][1]) - int(numbers[0][1])) == 1:
+                for place in self._places(change):
+                    yield f"region_integer({place}) == @region_integer({place}) {'+' if step > 0 else '-'} 1"
+
+    def _other_values(self) -> Iterator[str]:
+        for change in (each for each in self._changes if each.kind == "changed"):
+            if not re.search(r"\d:\d\d", change.after or ""):
+                yield from (f"region_text({each}) != @region_text({each})" for each in self._places(change))
+        for label in self._new if self._is_same_page else ():
+            if label.text.isdecimal() and label.text in self._pressed:
+                yield f"count(find({quoted(label.text)})) > @count(find({quoted(label.text)}))"
+
+    @property
+    def _pressed(self) -> list[str]:
+        return [t.text for a in self.draft.actions for t in targets_of(a).values() if t.text]
+
+    def _places(self, change: Change) -> Iterator[str]:
+        view, instruments = self._after.view(), self.viewer.instruments
+        point = change.rect.centre._replace(x=change.rect.right - min(4, change.rect.width // 2))
+        for each in dict.fromkeys((point, change.rect.centre)):
+            element = element_at(view, instruments, each)
+            locator = (
+                simplest_locator(view, instruments, element, changing=True)
+                if isinstance(element, Element)
+                else None
+            )
+            if isinstance(locator, Locator) and locator.row in (None, *self._entered):
+                yield locator.source
+
+    def _emptied(self) -> Iterator[str]:
+        for action in (each.actions[-1] for each in reversed(self.earlier[-MOST_TRIED:])):
+            if isinstance(action, Type) and action.target and not action.secret:
+                yield f'has_value({action.target.source}, "")'
+
+    def _renewed(self) -> Iterator[str]:
+        """A message with a number in it, which stands where the next one will."""
+        for label in (each for each in self._new if any(map(str.isdigit, each.text))):
+            part = self._constant(self._after.elements.page.read([label]))
+            spot = self.viewer.locate(Target(text=part), self._after) if part else None
+            if isinstance(spot, Spot):
+                found, (x, y, width, height) = Locator(text=part).source, label.rect
+                corner = f"center_x({found}) {x - spot.point.x:+}, center_y({found}) {y - spot.point.y:+}"
+                yield f"text_present({quoted(part)}) and region_changed([{corner}, {width}, {height}]) > 0"
+
+    def _new_words(self) -> Iterator[str]:
+        """What the next step needs, then the words of controls and headings, which are no data."""
+        elements, after = self._after.elements, self._after
+        wanted = [
+            folded(bare(words))
+            for action in (self.following.actions[:1] if self.following else ())
+            for target in targets_of(action).values()
+            for words in (target.field, target.column, target.text)
+            if words
+        ]
+        for action in self.following.actions[:1] if self.following else ():
+            for found in (Locator(field=each.field) for each in targets_of(action).values() if each.field):
+                spot = self.viewer.locate(Target(**found.given), after)
+                shown = any(folded(bare(each.text)) == folded(found.field or "") for each in self._new)
+                if not shown and isinstance(spot, Spot) and spot.rect and self._stays_in_view(spot.rect):
+                    yield f"exists({found.source})"
+        labelled = {elements.fields.label_of(each) for each in elements.page.controls if each.role in INPUTS}
+        cells = [row.rect for table in elements.tables for row in table.rows if len(table.rows) > 2]
+        headers = [table.header for table in elements.tables if len(table.rows) > 1]
+
+        def is_wanted(label: Label) -> bool:
+            return folded(bare(label.text)).lstrip(ORNAMENTS) in wanted
+
+        def rank(label: Label) -> tuple[bool, bool, bool, int]:
+            chrome = label in labelled or label.role in CHROME or any(map(label.rect.overlap, headers))
+            return (
+                not self._stays_in_view(label.rect._replace(x=0) if is_wanted(label) else label.rect),
+                not is_wanted(label),
+                not chrome,
+                label.rect.y,
+            )
+
+        usable = (
+            each
+            for each in self._new
+            if (each in labelled or is_wanted(each) or not any(map(each.rect.overlap, cells)))
+            and (each.role not in INPUTS or each in labelled)
+        )
+        for label in sorted(usable, key=rank):
+            if part := self._constant(elements.page.read([label])):
+                inside = after.layout.overhang is None or after.frame.rect.grown(-4).encloses(label.rect)
+                yield from [f"text_present({quoted(part)})"] * inside
+
+    def _stays_in_view(self, rect: Rect) -> bool:
+        width, height = self._after.frame.size
+        return bool(self._after.window.owner) or (
+            rect.x < IN_VIEW[0] * width and rect.y < IN_VIEW[1] * height
+        )
+
+    def _titles(self) -> Iterator[str]:
+        if part := self._constant(self._after.layout.title):
+            yield f"window_present({quoted(part)})"
+        if not differ_in_digits(self._before.layout.title, self._after.layout.title):
+            yield "window_title() != @window_title()"
+
+    def _states(self) -> Iterator[str]:
+        own = [each.locator for each in targets_of(self.draft.actions[-1]).values() if each.kinds][-1:]
+        changed = [
+            each for each in self._changes if each.kind == "state" and each.label and each.after != "focused"
+        ]
+        for locator in own:
+            yield from (
+                f"{state}({locator.source})"
+                for state in ("selected", "checked", "not checked", "not enabled")
+            )
+        for change in changed:
+            state = re.sub(r"^(un|dis)", "not ", change.after or "").replace("not abled", "not enabled")
+            yield f"{state}({Locator(text=change.label).source})"
+
+    def _gone_words(self) -> Iterator[str]:
+        page = self._before.elements.page
+        yield from (
+            f"not text_present({quoted(each)}, exact=true)" for each in self._entered[:1] + self._pressed[-1:]
+        )
+        for label in _only_in(self._before, self._after):
+            if (
+                self._stays_in_view(label.rect)
+                and not self._is_ambient(label.rect)
+                and (part := self._constant(page.read([label])))
+            ):
+                yield f"not text_present({quoted(part)})"
+
+    def _repainted(self) -> Iterator[str]:
+        for target in list(targets_of(self.draft.actions[-1]).values())[-1:] if self._changes else ():
+            if target.kinds and self.draft.role in ("text", "cell"):
+                yield f"region_changed({target.source}) > {HIGHLIGHT}"
+
+
+def _only_in(picture: Picture, other: Picture) -> list[Label]:
+    """Its texts that the other picture has nowhere."""
+    known = {folded(each.text) for each in other.elements.page.labels}
+    labels = (each for each in picture.elements.page.labels if each.box.transcript.legible)
+    return [each for each in labels if folded(each.text) not in known]
+
+
+def _both(one: str, other: str | None) -> str:
+    return one if other is None or other in one else other if one in other else f"{one} and {other}"

@@ -1,0 +1,242 @@
+"""Names what a person pointed at: by the simplest locator that finds it, and would do so with other data."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+
+from tercet.authoring.parameters import Rows
+from tercet.authoring.viewing import Picture, Viewer
+from tercet.authoring.wording import ORNAMENTS
+from tercet.core.actions import Target
+from tercet.core.elements import INPUTS, TOGGLES, Element
+from tercet.core.geometry import Point, Rect
+from tercet.core.locator import SIDES
+from tercet.grounding.naming import element_at, simplest_locator
+from tercet.grounding.routes import Spot
+from tercet.perception.fields import bare
+from tercet.perception.labels import TEXT_AREA, Label
+from tercet.perception.rows import row_around
+from tercet.perception.transcript import folded
+from tercet.sensors.following import KnownTables
+from tercet.sensors.measure import Undefined
+
+LARGEST_ICON = 72  # pixels a side
+ICON = 14  # pixels around a click that are cut out where no control was found
+RIM = 0.15  # of a button's side, where its border and its focus ring lie
+DRAWN = 12.0  # the standard deviation of grey levels from which a patch is a picture
+ANCHOR_REACH = 240  # pixels to the words that a bare place is measured from
+MOST_ROW_NAMES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    target: Target
+    element: Element | None = None
+    fallback: Target | None = None  # for a template, which another theme may not match
+    doubt: str = ""
+
+
+class Namer:
+    def __init__(self, viewer: Viewer, rows: Rows) -> None:
+        self._viewer, self._rows = viewer, rows
+        self._tables: dict[int, KnownTables] = {}  # by window
+
+    def element(self, picture: Picture, point: Point) -> Element | None:
+        found = element_at(picture.view(), self._viewer.instruments, point)
+        if isinstance(found, Undefined):
+            return None
+        label = picture.elements.page.label_at(Rect(*point, 1, 1).grown(2))
+        if found.role == "text" and label and found.text != label.text:  # it was cut into caption and value
+            return picture.elements.at(point) or found
+        return found
+
+    def is_data(self, text: str) -> bool:
+        return self._rows.mentioned_in(text)
+
+    def remember_tables(self, picture: Picture) -> None:
+        """A run remembers a table's columns when its header scrolls away."""
+        layouts = [each.layout for each in picture.elements.tables if len(each.rows) > 1]
+        self._tables.setdefault(picture.window.id, KnownTables()).add(layouts)
+        self._viewer.instruments.tables.add(layouts)
+
+    def at(
+        self, picture: Picture, point: Point, plain: Picture | None = None, *, changing: bool = False
+    ) -> Named:
+        """`plain` is from before the pointer came. A run sees that, and hover can disguise a control."""
+        if plain is not None and _says_the_same(plain, picture, point) and self.element(plain, point):
+            picture, plain = plain, picture
+        element = self.element(picture, point)
+        spacious = (
+            element
+            and element.role == "textbox"
+            and element.rect.height > TEXT_AREA
+            and not (element.label and not element.text)
+        )
+        if element and not spacious and (element.text or element.role not in ("button", "icon", "link")):
+            if target := self.of(picture, element, changing=changing and not element.label, plain=plain):
+                return Named(target, element)
+        elif element and spacious:  # where in a text the caret goes matters
+            return replace(self._place(picture, point), element=element)
+        return self._pictured(picture, point, element, plain) or self._place(picture, point)
+
+    def words(self, picture: Picture, toggle: Element) -> Named | None:
+        """The label of what seems to be a check box."""
+        page = picture.elements.page
+        control = page.control_at(toggle.center, TOGGLES)
+        label = picture.elements.fields.label_of(control) if control else None
+        element = picture.elements.of_text(label.rect, page.read([label])) if label else None
+        target = self.of(picture, element) if element and element.text else None
+        return Named(target, element) if target else None
+
+    def of(
+        self, picture: Picture, element: Element, *, changing: bool = False, plain: Picture | None = None
+    ) -> Target | None:
+        """With `changing`, its own text is about to be replaced."""
+        sound = (
+            each
+            for each in self._candidates(picture, element, changing)
+            if self.finds(each, picture, element)
+        )
+        first = next(sound, None)
+        if first is None or plain is None or self.finds(first, plain, element):
+            return first
+        return next((each for each in sound if self.finds(each, plain, element)), first)
+
+    def finds(self, target: Target, picture: Picture, element: Element) -> bool:
+        spot = self._viewer.locate(target, picture)
+        return isinstance(spot, Spot) and element.rect.grown(3).contains(spot.point)
+
+    def _candidates(self, picture: Picture, element: Element, changing: bool) -> Iterator[Target]:
+        text = None if changing or element.role in INPUTS or "\n" in (element.text or "") else element.text
+        is_data = bool(text and self._rows.mentioned_in(text))
+        names = self._row_names(picture, element)
+        keys = [name for name in names if self._rows.mentioned_in(name)]
+        if not is_data:
+            yield from self._in_rows(picture, keys, text, element)
+        if text and (is_data or _is_worded(text) or not names):
+            exact = is_data or self._is_part_of_another(text, picture) or None
+            roles = (None, element.role) if element.role not in ("cell", "text") else (None,)
+            if not is_data and (words := text.lstrip(ORNAMENTS + " ")) not in ("", text):
+                yield Target(text=words)
+            yield from (Target(text=text, exact=exact, role=role) for role in roles)
+            yield from (
+                Target(text=text, column=each, exact=exact) for each in self._columns(picture, element)
+            )
+        if element.role in ("cell", "link", "text") and not is_data:
+            yield from self._in_rows(picture, names, text, element)
+        found = simplest_locator(picture.view(), self._viewer.instruments, element, changing=changing)
+        if not isinstance(found, Undefined):
+            exactly = is_data and (found.text or found.row)
+            yield replace(Target(**found.given), exact=True if exactly else found.exact)
+        if text and _is_worded(text):
+            yield from (Target(text=text, exact=True, nth=each) for each in range(1, MOST_ROW_NAMES + 1))
+        if element.role in INPUTS and changing:
+            yield from self._candidates(picture, element, changing=False)
+
+    def _in_rows(
+        self, picture: Picture, names: Sequence[str], text: str | None, element: Element
+    ) -> Iterator[Target]:
+        for name in names:
+            if text and _is_worded(text) and element.role != "cell":
+                yield Target(text=text, row=name, exact=True)
+            if element.role in INPUTS:
+                yield Target(role=element.role, row=name, exact=True)
+            yield from (Target(row=name, column=each, exact=True) for each in self._columns(picture, element))
+
+    def _columns(self, picture: Picture, element: Element) -> list[str]:
+        x, layouts = element.center.x, self._tables.get(picture.window.id, KnownTables()).newest()
+        headers = (e.header for layout in layouts for e in layout.columns if e.left <= x < e.right)
+        return list(dict.fromkeys(filter(None, headers)))
+
+    def _row_names(self, picture: Picture, element: Element) -> list[str]:
+        """The other texts of its row that name no second one; those of the rows of data first."""
+        page, rect = picture.elements.page, element.content or element.rect
+        if element.role in ("menuitem", "tab") or element.label:
+            return []
+        self.remember_tables(picture)
+        counts = Counter(folded(each.text) for each in page.labels if each.role not in INPUTS)
+        others = [
+            each for each in page.labels_in(row_around(page, rect)) if not each.rect.overlap(element.rect)
+        ]
+        single = (
+            each for each in sorted(others, key=lambda each: each.rect.x) if counts[folded(each.text)] == 1
+        )
+        names = [name for each in single if each.role not in INPUTS and (name := page.read([each]))]
+        names.sort(key=lambda name: (not self._rows.mentioned_in(name), not _is_worded(name)))
+        return (
+            names[:MOST_ROW_NAMES]
+            if self._columns(picture, element) or any(map(self._rows.mentioned_in, names))
+            else []
+        )
+
+    @staticmethod
+    def _is_part_of_another(text: str, picture: Picture) -> bool:
+        """While it is out of view, the longer label would stand in for it."""
+        pattern = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
+        longer = (each for each in picture.elements.page.labels if len(bare(each.text)) > len(text) + 1)
+        return any(pattern.search(each.text) for each in longer)
+
+    def _pictured(
+        self, picture: Picture, point: Point, element: Element | None, plain: Picture | None
+    ) -> Named | None:
+        small = element and max(element.rect[2:]) <= LARGEST_ICON
+        whole = element.rect if element and small else Rect(*point, 1, 1).grown(ICON)
+        rim = round(RIM * min(whole[2:])) * bool(small and element and element.role == "button")
+        rect = whole.grown(-rim).overlap(picture.frame.rect)
+        thing = element if element and small else Element(whole)
+        files = self._viewer.instruments.atlas.files
+        for source in filter(None, (picture, plain)) if rect else ():
+            if rect is None or source.frame.size != picture.frame.size:
+                continue
+            crop = source.frame.image[rect.slices][..., :3]
+            if float(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).std()) < DRAWN:
+                continue
+            name = f"icon-{len(files) + 1}"
+            files[f"{name}.png"] = cv2.imencode(".png", crop)[1].tobytes()
+            rows = [Target(image=name, row=each, exact=True) for each in self._row_names(picture, thing)]
+            for target in (Target(image=name), *rows):
+                if self.finds(target, picture, thing):
+                    other = self.of(picture, element) if element and small and not target.row else None
+                    return Named(target, element, other if other and other.kinds & set(SIDES) else None)
+        found = element and self.of(picture, element)
+        return Named(found, element) if found else None
+
+    def _place(self, picture: Picture, point: Point) -> Named:
+        page = picture.elements.page
+        near = sorted(page.labels, key=lambda each: _distance(each, point))
+        for label in near[: 2 * MOST_ROW_NAMES]:
+            text = page.read([label])
+            if text and _is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
+                spot = self._viewer.locate(Target(text=text), picture)
+                if isinstance(spot, Spot):
+                    return Named(
+                        Target(text=text, offset=Point(point.x - spot.point.x, point.y - spot.point.y))
+                    )
+        return Named(
+            Target(point), doubt=f"nothing names the place {point}, so it holds only in this window size"
+        )
+
+
+def _says_the_same(one: Picture, other: Picture, point: Point) -> bool:
+    near = Rect(*point, 1, 1).grown(LARGEST_ICON)
+    words = [
+        {(each.text, each.rect.centre.y // 4) for each in e.elements.page.labels_in(near)}
+        for e in (one, other)
+    ]
+    texts = [e.elements.page.label_at(Rect(*point, 1, 1).grown(3)) for e in (one, other)]
+    alike = len({each and each.text for each in texts}) == 1 and 2 * len(words[0] & words[1]) >= len(
+        words[0] | words[1]
+    )
+    return alike and one.frame.size == other.frame.size and one.layout.dialogs == other.layout.dialogs
+
+
+def _distance(label: Label, point: Point) -> float:
+    return math.dist(label.rect.centre, point)
+
+
+def _is_worded(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
