@@ -199,3 +199,11 @@ def _cell_notes(
                 raise TercetError(f"{path}:{line}: ${columns[column]} has no value, since {note}")
             first.setdefault(f"${columns[column]}: {note}; give the column a format such as dd/mm/yyyy", line)
     return [(line, warning) for warning, line in first.items()]
+
+
+def column_names(path: Path, encoding: str = "cp1252", sheet_name: str | None = None) -> dict[str, str]:
+    """Each header by the name of its parameter, where no plan names any. The header is the widest line."""
+    sheet = _chosen(path, _sheets(path, (), encoding), (), sheet_name)
+    lines = (sheet.lines[line] for line in _top_lines(sheet))
+    header = max(lines, key=lambda cells: sum(bool(cell.strip()) for cell in cells), default=[])
+    return {_plain(cell): cell.strip() for cell in header if cell.strip()}
