@@ -1,4 +1,4 @@
-"""`tercet export`: one action of a recording as a clip, images, a video, or two tests."""
+"""`tercet export`: one action of a recording as a clip, images, a video or two tests; or all as a plan."""
 
 import re
 from argparse import Namespace
@@ -9,7 +9,7 @@ from tercet.api.clips import cut_clip, span_of
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
 from tercet.cli.testfile import write_tests
-from tercet.core.actions import Action, Type
+from tercet.core.actions import Action, Type, describe
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.verdict import Verdict
 from tercet.recording import Entry, Recording, open_recording
@@ -21,6 +21,10 @@ LONGEST_NAME = 48  # characters of a step's name in a file's
 
 def main(arguments: Namespace) -> int:
     output = Output(arguments.json)
+    if arguments.plan or arguments.python:
+        return _write_plan(arguments, output)
+    for flag in (each for each in ("each", "sheet", "force") if getattr(arguments, each)):
+        raise TercetError(f"--{flag} goes with --plan")
     with open_recording(arguments.recording) as recording:
         entry = _chosen(recording, arguments.verdict, arguments.step)
         verdict = entry.verdict
@@ -59,6 +63,25 @@ def main(arguments: Namespace) -> int:
         {"verdict": verdict.number, "outcome": verdict.outcome, "files": list(map(str, files)), **more}
     )
     return Status.CONFIRMED
+
+
+def _write_plan(arguments: Namespace, output: Output) -> int:
+    from tercet.authoring.recorded import run_of
+    from tercet.cli.plans import PlanWriter
+
+    for flag in (each for each in ("verdict", "step", "pytest") if getattr(arguments, each)):
+        raise TercetError(
+            f"--{flag} is for one action, and a plan is of the whole run; leave one of them out"
+        )
+    writer = PlanWriter(arguments, output)
+    with open_recording(arguments.recording) as recording:
+        run = run_of(recording)
+    for entry in run.left_out:
+        output.say(
+            outcome_label("refuted"), f" left out: {entry.verdict.step or describe(entry.verdict.actions)}"
+        )
+        output.record({"event": "left_out", "verdict": entry.verdict.number, "step": entry.verdict.step})
+    return writer.write(run.viewer, run.gestures, run.top, "export")
 
 
 def _is_secret(actions: tuple[Action, ...]) -> bool:
