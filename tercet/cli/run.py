@@ -8,11 +8,13 @@ from typing import Any
 
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
+from tercet.authoring.repair import Run
 from tercet.cli.batch import Batch, HandOff, keyed_steps, parameter_names
 from tercet.cli.environment import open_desktop_for, open_world_of
 from tercet.cli.event_printer import EventPrinter
 from tercet.cli.goal import plan_of, run_goal, seat_of, tell_spending
 from tercet.cli.output import Output
+from tercet.cli.repairs import note_run, offer_repair
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
@@ -100,7 +102,8 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
                 secrets=output.secrets,
             )
         )
-        run = partial(_run, runtime, printer)
+        runs: list[Run] = []
+        run = partial(_run, runtime, printer, runs)
         if batch:
             handed_off = batch.run(run, runtime.settle, OnceKeys(once_file), printer)
         else:
@@ -110,6 +113,8 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
             handed_off = [] if isinstance(result, Done) else [(None, result)]
     if seat:
         tell_spending(seat, output)
+    if loaded.path:
+        offer_repair(loaded.path, runs, output, apply=arguments.repair)
     return _end(output, runtime, handed_off, batch)
 
 
@@ -146,14 +151,18 @@ def without_set_up(loaded: PlanFile) -> PlanFile:
     return replace(loaded, plan=loaded.plan.model_copy(update=unset))
 
 
-def _run(runtime: Runtime, printer: EventPrinter, loaded: PlanFile, params: Params) -> Result:
+def _run(
+    runtime: Runtime, printer: EventPrinter, runs: list[Run], loaded: PlanFile, params: Params
+) -> Result:
     printer.result = None
     try:
-        return runtime.run(without_set_up(loaded), params)
+        result = runtime.run(without_set_up(loaded), params)
     except KeyboardInterrupt:
         if not isinstance(printer.result, HandedOff):  # Even if it had just ended, nothing more is to run.
             raise
         return replace(printer.result, safe=False)
+    note_run(runs, loaded.plan.with_defaults(params), result)
+    return result
 
 
 def _end(output: Output, runtime: Runtime, handed_off: list[HandOff], batch: Batch | None) -> int:

@@ -97,6 +97,9 @@ def _run(commands: Any) -> None:
     command.add_argument(
         "--dry-run", action="store_true", help="check the plan and find its targets, but send nothing"
     )
+    command.add_argument(
+        "--repair", action="store_true", help="change the plan where a step worked only another way"
+    )
     command.add_argument("--rate", type=int, default=30, metavar="N", help="ticks a second (default 30)")
     command.add_argument(
         "--once-file", type=Path, metavar="FILE", help="where `once` keys are kept (default: PLAN.once.db)"
