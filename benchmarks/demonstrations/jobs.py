@@ -1,0 +1,291 @@
+"""The jobs. Each is shown with its first row of data. Its plan must then do the second."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from benchmarks.demonstrations.person import Person
+from benchmarks.jobs.data import NOTE, ORDERS, PASSWORD
+from benchmarks.jobs.programs import PROGRAMS, geany
+from benchmarks.jobs.programs.program import Program, State
+
+Row = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    name: str
+    program: Program
+    show: Callable[[Person, Row], None]
+    rows: tuple[Row, Row]
+    stored: Callable[[Row], State]  # what must have changed after a row
+
+
+JOBS: dict[str, Job] = {}
+
+
+def job(program: str, header: str, shown: str, other: str, stored: Callable[[Row], State]):
+    def register(show):
+        first, second = (
+            dict(zip(header.split("|"), each.split("|"), strict=True)) for each in (shown, other)
+        )
+        JOBS[show.__name__] = Job(show.__name__, PROGRAMS[program], show, (first, second), stored)
+
+    return register
+
+
+def _order(row: Row, **values: object) -> State:
+    return {f"orders/{ORDERS[row['customer']].id}/{column}": value for column, value in values.items()}
+
+
+@job(
+    "Flask-Admin",
+    "customer|city|quantity|status",
+    "Harbor|Tromsø|48|Paid",
+    "Juniper|Malmö|315|Partly paid",
+    lambda row: _order(row, city=row["city"], quantity=int(row["quantity"]), status=row["status"]),
+)
+def flask_edit_order(person, row):
+    person.click("Orders")
+    person.wander()
+    person.click("Edit", row=row["customer"], exact=True, scroll=True)
+    person.click(field="City")
+    person.press("ctrl+a")
+    person.type("Oslo")  # which is put right later
+    person.press("Tab")
+    person.type(row["quantity"])
+    person.replace(row["city"], field="City")
+    person.choose(row["status"], field="Status")
+    person.click("Save", exact=True, scroll=True)
+
+
+@job(
+    "SQLAdmin",
+    "payer|amount|method",
+    "Zoë Müller|120.5|Bank transfer",
+    "Fjord Tools|3075.25|Card",
+    lambda row: {
+        "payments/3/payer": row["payer"],
+        "payments/3/amount": float(row["amount"]),
+        "payments/3/method": row["method"],
+        "payments/3/cleared": 1,
+    },
+)
+def sqladmin_add_payment(person, row):
+    person.click("Payments")
+    person.click("New Payment")
+    person.click("New Payment")  # the heading of the form, which does nothing
+    person.click(field="Payer")
+    person.type(row["payer"])
+    person.press("Tab")
+    person.type(row["amount"])
+    person.choose(row["method"], field="Method")
+    person.click(field="Cleared")
+    person.click("Save", exact=True)
+
+
+@job(
+    "Mousepad",
+    "width",
+    "4",
+    "12",
+    lambda row: {
+        "view/show-line-numbers": "true",
+        "view/tab-width": row["width"],
+        "view/insert-spaces": "true",
+    },
+)
+def mousepad_preferences(person, row):
+    person.click("View")
+    person.press("Escape")
+    person.click("Edit")
+    person.click("Preferences...")
+    person.click("Show line numbers")
+    person.click("Editor", role="tab")
+    box = person.see(field="Tab width").rect
+    person.click_in(box._replace(width=30), count=2)
+    person.type(row["width"])
+    person.press("Tab")
+    person.choose("Insert Spaces", field="Tab mode")
+
+
+@job(
+    "Mousepad",
+    "line|file",
+    "Acme Tools: 7 filter kits, to Porto|march.txt",
+    "Delta: 30 hinges, to Bergen|april notes.txt",
+    lambda row: {f"Sent/{row['file']}": f"{row['line']}\n{NOTE}"},
+)
+def mousepad_save_as(person, row):
+    person.type(f"{row['line']}\n")
+    person.click("File")
+    person.click("Save As...")
+    person.click("Sent", column="Name", count=2)
+    person.replace(row["file"], field="Name")
+    person.click("Save", role="button")
+
+
+@job(
+    "Thunar",
+    "customer|new name|folder",
+    "Summit|Summit paid|Archive",
+    "Granite|Granite overdue|Reminders",
+    lambda row: {
+        f"{row['customer']}.txt": None,
+        f"{row['new name']}.txt": f"Invoice {ORDERS[row['customer']].id}\n",
+        f"{row['folder']}/": True,
+    },
+)
+def thunar_rename(person, row):
+    person.click(f"{row['customer']}.txt", exact=True, scroll=True, button=3)
+    person.click("Rename...")
+    person.see(field="Enter the new name")
+    person.type(row["new name"])
+    person.press("Return")
+    person.wander()
+    person.press("ctrl+shift+n")
+    person.see(field="Enter the name")
+    person.type(row["folder"])
+    person.click("Create", role="button")
+
+
+@job(
+    "DB Browser",
+    "index|column",
+    "by_buyer|customer",
+    "by_total|amount",
+    lambda row: {f"index/{row['index']}": f"unique orders_old({row['column']})"},
+)
+def sqlite_create_index(person, row):
+    person.click("Create Index")
+    person.click(field="Name")
+    person.type(row["index"])
+    person.choose("orders_old", field="Table")
+    person.click(field="Unique")
+    person.click(row["column"], column="Table column", count=2)
+    person.click("OK")
+    person.click("Write Changes")
+
+
+@job(
+    "IDLE",
+    "width|style",
+    "96|parens",
+    "132|opener",
+    lambda row: {
+        "EditorWindow/width": row["width"],
+        "ParenMatch/style": row["style"],
+        "EditorWindow/line-numbers-default": "True",
+    },
+)
+def idle_settings(person, row):
+    person.click("Options")
+    person.click("Configure IDLE")
+    person.click("Windows", role="tab")
+    person.replace(row["width"], field="Width")
+    person.click("Bell on Mismatch")
+    person.click("Bell on Mismatch")
+    person.choose(row["style"], field="Paren Match Style")
+    person.click("Shell/Ed", role="tab")
+    person.click(field="Show line numbers in new windows")
+    person.click("Ok")
+
+
+@job(
+    "LibreOffice Calc",
+    "customer|refund",
+    "Borealis|12.5",
+    "Cobalt|340.75",
+    lambda row: {f"orders.fods/Orders/{ORDERS[row['customer']].id - 999}/6": float(row["refund"])},
+)
+def calc_refund(person, row):
+    person.click(row=row["customer"], column="Refund", exact=True)
+    person.type(row["refund"])
+    person.press("Return")
+    person.click("File")
+    person.click("Close")
+    person.click("Save", role="button", exact=True)
+    person.see("Open File")
+
+
+@job(
+    "Django admin",
+    "customer|quantity|status",
+    "Juniper|64|Paid",
+    "Harbor|208|Partly paid",
+    lambda row: _order(row, quantity=int(row["quantity"]), status=row["status"]),
+)
+def django_edit_order(person, row):
+    person.click(field="Username")
+    person.type("clerk")
+    person.press("Tab")
+    person.type(PASSWORD)
+    person.press("Return")
+    person.click("Orders")
+    person.click(row=row["customer"], column="ID", exact=True, scroll=True)
+    person.replace(row["quantity"], field="Quantity")
+    person.wander()
+    person.choose(row["status"], field="Status")
+    person.click("SAVE", exact=True, scroll=True)
+
+
+@job(
+    "Geany",
+    "old|new",
+    "Acme|Zenith",
+    "hinges|door springs",
+    lambda row: {
+        "deliveries.txt": geany.TEXT.replace(f"{row['old']}:", f"{row['new']}:").replace(
+            f" {row['old']},", f" {row['new']},"
+        )
+    },
+)
+def geany_replace(person, row):
+    person.click("Search")
+    person.click("Replace...")
+    person.replace(row["old"], field="Search for")
+    person.click(field="Replace with")
+    person.type(row["new"])
+    person.click("Case sensitive")
+    person.click("Match only a whole word")
+    person.click("Replace All")
+    person.click("In Document")
+    person.press("ctrl+s")
+
+
+@job(
+    "KeePassXC",
+    "title|user|address",
+    "Harbor|north-buyer|https://harbor.example",
+    "Granite|south-desk|https://granite.example/login",
+    lambda row: {f"{row['title']}/Username": row["user"], f"{row['title']}/URL": row["address"]},
+)
+def keepassxc_edit_entry(person, row):
+    person.click(field="Enter Password")
+    person.type(PASSWORD)
+    person.click("Unlock", role="button")
+    person.see("Borealis", exact=True)
+    person.click(row=row["title"], column="Title", exact=True, scroll=True)
+    person.click("Entries")
+    person.click("Edit Entry")
+    person.replace(row["user"], field="Username")
+    person.click(field="URL")
+    person.type(row["address"])
+    person.click("OK")
+    person.pause(2)
+
+
+@job(
+    "git gui",
+    "branch|start",
+    "spring-sale|acme",
+    "winter-prices|acme-tools",
+    lambda row: {row["branch"]: f"Prices for {row['start']}"},
+)
+def git_create_branch(person, row):
+    person.click("Branch")
+    person.click("Create...")
+    person.click(field="Name", role="textbox")
+    person.type(row["branch"])
+    person.click(row["start"], exact=True)
+    person.click("Checkout After Creation")
+    person.click("Create", role="button")
