@@ -17,9 +17,7 @@ RESPOND = 4.0  # seconds
 
 def measure(kind, saves, out):
     """Prints a row for each lie, and then whether the run replays once the program and its store are gone."""
-    values = (
-        "".join(parts) for parts in itertools.product("BDHKMNRST", ["er", "en", "es"], ["by", "ton", "wick"])
-    )
+    values = map("".join, itertools.product("BDHKMNRST", ["e"], "dnrst", "aoy"))
     with open_desktop(LOOKS["default"]) as desktop:
         kind.program.open(desktop)
         case = kind(desktop)

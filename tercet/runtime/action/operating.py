@@ -9,6 +9,7 @@ import numpy as np
 from tercet.core.actions import Action, Click, Pause, Press, SelectOption, SetChecked, Target, Type
 from tercet.core.elements import Element
 from tercet.core.errors import listed
+from tercet.core.frame import Frame
 from tercet.core.geometry import Point, Rect, Transform
 from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import OPEN_MENU
@@ -27,6 +28,10 @@ from tercet.sensors.view import View
 
 NOTHING = Aimed(Pause(0), None)  # for a control that is as it should be
 SMALLEST_LIST = 16  # pixels that an open list reaches beyond its control
+# After a click on a cell that was selected already, a table waits to see whether a double click follows.
+# Until then Qt takes a letter for a search, and the rest of the text would go into another row.
+SECOND_CLICK = 0.5  # seconds
+REPAINTED = 0.3  # of a cell's pixels
 MOST_OPTIONS = 20  # in the message of a miss
 
 
@@ -65,11 +70,21 @@ def during_the_watch(
         return (yield from _select(context, action, aimed.spot, respond))
     if isinstance(action, Type) and aimed.in_sheet and aimed.spot is not None:
         # To select all and delete it, as in a field, would clear the whole sheet.
+        before = context.view.frame
         yield from send_before(context, Click(Target(aimed.spot.point)))
         yield from context.pause(FOCUS_GAP)
+        if not _is_repainted(aimed.spot.rect, before, context.view.frame):
+            yield from context.pause(SECOND_CLICK)
         ended = action.text + "\n" * (not action.text.endswith(("\n", "\t")))
         return Aimed(Type(ended, None, action.secret) if action.text else Press(("delete",)), aimed.spot)
     return aimed
+
+
+def _is_repainted(cell: Rect | None, before: Frame | None, after: Frame | None) -> bool:
+    """As one that has just been selected is, in most tables."""
+    if cell is None or before is None or after is None or before.size != after.size:
+        return False
+    return bool(changed_pixels(before.image[cell.slices], after.image[cell.slices]).mean() > REPAINTED)
 
 
 def _check(context: RunContext, action: SetChecked, spot: Spot) -> Task[Aimed | Undefined]:
