@@ -13,7 +13,7 @@ import tercet
 
 SCHEMA = """
 create table orders (customer text, city text);
-insert into orders values ('Acme', 'Leeds'), ('Borealis', 'Porto'), ('Cobalt', 'Turin');
+insert into orders values ('Acme', 'Leicester'), ('Borealis', 'Porto'), ('Cobalt', 'Turin');
 -- The lie: the city of one customer cannot be changed, and nothing says so.
 create trigger keep after update on orders when old.customer = 'Borealis'
 begin update orders set city = old.city where customer = old.customer; end;
@@ -29,12 +29,12 @@ def move_customers(path):
 
     with tercet.attach(path.name, functions={"city": city}, wait=30) as runtime:
         runtime.act(tercet.click(text="Browse Data"), 'text_present("Borealis")', respond=10)
-        for customer in ("Acme", "Borealis"):
-            runtime.act(tercet.fill(tercet.target(row=customer, column="city"), "Lyon"))
+        for customer, new in (("Acme", "Bergen"), ("Borealis", "Geneva")):
+            runtime.act(tercet.fill(tercet.target(row=customer, column="city"), new))
             yield runtime.act(
                 tercet.press("ctrl+s"),
-                'not enabled(find("Write Changes")) and city($customer) == "Lyon"',
-                {"customer": customer},
+                'not enabled(find("Write Changes")) and city($customer) == $new',
+                {"customer": customer, "new": new},
             )
 
 
