@@ -9,7 +9,7 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -17,7 +17,7 @@ from typing import IO, Any
 START_LIMIT = 10.0  # seconds for it to import its libraries, from a cold disk
 
 
-def start_python(module: str, *arguments: str) -> "subprocess.Popen[bytes]":
+def start_python(module: str, *arguments: str, shared: Sequence[int] = ()) -> "subprocess.Popen[bytes]":
     """Runs a module with pipes on its input and output. Ctrl-C and a closed terminal do not reach it."""
     if getattr(sys, "frozen", False):  # sys.executable would start the whole program again
         raise OSError("a frozen program has no Python to run it in")
@@ -32,6 +32,7 @@ def start_python(module: str, *arguments: str) -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
+        pass_fds=shared,
         **apart,
     )
 

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from tercet.core import forks
@@ -20,11 +20,13 @@ class UndoLog:
     """Hands add an entry before they send the input, and remove it after they have undone it.
 
     `undoer` is the module whose `Undoer(*arguments)` undoes them in the guardian; None starts no guardian.
+    The guardian inherits the `shared` file descriptors.
     """
 
-    def __init__(self, undoer: str | None, *arguments: object) -> None:
+    def __init__(self, undoer: str | None, *arguments: object, shared: Sequence[int] = ()) -> None:
         self.entries: dict[UndoEntry, None] = {}  # a set that keeps its order
         self._command = [undoer, json.dumps(arguments)] if undoer else None
+        self._shared = shared
         self._process: subprocess.Popen[bytes] | None = None
         self._pulsed = self._let_go = False
         self._silent_since: float | None = None  # while the guardian is listening for a hang
@@ -84,7 +86,7 @@ class UndoLog:
         if getattr(sys, "frozen", False):
             raise PortError("a frozen program has no Python to run the guardian in; use `guardian=False`")
         try:
-            self._process = start_python("tercet.desktop.guardian", *self._command)
+            self._process = start_python("tercet.desktop.guardian", *self._command, shared=self._shared)
             answer = self._receive().decode(errors="replace")
         except OSError as error:
             answer = str(error)
