@@ -73,6 +73,7 @@ def _is_x11(display: str | None) -> bool:
 
 BACKENDS = (
     Backend("x11", _is_x11, ":1 (X11, on Linux)"),
+    Backend("wayland", lambda display: display == WAYLAND and sys.platform == "linux", "wayland (on Linux)"),
     Backend("vnc", lambda display: (display or "").lower().startswith("vnc://"), "vnc://HOST:PORT"),
     Backend("win32", lambda display: display is None and sys.platform == "win32"),
     Backend("macos", lambda display: display is None and sys.platform == "darwin"),
