@@ -30,6 +30,7 @@ class Desktop:
     def __init__(self, look: Look, display: str, home: Path, stack: contextlib.ExitStack) -> None:
         self.look, self.display, self.home, self._stack = look, display, home, stack
         self.accessibility: subprocess.Popen[bytes] | None = None  # the launcher of that bus, if it runs
+        self._sessions: set[str] = set()
         self.environment = {
             "DISPLAY": display,
             "HOME": str(home),
@@ -57,6 +58,7 @@ class Desktop:
         options = quiet | {"env": self.environment, "cwd": self.home, "start_new_session": True} | options
         process = self._stack.enter_context(subprocess.Popen(list(map(str, command)), **options))
         self._stack.callback(_kill_group, process)
+        self._sessions.add(str(process.pid))
         return process
 
     def start_accessibility(self) -> None:
@@ -87,6 +89,13 @@ class Desktop:
         self.run("xdotool", "mousemove", 0, 0)
         wait_for(placed, f"{title!r} to take the size {width}x{height}", START_LIMIT)
 
+    def _is_busy(self) -> bool:
+        """Whether a program has work to do. On a busy machine it may draw nothing for a while as it loads."""
+        return any(
+            line.startswith("R")
+            for line in self.run("ps", "-o", "state=", "-s", ",".join(self._sessions)).split()
+        )
+
     def _wait_until_drawn(self) -> None:
         last, since = self.screenshot(), time.monotonic()
 
@@ -96,7 +105,7 @@ class Desktop:
             inside = now[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN, 1]
             if inside.min() == inside.max() or np.count_nonzero(now[..., 1] != last[..., 1]) > CARET:
                 last, since = now, time.monotonic()
-            return time.monotonic() - since > STILL
+            return time.monotonic() - since > STILL and not self._is_busy()
 
         wait_for(drawn, "the program to finish drawing", START_LIMIT)
 

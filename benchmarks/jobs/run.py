@@ -53,6 +53,7 @@ def run(job: Job, look: Look, out: Path | None = None, *, tree: bool = False) ->
             display=desktop.display,
             accessibility="auto" if tree else False,
             respond=RESPOND,
+            guardian=False,  # on a busy machine it takes a slow tick for a hang
             record=recording,
         ) as real:
             runtime, began = StrictRuntime(real), time.monotonic()

@@ -1,7 +1,7 @@
 """The one answer to "what is on the screen": elements, made from a picture's labels, controls and tables."""
 
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -161,12 +161,17 @@ class Elements:
         selected = self.of_text(rect, None).selected
         return Element(rect, page.read(own), "cell", enabled, checked, selected, focused, content=content)
 
-    def records(self, table: Table, covers: Collection[Rect] = ()) -> list[dict[str, str | None]]:
+    def records(
+        self,
+        table: Table,
+        covers: Collection[Rect] = (),
+        enrich: Callable[[Element], Element] = lambda cell: cell,
+    ) -> list[dict[str, str | None]]:
         """Each row by the headers. A row of empty fields, as for filters, is no record."""
 
         def text(row: Row, column: Column) -> str | None:
             cell = self.of_cell(row, column)
-            return None if any(map(cell.rect.overlap, covers)) else cell.text
+            return None if any(map(cell.rect.overlap, covers)) else enrich(cell).text
 
         names = [column.header for column in table.columns]
         keys = [

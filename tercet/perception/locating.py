@@ -105,7 +105,7 @@ class _Search:
     def run(self) -> Matches:
         locator, query = self._locator, self._query
         cells, whole = self._narrow()
-        self.placed, told = True, drawn_nodes(self._elements, query.nodes, locator)
+        self.placed, told = True, drawn_nodes(self._elements, query.nodes, locator, self._kept)
         if query.nodes and locator.kinds & {"field", "text"}:
             found = told
         elif locator.field is not None:

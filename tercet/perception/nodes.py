@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +24,7 @@ CONTROLS = ("button", "link", "menuitem", "tab", *INPUTS)
 SHARED = 0.7  # of an element or its node, whichever is smaller, that must lie in the other
 ALIKE = 0.4  # the least ratio of the areas of a control and its node, which may have a wide margin
 INK = 24  # levels by which something drawn differs from its ground, even greyed out
+LINE = 2.5  # times the height of its ink, beyond which a text has several lines
 RIM = 2  # pixels by which a node may be wider or narrower than what is drawn
 SYMBOL = 2  # letters and digits that the reader may take an icon for
 SAME_WORDS = 0.7  # the share of the letters drawn that a text must have, to be the one that is drawn
@@ -34,7 +35,8 @@ _SHORTCUT = re.compile(r"\s*\([^()]*\)$")  # as in "Bold (Ctrl+B)"
 def node_of(element: Element, nodes: Iterable[Node]) -> Node | None:
     """The one node that is this element, or whose words or icon it is."""
     fitting = [node for node in nodes if _fits(element, node)]
-    rank = {node: (node.role in (*WORDS, "icon"), node.rect.area) for node in fitting}
+    worded = ("text", "icon") if element.role == "cell" else (*WORDS, "icon")  # a cell may have several texts
+    rank = {node: (node.role in worded, node.rect.area) for node in fitting}
     fitting.sort(key=rank.__getitem__)
     tied = len(fitting) > 1 and rank[fitting[0]] == rank[fitting[1]] and fitting[0] != fitting[1]
     return fitting[0] if fitting and not tied else None
@@ -53,9 +55,14 @@ def _fits(element: Element, node: Node) -> bool:
     return alike and node.role not in WORDS and (node.role != "icon" or element.role == "button")
 
 
-def merged(element: Element, node: Node, image: Image) -> Element:
+def enriched(element: Element, nodes: Iterable[Node], image: Image) -> Element:
+    node = node_of(element, nodes)
+    return element if node is None else _merged(element, node, image)
+
+
+def _merged(element: Element, node: Node, image: Image) -> Element:
     """What either tells. Where they contradict each other, neither is believed."""
-    if element.text == "" and (node.value or node.role in WORDS) and _has_ink(image, _inside(node.rect)):
+    if element.text == "" and (node.value or node.role in WORDS) and has_marks(image, node.rect):
         element = replace(element, text=None)  # The reader took it for no words at all.
     states: Any = {name: agreed(getattr(element, name), getattr(node, name)) for name in STATES}
     plain_looking = element.role in ("text", "icon") and node.role not in (*WORDS, "icon")
@@ -68,10 +75,30 @@ def agreed(seen: bool | None, told: bool | None) -> bool | None:
     return told if seen is None else seen if told in (None, seen) else None
 
 
+def text_in(rect: Rect, boxed: bool, nodes: Iterable[Node]) -> str | None:
+    """The whole text of the one input, cell or label that a rectangle holds. `boxed` is for the first two."""
+    if boxed:
+        fitting = [n for n in nodes if n.role in ("textbox", "cell") and n.rect.overlap(rect)]
+        fitting = [n for n in fitting if rect.contains(n.rect.centre) and n.rect.height <= LINE * rect.height]
+    else:
+        fitting = [node for node in nodes if node.role == "text" and node.rect.grown(-RIM).overlap(rect)]
+        fitting = fitting if all(rect.grown(3 * RIM).encloses(node.rect) for node in fitting) else []
+    fitting = [node for node in fitting if node.role == "textbox"] or fitting
+    return (
+        (fitting[0].value if fitting[0].role == "textbox" else fitting[0].name) if len(fitting) == 1 else None
+    )
+
+
 def _text(element: Element, node: Node) -> str | None:
     drawn, told = element.text, node.value if node.role in HOLDERS else node.name or None
     if told is None or (element.role in HOLDERS and node.role not in HOLDERS):
         return drawn
+    if (
+        drawn is None
+        and node.role == "text"
+        and node.rect.height > LINE * (element.content or element.rect).height
+    ):
+        return None
     if drawn is None or _shape(drawn) == _shape(told):
         return told
     if node.role in HOLDERS:
@@ -131,19 +158,30 @@ def _holds(name: str, wanted: str) -> bool:
     return bool(re.search(rf"(?<!{edge}){pattern}(?!{edge})" if edge else pattern, name.casefold()))
 
 
-def drawn_nodes(elements: Elements, nodes: Sequence[Node], locator: Locator) -> list[Element]:
-    """Those of the nodes that the picture shows, as elements."""
-    kept = [node for node in nodes if _is_drawn(elements, node, locator)]
-    # A button's icon, a box's label and a cell's words may bear its name too.
-    controls = [node for node in kept if node.role not in (*WORDS, "icon")]
-    kept = controls or kept if locator.text is not None else kept
+def drawn_nodes(
+    elements: Elements,
+    nodes: Sequence[Node],
+    locator: Locator,
+    placed: Callable[[list[Element]], list[Element]],
+) -> list[Element]:
+    """Those of the nodes that the picture shows, as elements, if `placed` keeps them."""
+    found = {node: _element(elements, node) for node in nodes if _is_drawn(elements, node, locator)}
+    kept, text = [node for node, each in found.items() if placed([each])], locator.text
+    if text is not None:
+        # A button's icon, a box's label and a cell's words may bear its name too.
+        kept = [node for node in kept if node.role not in (*WORDS, "icon")] or kept
+        # The words on a flat button come before the name of an icon.
+        worded = (
+            n for n in kept if any(folded(text) in folded(e.text) for e in elements.page.labels_in(n.rect))
+        )
+        kept = [*worded] or kept
     inner = [n for n in kept if not any(n.rect.encloses(o.rect) and n.rect != o.rect for o in kept)]
-    return [*{node.rect: _element(elements, node) for node in inner}.values()]
+    return [*{node.rect: found[node] for node in inner}.values()]
 
 
 def _is_drawn(elements: Elements, node: Node, locator: Locator) -> bool:
     page = elements.page
-    if not _has_ink(page.image, node.rect if node.role in INPUTS else _inside(node.rect)):
+    if not (_has_ink if node.role in INPUTS else has_marks)(page.image, node.rect):
         return False
     labels = page.labels_in(node.rect)
     if node.role in ("button", "link", "icon") and not labels and not _is_framed(elements, node):
@@ -173,9 +211,9 @@ def _sides(rect: Rect) -> list[Rect]:
     return rows + [Rect(at, y + height // 4, 1, height // 2) for at in (x, rect.right - 1)]
 
 
-def _inside(rect: Rect) -> Rect:
-    """Without the border, so that the edge of a cover is not taken for an icon."""
-    return rect.grown(-(min(rect.width, rect.height) // 6))
+def has_marks(image: Image, rect: Rect) -> bool:
+    """Whether anything is drawn there, away from the border."""
+    return _has_ink(image, rect.grown(-(min(rect.width, rect.height) // 6)))
 
 
 def _has_ink(image: Image, rect: Rect) -> bool:

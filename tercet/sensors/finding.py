@@ -10,7 +10,9 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import IDENTITY, Rect, Transform
 from tercet.core.locator import COLOURS, SIDES, Locator, checked_keys
 from tercet.core.workers import InlineWorkers
+from tercet.perception.elements import Elements
 from tercet.perception.locating import Matches, Query
+from tercet.perception.nodes import enriched
 from tercet.perception.relations import Relation, chosen
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.changes import ChangeMap
@@ -20,7 +22,7 @@ from tercet.sensors.measure import Search, Undefined
 from tercet.sensors.patches import MIN_AREA, Patches
 from tercet.sensors.regions import Cell
 from tercet.sensors.snapshots import Witness
-from tercet.sensors.tree_values import enriched, matches_with
+from tercet.sensors.tree_values import matches_with, nodes_for_a_listing
 from tercet.sensors.values import first_undefined
 from tercet.sensors.view import HIDDEN_SHARE, OVERHANG, View
 
@@ -104,7 +106,14 @@ def find_shown(view: View, instruments: Instruments, locator: Locator) -> Found 
     found = find_uncovered(view, instruments, locator)
     if tree is None or isinstance(found, Undefined) or not found.elements:
         return found
-    elements = enriched(tree, found.elements)
+    if isinstance(nodes := nodes_for_a_listing(tree), Undefined):
+        return nodes
+    seen, frame = found.elements, tree.now.frame
+
+    def join(elements: Elements) -> tuple[Element, ...]:
+        return tuple(enriched(each, nodes, elements.page.image) for each in seen)
+
+    elements = instruments.of_elements(("enriched", seen, nodes), join, frame) if nodes else seen
     if isinstance(elements, Undefined):
         return elements
     return replace(found, matches=replace(found.matches, elements=elements))

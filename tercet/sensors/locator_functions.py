@@ -16,8 +16,9 @@ from tercet.sensors.finding import Found, check_locator, find_uncovered
 from tercet.sensors.inputs import has_value
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Match, Search, Undefined
+from tercet.sensors.regions import Cell
 from tercet.sensors.traits import Trait
-from tercet.sensors.tree_values import state_with
+from tercet.sensors.tree_values import state_with, text_with
 from tercet.sensors.view import Evaluate, Sighting, View
 
 INNER_KEYS = ("within", *SIDES)
@@ -115,6 +116,20 @@ def state(name: str, found: Found) -> bool | Undefined:
     if found.tree is not None:
         value = state_with(found.tree, (found.locator, found.area), element, name)
     return Undefined(f"it cannot be told whether the {element} is {name}") if value is None else value
+
+
+def with_whole_text(call: Call, read: Evaluate) -> Evaluate:
+    """`read` gives the text that the pixels show in the call's rectangle."""
+    declared = call.arguments["rect"]
+
+    def evaluate(view: View) -> str | Undefined:
+        seen: str | Undefined = read(view)
+        if (tree := view.witness) is None or isinstance(located := view.locate(as_rect(declared)), Undefined):
+            return seen
+        covered = view.hidden(located[1], 0) is not None
+        return seen if covered else text_with(tree, located[1], isinstance(declared, Cell), seen)
+
+    return evaluate
 
 
 def build_has_value(call: Call) -> Evaluate:

@@ -39,12 +39,11 @@ UNREAD = Undefined("the accessibility tree has not been read since the screen ch
 
 
 class Reading(NamedTuple):
-    """What a snapshot says about one frame."""
+    """What a snapshot that began after the last input says about one frame."""
 
     nodes: tuple[Node, ...] = ()
     outdated: tuple[Node, ...] = ()  # whose pixels are not those of the frame
     whole: bool = False  # nothing can be there that it does not know of
-    fresh: bool = False  # it began after the last input, so what fields clip is still there
     number: int = 0  # tells snapshots apart
 
 
@@ -102,17 +101,18 @@ class Snapshots:
         """The best that is known about the frame of the tick at `time`. It asks for better, if need be."""
         earlier = max((each for each in self._inputs if each < time), default=-math.inf)
         later = min((each for each in self._inputs if each >= time), default=math.inf)
-        best, self._asked, restless = Reading(), self._now, self._now - self._moved < REST
-        for snapshot in self._kept:
-            if snapshot.arrived <= later:  # or it might show the effect of that input
+        best: Reading | None = None
+        self._asked, restless = self._now, self._now - self._moved < REST
+        for snapshot in reversed(self._kept):
+            # One that came after the next input might show its effect.
+            young = snapshot.arrived <= later if later < math.inf else time - snapshot.arrived <= age
+            if young and snapshot.began - earlier >= LAG and not (best and best.whole):
                 reading = self._against(snapshot, frame)
-                young = later < math.inf or time - snapshot.arrived <= age
-                fresh = young and snapshot.began - earlier >= LAG
                 # For a frame that has passed, no later snapshot would be any better.
                 final = snapshot.began - time >= LAG or (snapshot.restless and restless)
-                reading = reading._replace(fresh=fresh, whole=fresh and (reading.whole or final))
-                if reading.whole or not best.whole:
-                    best = reading
+                if best is None or reading.whole or final:
+                    best = reading._replace(whole=reading.whole or final)
+        best = best or Reading()
         due = not best.whole or (time == self._now and (restless or time - self._last[0] >= REFRESH))
         if due and later == math.inf:
             self._ask()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tercet.core.elements import Element
+from tercet.core.geometry import Rect
 from tercet.core.locator import COLOURS, SIDES
 from tercet.core.secrets import Secrets
 from tercet.core.stand_ins import is_replaced
@@ -11,12 +12,21 @@ from tercet.core.tree import Node
 from tercet.core.workers import job_key
 from tercet.perception.contents import Contents
 from tercet.perception.locating import Matches, Query
-from tercet.perception.nodes import HOLDERS, agreed, merged, named_by, node_of, resembles
+from tercet.perception.nodes import (
+    HOLDERS,
+    agreed,
+    has_marks,
+    is_part,
+    named_by,
+    node_of,
+    resembles,
+    text_in,
+)
 from tercet.perception.transcript import plain
 from tercet.sensors.comparisons import UNRECORDED, Comparison, Comparisons
 from tercet.sensors.measure import Undefined
 from tercet.sensors.snapshots import UNREAD, Reading, Witness
-from tercet.sensors.values import composed
+from tercet.sensors.values import composed, is_pending
 
 QUOTED = 200  # characters of a field's text in a message
 
@@ -53,12 +63,9 @@ def matches_with(
     return UNREAD if named and not nodes and named_by(locator, reading.outdated) else seen
 
 
-def enriched(tree: Witness, elements: tuple[Element, ...]) -> tuple[Element, ...] | Undefined:
-    reading = tree.ask(enriched, needed=True)
-    if not isinstance(reading, Reading):
-        return elements if reading is None else reading
-    pairs = ((each, node_of(each, reading.nodes)) for each in elements)
-    return tuple(merged(each, node, tree.now.frame.image) if node else each for each, node in pairs)
+def nodes_for_a_listing(tree: Witness | None) -> tuple[Node, ...] | Undefined:
+    reading = None if tree is None else tree.ask(nodes_for_a_listing, needed=True)
+    return () if reading is None else reading.nodes if isinstance(reading, Reading) else reading
 
 
 def state_with(tree: Witness, question: object, element: Element, name: str) -> bool | Undefined | None:
@@ -70,6 +77,31 @@ def state_with(tree: Witness, question: object, element: Element, name: str) -> 
     if seen is not None and agreed(seen, told) is None:
         return Undefined(f"the pixels and the accessibility tree differ on whether the {element} is {name}")
     return agreed(seen, told)
+
+
+def text_with(tree: Witness, rect: Rect, boxed: bool, seen: str | Undefined) -> str | Undefined:
+    """For `region_text`: what cannot be read, and the whole of what an input or a cell clips."""
+    unread = isinstance(seen, Undefined)
+    if is_pending(seen) or not (unread or boxed):
+        return seen
+    question = text_with, rect
+    reading = tree.ask(
+        question,
+        needed=unread,
+        enough=lambda each: text_in(rect, boxed, each.nodes) is not None,
+    )
+    if reading is None:
+        tree.note(question, helped=False)
+    if not isinstance(reading, Reading):
+        return seen if reading is None else reading
+    told = text_in(rect, boxed, reading.nodes)
+    # An empty field may show a placeholder, and an input's buttons may be read with its text.
+    if not told or (isinstance(seen, str) and seen and (plain(told) == plain(seen) or is_part(told, seen))):
+        return seen
+    if isinstance(seen, str) and not (is_part(seen, told) if seen else has_marks(tree.now.frame.image, rect)):
+        return Undefined(f"the region shows {seen!r}, and the accessibility tree has {told[:QUOTED]!r} there")
+    tree.note(question, helped=True)
+    return told
 
 
 def contents_with(
@@ -111,7 +143,7 @@ def _compared(value: str, wanted: str, seen: Contents, drawn: str | None) -> Con
     quoted = repr(value[:QUOTED]) + "..." * (len(value) > QUOTED)
     differ = Contents(None, f"the accessibility tree has {quoted} in the field, unlike the pixels")
     if seen.holds is None:
-        borne_out = holds or not value or drawn is None or resembles(drawn, value)
+        borne_out = holds or (bool(value) and (drawn is None or resembles(drawn, value)))
         return Contents(holds, f"the field holds {quoted}" * (not holds)) if borne_out else differ
     return differ if (plain(value) != plain(wanted) if seen.holds else holds) else seen
 
@@ -120,9 +152,7 @@ def _node(
     tree: Witness, question: object, element: Element, *, needed: bool
 ) -> tuple[Node, int] | Undefined | None:
     """The element's node, and the number of its snapshot."""
-    reading = tree.ask(
-        question, needed=needed, enough=lambda each: each.fresh and node_of(element, each.nodes) is not None
-    )
+    reading = tree.ask(question, needed=needed, enough=lambda each: node_of(element, each.nodes) is not None)
     if not isinstance(reading, Reading):
         return reading
     node = node_of(element, reading.nodes)

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.jobs.desktop import open_desktop
 from benchmarks.jobs.looks import Look
 from benchmarks.jobs.programs.web import CHROMIUM, PREFERENCES
-from tests.programs import PATIENCE
+from tests.programs import PATIENCE, SYSTEM_PYTHON
 
 PAGE = Path(__file__).with_name("page.html")
 
@@ -68,3 +68,17 @@ def page_on(desktop):
             yield page
         finally:
             server.shutdown()
+
+
+def form_on(desktop):
+    """Starts the Qt form. The function that it returns gives the form's own account of its state."""
+    stored = desktop.home / "form.json"
+    desktop.environment["QT_SCALE_FACTOR"] = str(desktop.look.scale)
+    process = desktop.start(SYSTEM_PYTHON, "-P", Path(__file__).with_name("qt_form.py"), stored)
+    desktop.place("Qt form")
+
+    def state():
+        return json.loads(stored.read_text())
+
+    state.process = process
+    return state

@@ -18,8 +18,10 @@ from tercet.desktop.accessibility.items import (
     TopLevel,
     as_name,
     as_value,
+    masked_words,
     roots,
     visible,
+    without_words,
 )
 
 DESKTOP = "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"
@@ -123,7 +125,10 @@ class _Walk:
         nodes = (
             self._node(item, rect, names.get(item, ""), values.get(item)) for item, rect in shown.items()
         )
-        return [node for node in nodes if node.name or node.role not in ("text", "cell")]
+        words = self._texts([_name(item.handle) for item in masked_words(self._items.values(), masks)])
+        return without_words(
+            (n for n in nodes if n.name or n.role not in ("text", "cell")), set(words), masks
+        )
 
     def _showing(self, level: list[Item]) -> list[Item]:
         states = self._bus.ask([_states(item.handle) for item in level])

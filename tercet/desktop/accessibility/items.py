@@ -2,11 +2,13 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from tercet.core.elements import INPUTS, TOGGLES
 from tercet.core.geometry import IDENTITY, Point, Rect, Transform
+from tercet.core.tree import Node
 
 LONGEST_TEXT = 4000  # characters; no field shows more at once
 MOST_ITEMS = 20_000  # in one walk
@@ -18,6 +20,8 @@ SLACK = 3  # pixels by which a scaled window may differ from its item
 SHADOW = 64  # pixels that a window which draws its own frame may count beyond it
 MOST_HIT_TESTS = 16  # in one walk
 CELL = 64  # pixels a side, of the grid in which overlapping items are looked up
+SHORTEST_WORD = 3  # characters; a shorter text is a part of many names by chance
+LABEL_REACH = 20  # times a check box's height, within which its label lies beside it
 DOTS = "•●∙*·"  # that a masked field shows
 
 
@@ -169,6 +173,26 @@ class _Layers:
             won = top.path[: fork + 1] == ours
             self._on_top[ours, theirs], self._on_top[theirs, ours] = won, not won
         return not self._on_top[ours, theirs]
+
+
+def masked_words(items: Iterable[Item], masks: Sequence[Rect]) -> list[Item]:
+    return [i for i in items if i.role in ("text", "cell") and i.shown and any(map(i.shown.overlap, masks))]
+
+
+def without_words(nodes: Iterable[Node], words: Collection[str], masks: Sequence[Rect]) -> list[Node]:
+    """A control may be named after words that lie under a mask, as a check box is after its label."""
+
+    def repeats(node: Node) -> bool:
+        reach = LABEL_REACH * node.rect.height
+        line = node.rect._replace(x=node.rect.x - reach, width=node.rect.width + 2 * reach)
+        if node.role in TOGGLES and any(map(line.overlap, masks)):  # A browser has no item for its label.
+            return True
+        named = (each for each in words if len(each) >= SHORTEST_WORD and each in node.name)
+        return node.role not in ("text", "cell") and any(
+            each != node.name or node.role in INPUTS for each in named
+        )
+
+    return [replace(node, name="") if repeats(node) else node for node in nodes]
 
 
 def as_name(text: str | None) -> str:

@@ -15,8 +15,10 @@ from tercet.desktop.accessibility.items import (
     TopLevel,
     as_name,
     as_value,
+    masked_words,
     roots,
     visible,
+    without_words,
 )
 
 ROLES = {
@@ -66,7 +68,10 @@ class Native:
                 children = [] if item.role in LEAVES else element.children()
                 for number, child in enumerate(children if len(children) <= MOST_CHILDREN else ()):
                     waiting.append(item.child(child, number, clips=element.role not in UNCLIPPING))
-        return [_node(item, rect) for item, rect in visible(items, panes, area, masks, None)]
+        words = {as_name(item.handle.name or item.handle.value) for item in masked_words(items, masks)}
+        return without_words(
+            (_node(*each) for each in visible(items, panes, area, masks, None)), words, masks
+        )
 
 
 def _box(element: xa11y.Element) -> Rect:
