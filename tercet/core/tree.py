@@ -1,7 +1,7 @@
 """What a program's accessibility tree says of the things that a frame shows, and its form as a sample."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tercet.core.elements import ROLES, STATES
@@ -23,6 +23,7 @@ class Node:
     checked: bool | None = None
     selected: bool | None = None
     focused: bool | None = None
+    blocked: bool = False  # it lies behind a dialog that holds the input
 
 
 def encode_tree(area: Rect, nodes: Iterable[Node]) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def encode_tree(area: Rect, nodes: Iterable[Node]) -> dict[str, Any]:
 
     def encoded(node: Node) -> dict[str, Any]:
         data = {"rect": list(node.rect), "role": node.role, "title": node.name or None, "seen": node.value}
-        data |= {state: getattr(node, state) for state in STATES}
+        data |= {state: getattr(node, state) for state in STATES} | {"blocked": node.blocked or None}
         return {key: item for key, item in data.items() if item is not None}
 
     return {"area": list(area), "nodes": [*map(encoded, nodes)]}
@@ -43,7 +44,8 @@ def decode_tree(data: Any) -> tuple[Rect, tuple[Node, ...]] | None:
         value = str(node["seen"]) if "seen" in node else None
         states = (bool(node[state]) if state in node else None for state in STATES)
         role = ROLES[ROLES.index(node["role"])]
-        return Node(Rect(*map(int, node["rect"])), role, str(node.get("title", "")), value, *states)
+        found = Node(Rect(*map(int, node["rect"])), role, str(node.get("title", "")), value, *states)
+        return replace(found, blocked=True) if node.get("blocked") else found
 
     try:
         return Rect(*map(int, data["area"])), tuple(map(decoded, data["nodes"]))

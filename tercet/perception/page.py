@@ -39,6 +39,7 @@ BATCH = 32  # lines that are decoded together; their outputs still fit in the pr
 KEPT_PAGES = 2  # before and after an action
 FIRST_GREEK = "\u0370"
 LOWEST_BUTTON = 12  # pixels
+SAME_BOX = 0.8  # the share of a box that must lie in another with the same text, for the two to be one
 LOOSE = 0.75  # a box is loose if its letters fill at most this share of its height
 
 
@@ -195,7 +196,7 @@ class Page:
                 boxes |= {ink: self._read_cells(cells) for ink, cells in ruled.items()}
                 boxes = {ink: boxes[ink] for ink in layout.lines}
                 self.known, self._textures = _Known(pixels, layout, boxes), layout.textures
-                self._plain = in_reading_order(box for cells in boxes.values() for box in cells)
+                self._plain = in_reading_order(_distinct(box for cells in boxes.values() for box in cells))
             return self._plain
 
     def boxes(self) -> list[TextBox]:
@@ -324,6 +325,16 @@ def in_reading_order(boxes: Iterable[TextBox]) -> list[TextBox]:
 
 def _doubts(box: TextBox) -> int:
     return sum(glyph.doubtful for glyph in box.transcript.reading.glyphs)
+
+
+def _distinct(boxes: Iterable[TextBox]) -> list[TextBox]:
+    """Words are read twice where a button's border is taken for a line, and refitted to them."""
+    by_text: dict[str, list[TextBox]] = {}
+    for box in sorted(boxes, key=lambda box: (box.ink.area, box.ink)):
+        same = by_text.setdefault(box.transcript.reading.text, [])
+        if not any(_share(other.ink, box.ink) > SAME_BOX for other in same):
+            same.append(box)
+    return [box for same in by_text.values() for box in same]
 
 
 def _share(box: Rect, other: Rect) -> float:

@@ -14,6 +14,7 @@ from tercet.perception.contents import Contents
 from tercet.perception.locating import Matches, Query
 from tercet.perception.nodes import (
     HOLDERS,
+    WORDS,
     agreed,
     has_marks,
     is_part,
@@ -29,6 +30,8 @@ from tercet.sensors.snapshots import UNREAD, Reading, Witness
 from tercet.sensors.values import composed, is_pending
 
 QUOTED = 200  # characters of a field's text in a message
+
+BLOCKED = Undefined("a control of that name lies behind a dialog, which holds the input")
 
 
 def matches_with(
@@ -52,7 +55,10 @@ def matches_with(
         tree.note(locator, helped=False)
     if not isinstance(reading, Reading):
         return seen if reading is None else reading
-    nodes = named_by(locator, reading.nodes)
+    if named and named_by(locator, reading.outdated):  # The one that changed may be the one that is meant.
+        return UNREAD
+    bearers = named_by(locator, reading.nodes)
+    nodes = tuple(node for node in bearers if not (named and node.blocked))
     told = search(replace(query, nodes=nodes)) if nodes else seen
     if isinstance(told, Undefined) and told.pending:
         return told
@@ -60,7 +66,8 @@ def matches_with(
         if told != seen:
             tree.note(locator, helped=True)
         return told
-    return UNREAD if named and not nodes and named_by(locator, reading.outdated) else seen
+    behind = (node.rect for node in bearers if node not in nodes and node.role not in WORDS)
+    return BLOCKED if any(map(query.within.overlap, behind)) else seen
 
 
 def nodes_for_a_listing(tree: Witness | None) -> tuple[Node, ...] | Undefined:

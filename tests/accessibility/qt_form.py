@@ -24,6 +24,9 @@ def store(*_):
 
 
 tools.addAction(icon(Qt.QStyle.SP_BrowserReload), "Refresh", lambda: store(presses.append("Refresh")))
+tools.addAction(
+    icon(Qt.QStyle.SP_TrashIcon), "Ask", lambda: Qt.QMessageBox.question(window, "Sure?", "Go on?")
+)
 lock = tools.addAction(icon(Qt.QStyle.SP_DriveHDIcon), "Lock", store)
 lock.setCheckable(True)
 

@@ -100,6 +100,14 @@ def test_qt_is_driven_by_names_and_confirms_a_clipped_field(qt):
     assert (form()["locked"], form()["address"]) == (True, LONG)
 
 
+def test_an_icon_behind_a_modal_dialog_is_not_pressed_by_its_name(qt):
+    with attached(qt[0], "Qt form") as runtime:
+        assert runtime.act(tercet.click("Ask"), 'window_present("Sure?")').outcome == "confirmed"
+        verdict = runtime.act(tercet.click("Refresh"), "reacted", respond=1, timeout=1)
+        runtime.act(tercet.press("escape"), 'not window_present("Sure?")')
+    assert (verdict.outcome != "confirmed", verdict.receipts) == (True, ())
+
+
 def test_a_hung_bus_leaves_the_verdict_to_the_pixels(qt):
     desktop, form = qt
     os.killpg(desktop.accessibility.pid, signal.SIGSTOP)

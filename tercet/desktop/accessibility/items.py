@@ -33,6 +33,7 @@ class Pane(NamedTuple):
     outer: Rect
     process: int | None
     popup: bool
+    modal: bool = False
 
 
 @dataclass(slots=True, eq=False)

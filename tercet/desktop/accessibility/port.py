@@ -122,7 +122,14 @@ class TreePort:
         def pane(surface: Surface) -> Pane:
             own = (ours is None or surface.id in ours) and surface.kind != "notice"
             process = surface.program[-1] if own else None
-            return Pane(surface.title, surface.client, surface.outer, process, surface.kind == "popup")
+            return Pane(
+                surface.title,
+                surface.client,
+                surface.outer,
+                process,
+                surface.kind == "popup",
+                own and surface.modal,
+            )
 
         shown = (s for s in scene.surfaces if s.shown and not (s.clear or s.veil) and s.outer.overlap(area))
         return [*map(pane, shown)], area, Transform.between(Rect(0, 0, *picture.shape[1::-1]), area)

@@ -47,7 +47,13 @@ def answer(platform: Platform, request: dict[str, Any]) -> dict[str, Any]:
     area, masks = Rect(*request["area"]), [Rect(*each) for each in request["masks"]]
     to_frame = Transform(*request["to_screen"]).inverse()
     nodes = platform.nodes(windows, panes, area, masks) if request["deep"] else []
-    return {"tree": encode_tree(area, (replace(each, rect=to_frame.rect(each.rect)) for each in nodes))}
+    modal = max((at for at, pane in enumerate(panes) if pane.modal), default=0)
+
+    def in_frame(node: Node) -> Node:
+        free = not modal or any(pane.outer.contains(node.rect.centre) for pane in panes[modal:])
+        return replace(node, rect=to_frame.rect(node.rect), blocked=not free)
+
+    return {"tree": encode_tree(area, map(in_frame, nodes))}
 
 
 def main(address: str | None = None) -> None:
