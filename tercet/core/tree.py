@@ -1,7 +1,7 @@
 """What a program's accessibility tree says of the things that a frame shows, and its form as a sample."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from tercet.core.elements import ROLES, STATES
@@ -30,7 +30,12 @@ def encode_tree(area: Rect, nodes: Iterable[Node]) -> dict[str, Any]:
     """`area` is where the frame lies on the screen. The scrubber takes `title` and `seen` for screen text."""
 
     def encoded(node: Node) -> dict[str, Any]:
-        data = {"rect": list(node.rect), "role": node.role, "title": node.name or None, "seen": node.value}
+        data: dict[str, Any] = {
+            "rect": list(node.rect),
+            "role": node.role,
+            "title": node.name or None,
+            "seen": node.value,
+        }
         data |= {state: getattr(node, state) for state in STATES} | {"blocked": node.blocked or None}
         return {key: item for key, item in data.items() if item is not None}
 
@@ -42,10 +47,9 @@ def decode_tree(data: Any) -> tuple[Rect, tuple[Node, ...]] | None:
 
     def decoded(node: dict[str, Any]) -> Node:
         value = str(node["seen"]) if "seen" in node else None
-        states = (bool(node[state]) if state in node else None for state in STATES)
+        states: dict[str, Any] = {key: bool(node[key]) for key in (*STATES, "blocked") if key in node}
         role = ROLES[ROLES.index(node["role"])]
-        found = Node(Rect(*map(int, node["rect"])), role, str(node.get("title", "")), value, *states)
-        return replace(found, blocked=True) if node.get("blocked") else found
+        return Node(Rect(*map(int, node["rect"])), role, str(node.get("title", "")), value, **states)
 
     try:
         return Rect(*map(int, data["area"])), tuple(map(decoded, data["nodes"]))
