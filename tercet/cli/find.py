@@ -7,9 +7,12 @@ from typing import Any
 from tercet.cli.live_flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
+from tercet.core.errors import StoppedError, TercetError
 from tercet.core.images import read_image
 from tercet.core.locator import KEYS, Locator, checked_keys
 from tercet.core.workers import InlineWorkers
+from tercet.runtime import calls
+from tercet.runtime.looking import Listing
 from tercet.sensors.atlas import Atlas
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.finding import check_locator, find
@@ -23,11 +26,12 @@ def main(arguments: Namespace) -> int:
     keys = {key: getattr(arguments, "template" if key == "image" else key) for key in KEYS}
     locator = Locator(**checked_keys(keys))
     check_locator(locator, instruments)
-    found = find(View(ChangeMap().advance(_picture(arguments))), instruments, locator)
+    found = (
+        _live(arguments, locator) if arguments.picture is None else _in_image(arguments, instruments, locator)
+    )
     if isinstance(found, Undefined) or not found.elements:
-        unclear = isinstance(found, Undefined) or found.ambiguous
-        output.warn(found.why if isinstance(found, Undefined) else found.matches.why)
-        return Status.UNDETERMINED if unclear else Status.REFUTED
+        output.warn(found.why)
+        return Status.UNDETERMINED if isinstance(found, Undefined) else Status.REFUTED
     for element in found.elements:
         fields = {key: value for key, value in asdict(element).items() if key != "content"}
         output.record({**fields, "center": element.center})
@@ -35,11 +39,24 @@ def main(arguments: Namespace) -> int:
     return Status.CONFIRMED
 
 
-def _picture(arguments: Namespace) -> Any:
-    if arguments.picture is not None:
-        refuse_live_flags(arguments, "the image")
-        return read_image(arguments.picture)
+def _in_image(arguments: Namespace, instruments: Instruments, locator: Locator) -> Listing | Undefined:
+    refuse_live_flags(arguments, "the image")
+    found = find(View(ChangeMap().advance(read_image(arguments.picture))), instruments, locator)
+    if isinstance(found, Undefined):
+        return found
+    return Undefined(found.matches.why) if found.ambiguous else Listing([*found.elements], found.matches.why)
+
+
+def _live(arguments: Namespace, locator: Locator) -> Listing | Undefined:
     from tercet.api import attach
 
-    with attach(arguments.window, display=arguments.display) as runtime:
-        return runtime.frame()
+    atlas = arguments.atlas if locator.image is not None else None
+    tree: Any = "auto" if arguments.accessibility is None else arguments.accessibility
+    with attach(arguments.window, display=arguments.display, atlas=atlas, accessibility=tree) as runtime:
+        try:
+            listing: Listing = runtime._call(calls.Find(locator))
+        except StoppedError:
+            raise
+        except TercetError as error:
+            return Undefined(str(error))
+    return listing

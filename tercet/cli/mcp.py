@@ -87,6 +87,7 @@ def _checked(arguments: Namespace) -> dict[str, Any]:
     return {
         **{name: getattr(arguments, name) for name in plain},
         **times,
+        "accessibility": "auto" if arguments.accessibility is None else arguments.accessibility,
         "guards": _guards(arguments.guard),
         "record": None if arguments.no_record else record,
         "quota": quota,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from tercet.api.accessibility import check_choice, tree_for
 from tercet.api.runtime import Runtime
 from tercet.api.wiring import assemble
 from tercet.authoring.repair import Run
@@ -50,6 +51,8 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
     plan, world = loaded.plan, open_world_of(loaded)
     if world and arguments.display is not None:
         raise TercetError("--display is for a real screen; leave out either it or the world")
+    wants_tree = plan.accessibility if arguments.accessibility is None else arguments.accessibility
+    check_choice(wants_tree, on_a_desktop=not world)
     source, atlas = loaded.sensors(world and world[1])
     atlas.files.update(world[2] if world else {})
     program = Program(source, Instruments(atlas, InlineWorkers()), plan.size, loaded.functions())
@@ -83,6 +86,9 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
     printer = EventPrinter(output, arguments.changes)
     launch = not arguments.dry_run
     ports = world[0] if world else open_desktop_for(loaded, given, launch=launch, display=arguments.display)
+    # A dry run has not started the program, so it cannot demand its tree.
+    wants_tree = "auto" if wants_tree and plan.launch and not launch else wants_tree
+    tree = None if world else tree_for(ports, arguments.display, wants_tree)
     settings = Settings(dry_run=arguments.dry_run, seed=plan.world.seed if plan.world else 0)
     settings = replace(settings, recovery=seat.seated(Recovery())) if seat else settings
     with ExitStack() as stack:
@@ -99,6 +105,7 @@ def _run_plan(arguments: Namespace, output: Output) -> int:
                 on_event=printer,
                 record=record,
                 masks=masks,
+                tree=tree,
                 secrets=output.secrets,
             )
         )

@@ -11,6 +11,7 @@ from tercet.core.ports import OFF_SCREEN, Layout, Ports
 from tercet.desktop import open_desktop
 from tercet.desktop.backends import address_or_default, backend_for
 from tercet.desktop.check_results import Result, problem
+from tercet.doctor.accessibility import accessibility
 from tercet.doctor.reading import second_reader, text_reader
 from tercet.doctor.ticking import device, tick
 from tercet.sensors.changes import ChangeMap
@@ -27,7 +28,10 @@ def examine(window: str | None, display: str | None = None) -> Iterator[tuple[st
             ports = open_desktop(window, display=display)
         except TercetError as error:
             yield "display", problem(error, CAPTURE_FIX if "captured" in str(error) else "")
-            yield from ((name, NO_DISPLAY) for name in ("capture", "input", "guards", "scale", "keyboard"))
+            yield from (
+                (name, NO_DISPLAY)
+                for name in ("capture", "input", "guards", "scale", "keyboard", "accessibility")
+            )
         else:
             stack.callback(ports.close)
             system = backend_for(display).checks(ports, display)
@@ -38,6 +42,7 @@ def examine(window: str | None, display: str | None = None) -> Iterator[tuple[st
             yield "guards", _guards(ports)
             yield "scale", _tried(system.scale)
             yield "keyboard", _tried(system.keyboard)
+            yield "accessibility", accessibility(ports, display)
             yield from getattr(system, "further", tuple)()
         yield "text reader", (reader := text_reader())
         yield "second reader", second_reader()

@@ -7,13 +7,16 @@ from tercet.core.elements import Element
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
+from tercet.core.tree import Node
 from tercet.perception.elements import Elements
+from tercet.perception.nodes import enriched
 from tercet.perception.table_search import continued, with_headers
 from tercet.perception.tables import TableLayout
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.finding import Found, find_shown
 from tercet.sensors.measure import Undefined
+from tercet.sensors.tree_values import nodes_for_a_listing
 from tercet.sensors.view import View
 
 Records = list[dict[str, str | None]]
@@ -53,8 +56,12 @@ def read_table(context: RunContext, within: Rect | Locator | None) -> Task[Recor
             raise TercetError(f"no table can be read: {element.why}")
         area = element.rect
     known, windows = tuple(tables.newest()), tuple(each.rect for each in view.layout.above if each.rect)
-    read = partial(_records, area, isinstance(within, Rect), known, windows)
-    records, layouts = yield from context.of_elements(("table", within, area, known, windows), read, frame)
+    told = yield from resolve(partial(nodes_for_a_listing, view.witness))
+    nodes = () if isinstance(told, Undefined) else told
+    read = partial(_records, area, isinstance(within, Rect), known, windows, nodes)
+    records, layouts = yield from context.of_elements(
+        ("table", within, area, known, windows, nodes), read, frame
+    )
     tables.add(layouts)
     if records is None:
         raise TercetError(f"no table with a header can be seen{f' within {within}' if within else ''}")
@@ -64,7 +71,12 @@ def read_table(context: RunContext, within: Rect | Locator | None) -> Task[Recor
 
 
 def _records(
-    area: Rect, clip: bool, known: tuple[TableLayout, ...], windows: tuple[Rect, ...], elements: Elements
+    area: Rect,
+    clip: bool,
+    known: tuple[TableLayout, ...],
+    windows: tuple[Rect, ...],
+    nodes: tuple[Node, ...],
+    elements: Elements,
 ) -> tuple[Records | None, list[TableLayout]]:
     """The records of the fullest table there, and its layout if its header is in view."""
     page = elements.page
@@ -74,5 +86,7 @@ def _records(
     if table is None:
         return None, []
     covers = [each for each in windows if not each.encloses(table.header)]
-    records = elements.records(table.clipped(area) if clip else table, covers)
+    records = elements.records(
+        table.clipped(area) if clip else table, covers, partial(enriched, nodes=nodes, image=page.image)
+    )
     return records, [table.layout] if table in seen else []

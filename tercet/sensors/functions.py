@@ -155,7 +155,7 @@ def _region_number(call: Call) -> Evaluate:
 
 def _region_text(call: Call) -> Evaluate:
     font = call.instruments.atlas.font(call.arguments["font"]) if "font" in call.arguments else None
-    return _gauged(call, partial(call.instruments.readers.text, font=font))
+    return of_locator.with_whole_text(call, _gauged(call, partial(call.instruments.readers.text, font=font)))
 
 
 def _searched(call: Call, find: Callable[..., Search | Undefined], *, counts: bool = False) -> Evaluate:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.api import Runtime, attach
+from tercet.api.accessibility import tree_for
 from tercet.api.recorded import play
 from tercet.api.wiring import assemble
 from tercet.cli.environment import LAUNCH_PATIENCE, open_desktop_for, open_world_of
@@ -107,13 +108,15 @@ class Runtimes:
             raise TercetError(
                 f"{loaded.path}: no step {step!r}{did_you_mean(step, [n for ns in names for n in ns])}"
             )
+        ports = world[0] if world else open_desktop_for(loaded, params, launch=True)
         runtime = assemble(
-            world[0] if world else open_desktop_for(loaded, params, launch=True),
+            ports,
             program,
             Settings(seed=written.world.seed if written.world else 0),
             once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
             record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded, params)),
             secrets=secrets,
+            tree=None if world else tree_for(ports, None, written.accessibility),
         )
         with runtime:
             shorter = replace(loaded, plan=written.only(written.all_steps[: last + 1]))

@@ -56,6 +56,14 @@ def add_display(flags: Any) -> None:
     )
 
 
+def add_accessibility(flags: Any) -> None:
+    flags.add_argument(
+        "--accessibility",
+        action=argparse.BooleanOptionalAction,
+        help="demand the program's accessibility tree, or go without it (default: use it if there is one)",
+    )
+
+
 def add_device(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--device",

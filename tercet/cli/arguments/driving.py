@@ -6,6 +6,7 @@ from typing import Any
 
 from tercet.cli.arguments.agents import add_environment, add_model
 from tercet.cli.arguments.common import (
+    add_accessibility,
     add_atlas,
     add_command,
     add_device,
@@ -111,6 +112,7 @@ def _run(commands: Any) -> None:
         "--changes", action="store_true", help="say what changed on the screen, with every verdict"
     )
     add_display(command)
+    add_accessibility(command)
     add_model(command)
 
 
@@ -120,6 +122,7 @@ def _mcp(commands: Any) -> None:
     add_environment(command)
     add_atlas(command)
     add_display(command)
+    add_accessibility(command)
     command.add_argument(
         "--no-structured-content",
         action="store_true",

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.cli.arguments.common import (
+    add_accessibility,
     add_atlas,
     add_command,
     add_device,
@@ -38,6 +39,7 @@ def _find(commands: Any) -> None:
     )
     command.add_argument("--window", metavar="TITLE", help="with no image: this window, not the whole screen")
     add_display(command)
+    add_accessibility(command)
     for flag, metavar, meaning in (
         ("text", "TEXT", "what bears these words"),
         ("field", "LABEL", "the input that this label belongs to"),

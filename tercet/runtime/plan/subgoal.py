@@ -240,6 +240,9 @@ class Plan(Timed):
         World | None,
         BeforeValidator(lambda data: {"name": data} if isinstance(data, str) else data, World | str),
     ] = None
+    accessibility: Annotated[
+        bool | Literal["auto"], Field(description="Whether locators also use the accessibility tree.")
+    ] = "auto"
     sensors: str | None = None
     functions: Annotated[
         str | None, Field(description="A Python file, whose functions the expressions may call.")
