@@ -13,11 +13,14 @@ from benchmarks.witnesses.spreadsheet import Calc
 
 PROGRAMS = {"flask": FlaskAdmin, "sqlite": DbBrowser, "calc": Calc}
 RESPOND = 4.0  # seconds
+# Short enough for a narrow column, each with an e to be autocorrected, and none that a spelling check marks.
+WORDS = """Beam Bear Belt Bend Cake Cave Deck Deer Desk Fern Gate Gear Heat Helm Herb Kite Lake Leaf Lens Maze
+Mesh Nest Peak Pear Pine Reed Reef Rope Seal Seed Tent Tide Vase Vest Wave Well Wine Year Zone Zest"""
 
 
 def measure(kind, saves, out):
     """Prints a row for each lie, and then whether the run replays once the program and its store are gone."""
-    values = map("".join, itertools.product("BDHKMNRST", ["e"], "dnrst", "aoy"))
+    values = iter(WORDS.split())
     with open_desktop(LOOKS["default"]) as desktop:
         kind.program.open(desktop)
         case = kind(desktop)
@@ -44,7 +47,7 @@ def measure(kind, saves, out):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--program", choices=PROGRAMS, action="append")
-    parser.add_argument("--saves", type=int, default=3, choices=range(1, 9))
+    parser.add_argument("--saves", type=int, default=3, choices=range(1, 5))
     parser.add_argument("--out", type=Path, default=Path("runs"))
     given = parser.parse_args()
     print("| program | lie | pixels alone | with a witness |\n|---|---|---|---|")

@@ -21,6 +21,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except TercetError as error:
         print(f"tercet: {error}", file=sys.stderr)
         return Status.BAD_INPUT
+    except (ImportError, AttributeError):  # as when another package has forced an old mss or OpenCV on us
+        from tercet.doctor.packages import packages
+
+        if (installed := packages()).status != "problem":
+            raise
+        print(f"tercet: {installed.found}.\nTo fix: {installed.fix}", file=sys.stderr)
+        return Status.BAD_INPUT
     except KeyboardInterrupt:
         print("tercet: interrupted", file=sys.stderr)
         return Status.UNDETERMINED
