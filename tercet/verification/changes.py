@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from tercet.core.actions import Action, Move, Press, Scroll, Type
 from tercet.core.changes import NOT_KEPT, Change
+from tercet.core.errors import TercetError
 from tercet.core.frame import TILE, Frame
 from tercet.core.geometry import Point, Rect
 from tercet.core.ports import Layout
@@ -93,7 +94,8 @@ class Observed:
         box = Rect(
             *(side * TILE for side in cv2.boundingRect((before.stamps != after.stamps).view(np.uint8)))
         )
-        return unknown_changes(box.overlap(after.rect)) if box.area else ()
+        same = not box.area and self.layouts[0] == self.layouts[1]
+        return () if same else unknown_changes(box.overlap(after.rect))
 
 
 def unknown_changes(rect: Rect | None = None) -> tuple[Change, ...]:
@@ -118,22 +120,27 @@ class LiveChanges:
     ) -> None:
         self._observed, self._secrets, self._recorded = observed, secrets, recorded
         self._found: tuple[Change, ...] | None = None
+        self._outline: tuple[Change, ...] = ()  # for when there are no frames anywhere
 
     def changes(self, verdict: Judged) -> tuple[Change, ...]:
+        observed = self._observed  # first, since another thread gives it up once it has found them
         if self._found is None:
-            if (observed := self._observed) is not None:
-                self._found, self._observed = observed.changes(verdict.actions), None
-            elif self._found is None and self._recorded is not None:
-                self._found = self._recorded(verdict)
-        return without_secrets(self._found or (), secret_inputs(verdict), self._secrets)
+            self._found = observed.changes(verdict.actions) if observed else self._found_again(verdict)
+            self._observed = None
+        return without_secrets(self._found, secret_inputs(verdict), self._secrets)
 
     def without_frames(self) -> "LiveChanges":
         observed = self._observed
         if observed is None:
             return self
         light = LiveChanges(None, self._secrets, self._recorded)
-        light._found = None if self._recorded else observed.outline()
+        light._outline = observed.outline()
         return light
+
+    def _found_again(self, verdict: Judged) -> tuple[Change, ...]:
+        with suppress(TercetError):  # the recording has stopped, or has been removed
+            return self._recorded(verdict) if self._recorded else self._outline
+        return self._outline
 
 
 def without_secrets(

@@ -87,6 +87,8 @@ def test_windows_need_no_picture():
     assert (
         words(main, Layout(titles=("*Notes", "Clock 10:41"), title="*Notes")) == "title 'Notes' -> '*Notes'"
     )
+    twins = Layout(titles=("Notes", "Notes"), title="Notes")
+    assert words(twins, Layout(titles=("Notes", "*Notes"), title="*Notes")) == "title 'Notes' -> '*Notes'"
     saving = dataclasses.replace(main, titles=(*main.titles, "Save"), above=(dialog,))
     assert (words(main, saving), words(saving, main)) == ("window 'Save' opened", "window 'Save' closed")
     assert words(main, Layout(titles=("Clock 10:41",))) == "window 'Notes' closed"
@@ -118,10 +120,13 @@ def test_a_long_run_keeps_few_frames_and_never_says_that_nothing_changed(recorde
     (tmp_path / "plan.json").write_text(json.dumps({"steps": steps}))
     had = frames()
     with tercet.attach(world="desk", rate=10, record=tmp_path if recorded else None) as runtime:
-        first, *_, last = runtime.run(tmp_path / "plan.json").verdicts
+        first, second, *_, last = runtime.run(tmp_path / "plan.json").verdicts
     assert frames() - had < 30
     assert said(last)[0].endswith("49 -> 50")
     assert said(first)[0].endswith("10 -> 11" if recorded else "its frames are no longer kept")
+    if recorded:
+        runtime.recording.unlink()
+    assert said(second)[0].endswith("its frames are no longer kept")
 
 
 @pytest.mark.parametrize("shape", ["a word", "clipped by its field", "a number", "several words"])

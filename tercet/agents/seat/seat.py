@@ -11,11 +11,12 @@ from tercet.agents.seat import answers, questions
 from tercet.agents.seat.answers import Checker, GaveUp, Reached
 from tercet.agents.seat.budget import Budget, PictureError, Spent, log
 from tercet.agents.seat.clients import Model, ModelError, Question
+from tercet.core.changes import in_words
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.images import Image
 from tercet.core.secrets import secrets_in_force
 from tercet.core.times import check_seconds
-from tercet.core.verdict import Refuted
+from tercet.core.verdict import Refuted, is_explained_by_changes
 from tercet.perception.page import Line
 from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.plan.subgoal import Subgoal
@@ -117,6 +118,11 @@ class Seat:
             questions.screen(viewport, self._read(frame, viewport)),
             questions.account(viewport, situation.account),
             *(f"The step that failed: {viewport.words(str(last))}" for last in situation.verdicts[-1:]),
+            *(
+                f"It changed: {viewport.words(in_words(last.changes))}."
+                for last in situation.verdicts[-1:]
+                if is_explained_by_changes(last)
+            ),
         )
         question = Question(questions.ADVISE, (text,), answers.ADVICE, viewport.picture(frame))
         return self._ask(question, Checker(preparer, viewport).advice)

@@ -23,10 +23,11 @@ class Covers:
         later = (each for each in _menus(after.layout) if _is_note(each, after))
         self._tooltips += [each for each in later if _is_hover(each, after, difference)]
         # The frame has gone over to another window, as when the dialog that it showed has closed.
-        self.switched = after.layout.title != before.layout.title and (
-            after.layout.title in (before.layout.titles or ())
-            or before.layout.title in (after.layout.titles or ())
-        )
+        was_called, is_called = before.layout.title, after.layout.title
+        self._gone, self._come = (Counter(each.layout.titles or ()) for each in (before, after))
+        self._gone, self._come = self._gone - self._come, self._come - self._gone
+        renamed = before.layout.titles is None or (was_called in self._gone and is_called in self._come)
+        self.switched = was_called != is_called and not renamed
         foreign = [each for scene in (before, after) for each in scene.layout.above if not each.ours]
         self.hidden = _rects([*foreign, *self._tooltips])
         was, now = (
@@ -68,8 +69,7 @@ class Covers:
 
     def changes(self, frame: Rect) -> Iterator[Change]:
         before, after = self._before, self._after
-        gone, come = (Counter(each.titles or ()) for each in (before, after))
-        gone, come = gone - come, come - gone
+        gone, come = self._gone, self._come
         renamed = [(each, new) for each in before.dialogs for new in after.dialogs if each.rect == new.rect]
         titles = [(old.title, new.title, new.rect) for old, new in renamed if old.title != new.title]
         if before.title != after.title and before.title and after.title and not self.switched:
