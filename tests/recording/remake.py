@@ -8,12 +8,13 @@ import sys
 
 import tercet
 from tests.commands import EXAMPLES, FIXTURES
-from tests.recording.stories import counting, everything, idle, locating
+from tests.recording.stories import counting, everything, idle, locating, sampling
 
 SAMPLES = {
     FIXTURES / "recordings" / "version-2-calls.tercet": everything,
     FIXTURES / "recordings" / "version-2-desk.tercet": counting,
     FIXTURES / "recordings" / "version-2-locators.tercet": locating,
+    FIXTURES / "recordings" / "version-2-samples.tercet": sampling,
 }
 SLACK = 4.0  # seconds of frames after each verdict, so that a slower judge than today's has enough
 

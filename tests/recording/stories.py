@@ -93,6 +93,18 @@ def locating(record):
     return runtime
 
 
+def sampling(record):
+    """On the desk: a user's function, a secret value, a board, and verdicts that overlap."""
+    functions = {"double": lambda number: 2 * number, "token": lambda: "Harbour Books"}
+    with tercet.attach(world="desk", functions=functions, requires="not dialog", record=record) as runtime:
+        runtime.act(tercet.click("More"), 'double(count) == 22 and contains(secret(token()), "Books")')
+        runtime.cells([0, 0, 640, 480], 2, 2, "region_brightness(here)")
+        for _ in range(2):
+            runtime.start(tercet.press("ctrl+up"), "count == @count + 1", ignore=[[500, 0, 140, 40], "Desk"])
+        runtime.send(tercet.press("f1"))
+    return runtime
+
+
 def idle(runtime, seconds):
     for _ in range(round(seconds * 30)):
         runtime.read("true")
