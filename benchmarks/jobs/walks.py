@@ -13,7 +13,7 @@ import tercet
 from benchmarks.jobs.desktop import Desktop, open_desktop
 from benchmarks.jobs.looks import LOOKS
 from benchmarks.jobs.programs import PROGRAMS, calc
-from benchmarks.jobs.run import RESPOND
+from benchmarks.jobs.run import RESPOND, WRITE_LIMIT
 from tercet.core.tree import decode_tree
 from tercet.desktop import open_desktop as open_ports
 from tercet.desktop.accessibility.port import open_tree
@@ -46,14 +46,11 @@ def by_names(desktop: Desktop) -> str:
         calc.PROGRAM.window, display=desktop.display, accessibility=True, respond=RESPOND
     ) as runtime:
         print(runtime.act(tercet.check("Italic")))
-        save = tercet.click(text="Save", role="button", offset=(-8, 0))  # beside it is an arrow
-        print(
-            runtime.act(
-                save,
-                expect="contains(file_text($path), $mark)",
-                params={"path": str(document), "mark": "italic"},
-            )
-        )
+        # The right side of that button is an arrow, which opens a menu.
+        print(runtime.act(tercet.click(text="Save", role="button", offset=(-8, 0)), "reacted"))
+    deadline = time.monotonic() + WRITE_LIMIT
+    while italic_styles() == before and time.monotonic() < deadline:
+        time.sleep(0.2)
     return f"italic styles in the file: {before} before, {italic_styles()} after"
 
 

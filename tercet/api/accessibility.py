@@ -2,6 +2,7 @@
 
 from tercet.core.errors import TercetError
 from tercet.core.ports import Accessibility, Ports
+from tercet.perception.dots import count_dots
 
 PUBLISHING = 5.0  # seconds after its window opens within which a program publishes its tree
 
@@ -23,7 +24,7 @@ def tree_for(ports: Ports, display: str | None, choice: object, wait: float = 0)
         return None
     tree = None
     try:
-        tree = open_tree(ports.windows, display)
+        tree = open_tree(ports.windows, display, lambda picture, rect: count_dots(picture, rect) is not None)
         if choice is True:
             tree.require(max(wait, PUBLISHING))
     except BaseException as error:

@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+from PyQt5 import QtGui
 from PyQt5 import QtWidgets as Qt
 
 program, window, presses = Qt.QApplication([]), Qt.QMainWindow(), []
@@ -33,6 +34,19 @@ lock.setCheckable(True)
 address = Qt.QLineEdit("14 Long Harbour Road, Upper Windermere, Cumbria", maximumWidth=150, textChanged=store)
 form.addRow("Address", address)
 form.addRow("Passphrase", Qt.QLineEdit("correct-horse", echoMode=Qt.QLineEdit.Password, maximumWidth=250))
+
+
+class Disguised(Qt.QLineEdit):
+    """It draws dots over its text, and does not say that it is a password field."""
+
+    def paintEvent(self, event):  # noqa: N802
+        super().paintEvent(event)
+        painter = QtGui.QPainter(self)
+        painter.fillRect(self.rect().adjusted(2, 2, -2, -2), QtGui.QColor("white"))
+        painter.drawText(6, self.height() - 7, "●" * len(self.text()))
+
+
+form.addRow("Code", Disguised("open-sesame", maximumWidth=250))
 
 pane, tall = Qt.QScrollArea(maximumHeight=60), Qt.QWidget(minimumHeight=400, minimumWidth=100)
 for name, top in (("In view", 5), ("Scrolled away", 150)):

@@ -90,13 +90,14 @@ def test_a_run_replays_and_plays_back_without_the_tree_and_stores_no_secret(brow
         assert [each.outcome for each in job(runtime)] == [each.outcome for each in verdicts]
 
 
-def test_qt_is_driven_by_names_and_confirms_a_clipped_field(qt):
+def test_qt_is_driven_by_names_and_confirms_a_clipped_field(qt, tmp_path):
     desktop, form = qt
-    with attached(desktop, "Qt form") as runtime:
+    with attached(desktop, "Qt form", record=tmp_path) as runtime:
         assert runtime.act(tercet.check("Lock")).outcome == "confirmed"
         assert runtime.act(tercet.fill(tercet.target(field="Address"), LONG)).outcome == "confirmed"
         assert [len(runtime.find(name)) for name in ("In view", "Scrolled away")] == [1, 0]
         assert [each.text for each in runtime.find(field="Passphrase")] == [None]
+    assert ("Address" in (stored := str(samples_in(runtime.recording))), "sesame" in stored) == (True, False)
     assert (form()["locked"], form()["address"]) == (True, LONG)
 
 

@@ -89,6 +89,11 @@ class Atspi:
         )
         wanted = {pane.process for pane in panes} - {None}
         ours = [(each, process) for each, process in zip(programs, owners, strict=True) if process in wanted]
+        toolkits = _about(self._bus, [each for each, _ in ours], _toolkit, _version)
+        # GTK 4 tells no places on the screen, and gives the text of masked fields as that of any other.
+        ours = [
+            each for each, (kit, v) in zip(ours, toolkits, strict=True) if (kit, str(v)[:2]) != ("GTK", "4.")
+        ]
         lists = ask([call(each, "Accessible.GetChildren") for each, _ in ours])
         found = [(each, process) for (_, process), own in zip(ours, lists, strict=True) for each in own or ()]
         answers = _about(self._bus, [each for each, _ in found], _states, _extents, _name)
@@ -310,6 +315,14 @@ def _role(handle: Handle) -> Question:
 
 def _name(handle: Handle) -> Question:
     return get(handle, "Accessible.Name")
+
+
+def _toolkit(handle: Handle) -> Question:
+    return get(handle, "Application.ToolkitName")
+
+
+def _version(handle: Handle) -> Question:
+    return get(handle, "Application.Version")
 
 
 def _has(states: Sequence[int] | None, state: State) -> bool:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import astuple
 from importlib.util import find_spec
@@ -16,6 +16,7 @@ from typing import Any
 from tercet.core import forks
 from tercet.core.errors import TercetError, missing_extra
 from tercet.core.geometry import Rect, Transform
+from tercet.core.images import Image
 from tercet.core.samples import NoValueError
 from tercet.core.tree import WALK_LIMIT
 from tercet.desktop.accessibility.items import Pane
@@ -31,13 +32,15 @@ NO_BUS = (
 )
 SWITCH_ON = (
     "start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 and ACCESSIBILITY_ENABLED=1, and without NO_AT_BRIDGE; "
-    "Chromium and Electron also need --force-renderer-accessibility. Tk programs and most games have none"
+    "Chromium and Electron also need --force-renderer-accessibility. Tk, GTK 4 and most games give none"
     if sys.platform == "linux"
     else "Chromium and Electron need --force-renderer-accessibility. Most games have none"
 )
 
+ShowsDots = Callable[[Image, Rect], bool]
 
-def open_tree(windows: object, display: str | None) -> "TreePort":
+
+def open_tree(windows: object, display: str | None, shows_dots: ShowsDots | None = None) -> "TreePort":
     """Raises if the display can have no tree. No program is asked anything yet."""
     backend = backend_for(address_or_default(display)).folder
     if not isinstance(windows, View) or backend not in LIBRARIES:
@@ -46,7 +49,9 @@ def open_tree(windows: object, display: str | None) -> "TreePort":
         raise missing_extra(LIBRARIES[backend], "accessibility")
     if getattr(sys, "frozen", False):  # sys.executable would start the whole program again
         raise TercetError("a frozen program has no Python to read the accessibility tree in")
-    return TreePort(windows, _bus_of(display or os.environ["DISPLAY"]) if backend == "x11" else None)
+    return TreePort(
+        windows, _bus_of(display or os.environ["DISPLAY"]) if backend == "x11" else None, shows_dots
+    )
 
 
 def _bus_of(display: str) -> str:
@@ -68,14 +73,23 @@ def _bus_of(display: str) -> str:
 class TreePort:
     """Its process starts with the first walk, and is ended if a walk takes over `WALK_LIMIT`."""
 
-    def __init__(self, view: View, bus: str | None) -> None:
-        self._view, self._bus = view, bus
+    def __init__(self, view: View, bus: str | None, shows_dots: ShowsDots | None) -> None:
+        self._view, self._bus, self._shows_dots = view, bus, shows_dots
         self._process: subprocess.Popen[bytes] | None = None
         self._turn, self._closed = threading.Lock(), False
         forks.own(self)
 
     def read(self, masks: Sequence[Rect]) -> Any:
-        return self._walk(masks, deep=True)
+        tree, picture = self._walk(masks, deep=True), self._view._picture
+        # A program may draw dots in a field that it does not call a password field.
+        for node in tree["nodes"] if self._shows_dots else ():
+            if node.get("seen") and (picture is None or self._is_masked(picture, Rect(*node["rect"]))):
+                del node["seen"]
+        return tree
+
+    def _is_masked(self, picture: Image, rect: Rect) -> bool:
+        inside = rect.overlap(Rect(0, 0, *picture.shape[1::-1]))
+        return inside is None or bool(self._shows_dots and self._shows_dots(picture, inside))
 
     def require(self, seconds: float) -> None:
         """Raises unless the program publishes a tree within that time. Call it before the ticks begin."""
