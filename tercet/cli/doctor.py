@@ -1,13 +1,13 @@
 """`tercet doctor`: checks this machine's set-up, and says how to fix it."""
 
+import json
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain
 
-from tercet.cli.output import Output
 from tercet.cli.status import Status
-from tercet.desktop.check_results import Result
+from tercet.core.errors import TercetError
 from tercet.doctor.packages import packages
 
 SIGNS = {"ok": ("+", "green"), "warning": ("!", "yellow"), "problem": ("x", "red"), "skipped": ("-", "dim")}
@@ -15,8 +15,17 @@ INDENT = 25  # characters before what a check found
 
 
 def main(arguments: Namespace) -> int:
+    installed = packages()
+    if installed.status == "problem":  # all the rest imports the libraries that are at fault
+        if arguments.json:
+            print(json.dumps({"check": "packages", **asdict(installed)}))
+        raise TercetError(f"{installed.found}.\nTo fix: {installed.fix}")
+
+    from tercet.cli.output import Output
+    from tercet.doctor.checks import examine
+
     output, counts = Output(arguments.json), Counter[str]()
-    for name, result in _results(arguments):
+    for name, result in chain([("packages", installed)], examine(arguments.window, arguments.display)):
         counts[result.status] += 1
         sign, colour = SIGNS[result.status]
         output.record({"check": name, **asdict(result)})
@@ -33,11 +42,3 @@ def main(arguments: Namespace) -> int:
     verdict = "Not ready" if counts["problem"] else "Ready"
     output.say("\n", (f"{verdict}{': ' * bool(trouble)}{' and '.join(trouble)}.", "bold"))
     return Status.BAD_INPUT if counts["problem"] else Status.CONFIRMED
-
-
-def _results(arguments: Namespace) -> Iterator[tuple[str, Result]]:
-    yield "packages", (result := packages())
-    if result.status != "problem":  # the other checks import the libraries that are at fault
-        from tercet.doctor.checks import examine
-
-        yield from examine(arguments.window, arguments.display)

@@ -3,6 +3,7 @@
 `scripts/test-install` makes the real ones.
 """
 
+import subprocess
 import sys
 
 import pytest
@@ -77,3 +78,8 @@ def test_airtest_installed_after_tercet_stops_the_doctor_before_it_imports_them(
     assert (ran.status, line["status"]) == (2, "problem") and "environment of its own" in line["fix"]
     assert "tercet needs mss>=10.2, and 6.1.0 is installed for airtest" in line["found"]
     assert "opencv-contrib-python 4.6.0.66, which is too old" in line["found"]
+
+
+def test_the_check_needs_none_of_the_libraries_that_it_checks():
+    script = "import sys, tercet.cli.doctor; sys.exit(len({'cv2', 'mss', 'numpy'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -1,6 +1,7 @@
 """What only the Windows ports do. It runs on Windows Python."""
 
 import ctypes
+import json
 import os
 import subprocess
 import sys
@@ -216,6 +217,14 @@ def test_a_still_window_is_captured_on_every_tick_only_if_the_doctor_warns(witne
         until(lambda: ports.screen.grab() is UNCHANGED)
     else:
         assert not any(ports.screen.grab() is UNCHANGED for _ in range(5))
+
+
+def test_the_doctor_knows_every_part(witness):
+    command = [sys.executable, "-m", "tercet", "doctor", "--json"]
+    done = subprocess.run(command, cwd=ROOT, input=b"", capture_output=True)
+    said = {line["check"]: line["status"] for line in map(json.loads, done.stdout.splitlines())}
+    assert {said[name] for name in ("packages", "display", "capture", "input", "keyboard")} == {"ok"}, done
+    assert said["duplication"] in ("ok", "warning")
 
 
 def test_a_ghost_is_taken_for_the_hung_window(witness, ports, monkeypatch):
