@@ -1,0 +1,162 @@
+"""Sets a program's state for a case, with xdotool, and makes the troubles that are not the script's fault."""
+
+import contextlib
+import os
+import re
+import shlex
+import signal
+import sqlite3
+import subprocess
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from benchmarks.accuracy.desk import wait_for
+from benchmarks.jobs.desktop import Desktop
+from benchmarks.jobs.programs import database
+from benchmarks.jobs.programs.program import Program
+
+BETWEEN = 0.25  # seconds after each input of a script
+STILL = 0.5  # seconds without drawing after which a script's effect has come
+CLOCK = 400  # pixels; a change of fewer is a caret or a clock
+POP_UP = """
+import sys, tkinter
+root = tkinter.Tk(className="Reminder")
+root.geometry(sys.argv[1])
+tkinter.Label(root, text="Stand-up in 5 minutes").pack(expand=True)
+root.wait_visibility()
+root.focus_force()
+if len(sys.argv) > 2:
+    root.grab_set_global()
+root.mainloop()
+"""
+
+
+class Stage:
+    def __init__(self, desktop: Desktop, program: Program) -> None:
+        self.desktop = desktop
+        self.processes: list[subprocess.Popen[bytes]] = []  # the last has the window; any other serves it
+        start = desktop.start
+
+        def start_and_keep(*command: object, **options: Any) -> subprocess.Popen[bytes]:
+            self.processes.append(start(*command, **options))
+            return self.processes[-1]
+
+        desktop.start = start_and_keep
+        program.open(desktop)
+        desktop.start = start
+        self.window = desktop.run("xdotool", "getactivewindow")
+        geometry = desktop.run("xwininfo", "-id", self.window)
+        self.origin = [int(each) for each in re.findall(r"Absolute upper-left .: +(-?\d+)", geometry)]
+
+    def picture(self) -> np.ndarray:
+        (x, y), (width, height) = self.origin, self.desktop.look.size
+        return self.desktop.screenshot()[y : y + height, x : x + width]
+
+    def play(self, script: str) -> None:
+        """Each word is a key, `X,Y` for a click, `right:`, `wheel:` or `over:` before a point, `type:TEXT`,
+        or `~` to wait for a window or a page.
+        """
+        for word in shlex.split(script):
+            verb, _, rest = word.rpartition(":") if not word.startswith("type:") else word.partition(":")
+            if word == "~":
+                time.sleep(2 * STILL)
+                self._wait_until_still()
+            elif verb == "type":
+                self.desktop.run("xdotool", "type", rest)
+            elif "," in rest:
+                x, y = (int(each) + offset for each, offset in zip(rest.split(","), self.origin, strict=True))
+                press = {
+                    "": "click 1",
+                    "right": "click 3",
+                    "wheel": "click --repeat 12 --delay 9 4",
+                    "over": "",
+                }
+                self.desktop.run("xdotool", "mousemove", x, y, "sleep", 0.1, *press[verb].split())
+            else:
+                self.desktop.run("xdotool", "key", word)
+            time.sleep(BETWEEN)
+        if script:
+            self._wait_until_still()
+
+    def _wait_until_still(self) -> None:
+        last = self.picture()
+        for _ in range(20):
+            time.sleep(STILL)
+            last, earlier = self.picture(), last
+            if np.count_nonzero(last[..., 1] != earlier[..., 1]) < CLOCK:
+                return
+
+
+@contextlib.contextmanager
+def _pop_up(stage: Stage, geometry: str, *grab: str) -> Iterator[None]:
+    desktop = stage.desktop
+    process = desktop.start("/usr/bin/python3", "-c", POP_UP, geometry, *grab)
+    search = ("xdotool", "search", "--onlyvisible", "--class", "Reminder")
+    wait_for(lambda: desktop.run(*search, check=False), "the pop-up", 30)
+    time.sleep(2 * STILL)
+    yield
+    process.kill()
+    process.wait()
+    desktop.run("xdotool", "windowactivate", "--sync", stage.window)
+
+
+def covered(x: int, y: int):
+    """Another program's window has come up over this point."""
+    return lambda stage: _pop_up(stage, f"180x60+{stage.origin[0] + x - 40}+{stage.origin[1] + y - 50}")
+
+
+def focus_taken(stage: Stage):
+    """Another program's window has come up beside ours, and has the focus."""
+    return _pop_up(stage, "180x24+0+0")
+
+
+def pointer_held(stage: Stage):
+    """The same, and it holds the pointer, as a prompt for a password does."""
+    return _pop_up(stage, "180x24+0+0", "grab")
+
+
+@contextlib.contextmanager
+def _stopped(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    os.killpg(process.pid, signal.SIGSTOP)
+    yield
+    os.killpg(process.pid, signal.SIGCONT)
+    time.sleep(2 * STILL)  # It now takes the input that has waited.
+
+
+def hung(stage: Stage):
+    return _stopped(stage.processes[-1])
+
+
+def server_hung(stage: Stage):
+    return _stopped(stage.processes[-2])
+
+
+def server_gone(stage: Stage):
+    """It does not come back, so this is for a story's last case."""
+    os.killpg(stage.processes[-2].pid, signal.SIGKILL)
+    return contextlib.nullcontext()
+
+
+@contextlib.contextmanager
+def table_gone(stage: Stage) -> Iterator[None]:
+    """As in the middle of a migration."""
+    with contextlib.closing(sqlite3.connect(stage.desktop.home / database.FILE)) as store:
+        store.execute("alter table orders rename to migrating")
+        yield
+        store.execute("alter table migrating rename to orders")
+
+
+def folder_gone(name: str):
+    """As when a network drive has dropped."""
+
+    @contextlib.contextmanager
+    def trouble(stage: Stage) -> Iterator[None]:
+        folder = stage.desktop.home / name
+        away = folder.rename(folder.with_name("away"))
+        yield
+        away.rename(folder)
+
+    return trouble
