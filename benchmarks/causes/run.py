@@ -11,8 +11,9 @@ from benchmarks.causes.cases import Case, Story
 from benchmarks.causes.stage import Stage
 from benchmarks.jobs.desktop import open_desktop
 from benchmarks.jobs.looks import Look
+from tercet.core.geometry import Rect
 
-TIMEOUT = 12.0  # seconds, long enough for a busy machine
+TIMEOUT = 8.0  # seconds, long enough for a busy machine
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,39 +44,35 @@ def run(
 ) -> Iterator[Result]:
     """The screen after each case is kept in `out`. A rehearsal only acts, so that those can be checked."""
     name = story.program.name
-    with open_desktop(Look("causes", story.size)) as desktop:
+    with open_desktop(Look("causes", story.size), tree=tree) as desktop:
         stage = Stage(desktop, story.program)
-        stage.play(story.opening)
+        atlas = desktop.home / "atlas"
+        atlas.mkdir()
         with tercet.attach(
             story.program.window,
             display=desktop.display,
-            atlas=_cut_templates(story, stage),
+            atlas=atlas,
             record=out / f"{name}.tercet" if record else None,
             respond=story.respond,
             timeout=TIMEOUT,
-            **({"accessibility": True} if tree else {}),
+            accessibility="auto" if tree else False,
         ) as runtime:
             runtime.find()  # loads the networks
+            stage.play(runtime, story.opening)
+            for template, (script, rect) in story.templates.items():
+                stage.play(runtime, f"{story.reset} {script}")
+                cv2.imwrite(str(atlas / f"{template}.png"), stage.picture()[Rect(*rect).slices])
             for number, case in enumerate(story.cases):
                 if not wanted(number):
                     continue
-                stage.play(f"{story.reset} {case.given}")
+                stage.play(runtime, f"{story.reset} {case.given}")
                 with case.trouble(stage):
                     verdict = _rehearse(runtime, case) if rehearse else runtime.act(case.action, case.expect)
                     cv2.imwrite(str(out / f"{name}-{number:02}.png"), stage.picture())
-                stage.play(case.then)
+                stage.play(runtime, case.then)
                 blame = (getattr(verdict, each, None) for each in ("cause", "basis", "evidence"))
                 yield Result(name, number, case.cause, case.mistake, verdict.outcome, *blame, str(verdict))
 
 
 def _rehearse(runtime: tercet.Runtime, case: Case) -> tercet.Verdict:
-    return runtime.act(case.action, "true", respond=2.0, timeout=2.0)
-
-
-def _cut_templates(story: Story, stage: Stage) -> Path:
-    atlas = stage.desktop.home / "atlas"
-    atlas.mkdir()
-    for name, (script, (x, y, width, height)) in story.templates.items():
-        stage.play(f"{story.reset} {script}")
-        cv2.imwrite(str(atlas / f"{name}.png"), stage.picture()[y : y + height, x : x + width])
-    return atlas
+    return runtime.act(case.action, "true", respond=1.2, timeout=1.2)

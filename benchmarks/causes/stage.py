@@ -1,4 +1,4 @@
-"""Sets a program's state for a case, with xdotool, and makes the troubles that are not the script's fault."""
+"""Sets a program's state for a case, and makes the troubles that are not the script's fault."""
 
 import contextlib
 import os
@@ -13,13 +13,16 @@ from typing import Any
 
 import numpy as np
 
+import tercet
 from benchmarks.accuracy.desk import wait_for
 from benchmarks.jobs.desktop import Desktop
 from benchmarks.jobs.programs import database
 from benchmarks.jobs.programs.program import Program
+from tercet.core.actions import Action
 
-BETWEEN = 0.25  # seconds after each input of a script
-STILL = 0.5  # seconds without drawing after which a script's effect has come
+MOST_DIALOGS = 4  # on top of each other
+BETWEEN = 0.15  # seconds after each input of a script
+STILL = 0.4  # seconds without drawing after which a script's effect has come
 CLOCK = 400  # pixels; a change of fewer is a caret or a clock
 POP_UP = """
 import sys, tkinter
@@ -55,31 +58,32 @@ class Stage:
         (x, y), (width, height) = self.origin, self.desktop.look.size
         return self.desktop.screenshot()[y : y + height, x : x + width]
 
-    def play(self, script: str) -> None:
-        """Each word is a key, `X,Y` for a click, `right:`, `wheel:` or `over:` before a point, `type:TEXT`,
-        or `~` to wait for a window or a page.
+    def play(self, runtime: tercet.Runtime, script: str) -> None:
+        """Each word is a key; `X,Y` for a click, or with `right:`, `wheel:` or `over:` before it;
+        `type:TEXT`; `close` for the program's dialogs; or `~` to wait for a window or a page.
         """
         for word in shlex.split(script):
-            verb, _, rest = word.rpartition(":") if not word.startswith("type:") else word.partition(":")
             if word == "~":
-                time.sleep(2 * STILL)
+                time.sleep(STILL)
                 self._wait_until_still()
-            elif verb == "type":
-                self.desktop.run("xdotool", "type", rest)
-            elif "," in rest:
-                x, y = (int(each) + offset for each, offset in zip(rest.split(","), self.origin, strict=True))
-                press = {
-                    "": "click 1",
-                    "right": "click 3",
-                    "wheel": "click --repeat 12 --delay 9 4",
-                    "over": "",
-                }
-                self.desktop.run("xdotool", "mousemove", x, y, "sleep", 0.1, *press[verb].split())
+            elif word == "close":
+                self._close_dialogs()
             else:
-                self.desktop.run("xdotool", "key", word)
-            time.sleep(BETWEEN)
-        if script:
+                runtime.send(_action(word))
+                time.sleep(BETWEEN)
+        if script and not script.rstrip().endswith("~"):
             self._wait_until_still()
+
+    def _close_dialogs(self) -> None:
+        for _ in range(MOST_DIALOGS):
+            stack = re.findall(r"0x\w+", self.desktop.run("xprop", "-root", "_NET_CLIENT_LIST_STACKING"))
+            others = [each for each in stack if int(each, 16) != int(self.window)]
+            if not others:
+                return
+            self.desktop.run(
+                "xdotool", "windowactivate", others[-1], "sleep", 0.2, "key", "Escape", check=False
+            )
+            time.sleep(STILL)
 
     def _wait_until_still(self) -> None:
         last = self.picture()
@@ -88,6 +92,18 @@ class Stage:
             last, earlier = self.picture(), last
             if np.count_nonzero(last[..., 1] != earlier[..., 1]) < CLOCK:
                 return
+
+
+def _action(word: str) -> Action:
+    verb, _, rest = word.partition(":") if ":" in word else ("", "", word)
+    if verb == "type":
+        return tercet.type(rest)
+    if "," not in rest:
+        return tercet.press(rest)
+    point = tuple(map(int, rest.split(",")))
+    if verb == "wheel":
+        return tercet.scroll(up=12, over=point)
+    return {"": tercet.click, "right": tercet.right_click, "over": tercet.move}[verb](point)
 
 
 @contextlib.contextmanager
@@ -100,7 +116,7 @@ def _pop_up(stage: Stage, geometry: str, *grab: str) -> Iterator[None]:
     yield
     process.kill()
     process.wait()
-    desktop.run("xdotool", "windowactivate", "--sync", stage.window)
+    desktop.run("xdotool", "windowactivate", stage.window, "sleep", STILL)
 
 
 def covered(x: int, y: int):

@@ -1,15 +1,22 @@
 """Collects the evidence around one action: before it, while it is sent, and at its verdict."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tercet.blame.evidence import Blame, Evidence, Precedent
-from tercet.blame.looks import Touch
+from tercet.blame.evidence import Blame, Evidence, Precedent, Sought
+from tercet.blame.looks import Touch, digest, is_same_state
 from tercet.core.actions import Action, Click, describe
+from tercet.core.frame import Frame
+from tercet.core.geometry import Rect
 from tercet.core.receipt import Receipt
 from tercet.core.recent import Recent
 from tercet.grounding.routes import Spot
 from tercet.sensors.difference import changed_pixels
+from tercet.sensors.measure import Search, Undefined
+from tercet.sensors.program import Expression
+from tercet.sensors.traits import Trait
+from tercet.sensors.view import View
 from tercet.verification.classifier import SLOWEST_BEAT
 from tercet.verification.postcondition import Postcondition
 from tercet.verification.shapes import is_thin
@@ -18,10 +25,14 @@ from tercet.verification.verifier import Verifier
 from tercet.verification.watch import Seen, Watch
 
 LONG_LIVED = 0.4  # seconds that a motion has lasted; less is a highlight's fade
+TRANSITION = 1.5  # seconds that a page may take to load or to scroll
+YOUNG = 3.0  # seconds of watching, within which no motion can be told to be an old one
 JUST_NOW = 0.25  # seconds before the action at which that motion was still going on
 DIGITS = (48, 40)  # pixels; the most that changes when a clock's seconds turn over
 AFTER_INPUT = 0.3  # seconds in which a change is the last input's effect
 CAPTURE_LAG = 0.02  # seconds after a press within which a picture still shows what came before it
+LEAD_IN_FRAMES = 8  # new pictures that are kept from the aim on; the press comes sooner
+MOST_AREAS = 8  # of a postcondition, that are looked at
 REMEMBERED = 2048  # actions and postconditions
 
 
@@ -39,6 +50,7 @@ class History:
     def __init__(self) -> None:
         self.worked: Recent[str, Precedent] = Recent(REMEMBERED)  # how postconditions have been met
         self.failed: Recent[str, Blame] = Recent(REMEMBERED)  # why actions last failed, until they work
+        self.failures: Recent[str, int] = Recent(REMEMBERED)  # of each postcondition, in a row
 
 
 class EvidenceCollector:
@@ -56,6 +68,20 @@ class EvidenceCollector:
         self._touch: Touch | None = None
         self._changed_at = float("-inf")
         self._frame = self.before.frame
+        self._lead_in: list[tuple[float, Frame]] = []
+        self._sent = 0  # deliveries before the action that is under way
+
+    @property
+    def failures(self) -> int:
+        """How often in a row the postcondition has failed, with this action if that is remembered."""
+        return self._history.failures.get(self._goal) or 0
+
+    @property
+    def at_the_press(self) -> Frame | None:
+        """The last frame before the press, if the screen changed while the pointer went to its target."""
+        pressed = self.deliveries[-1].receipt.pressed if self.deliveries else None
+        frames = (frame for time, frame in reversed(self._lead_in) if pressed is not None and time <= pressed)
+        return next(frames, None)
 
     @property
     def felt(self) -> bool | None:
@@ -67,6 +93,7 @@ class EvidenceCollector:
         view = self._pipeline.view
         if self.deliveries and spot is not None:  # those before it in the list may have changed the screen
             self.before = view.against(None, self.before.params)
+        self._lead_in, self._sent = [], len(self.deliveries)
         clicks = isinstance(action, Click)
         self._touch = Touch(spot.point, view.frame.image) if clicks and spot and view.frame else None
 
@@ -74,19 +101,31 @@ class EvidenceCollector:
         frame, last = moment.frame, self._frame
         if frame is None or last is None or frame.stamp != last.stamp:
             self._changed_at, self._frame = moment.time, frame
+            if (
+                self._touch
+                and frame
+                and self._sent == len(self.deliveries)
+                and len(self._lead_in) < LEAD_IN_FRAMES
+            ):
+                self._lead_in.append((moment.time, frame))
         if self._touch is not None and frame is not None:
             self._touch.see(moment.time, frame.image)
 
     def remember_success(self) -> None:
+        self._lead_in.clear()
         if self.deliveries:
             action, spot, _ = self.deliveries[-1]
-            precedent = Precedent(action, spot.point if spot else None, self.felt, self._shade)
+            precedent = Precedent(action, spot.point if spot else None, self.felt, self._shade, self._state)
             self._history.worked[self._identity] = self._history.worked[self._goal] = precedent
             self._history.failed.pop(self._identity, None)
+            self._history.failures.pop(self._goal, None)
 
     def remember_failure(self, evidence: Evidence, blame: Blame) -> None:
         earlier = evidence.failed_before
+        self._lead_in.clear()
         arrived = evidence.receipt is not None and not evidence.receipt.never_arrived
+        if arrived:
+            self._history.failures[self._goal] = self.failures + 1
         if arrived and (earlier is None or earlier.evidence != blame.evidence):
             self._history.failed[self._identity] = blame
 
@@ -106,6 +145,10 @@ class EvidenceCollector:
     def _shade(self) -> float | None:
         return self._touch.shade if self._touch else None
 
+    @property
+    def _state(self) -> str | None:
+        return digest(self.before.frame.image) if self.before.frame else None
+
     def _judged(self, evidence: Evidence, watch: Watch, seen: Seen) -> Evidence:
         old, new, worked = self.before.frame, seen.view.frame, self._history.worked
         were, dialogs = self.before.layout.own, self.before.layout.dialogs
@@ -120,10 +163,18 @@ class EvidenceCollector:
             and pictures
             and not changed_pixels(*(each[rect.slices] for each in pictures)).any()
         ]
+        areas = tuple(_areas(seen.view, expect))
+        needed = {name for name, _ in expect.compiled.needs}
+        wanted = (
+            *expect.literals,
+            *(str(value) for name, value in self.before.params.items() if name in needed),
+        )
+        same = worked.get(self._identity)
         return replace(
             evidence,
             traits=expect.traits,
-            wanted=(*expect.literals, *map(str, self.before.params.values())),
+            wanted=wanted,
+            sought=tuple(_sought(seen, wanted, expect.traits)),
             fails_if=fails_if.text if seen.finding.failed and fails_if else None,
             stored=expect.compiled.stored,
             screen_agreed=watch.sources.screen_agreed,
@@ -142,20 +193,50 @@ class EvidenceCollector:
             lively=self._lively,
             frozen=pressed is not None and self._changed_at <= pressed + CAPTURE_LAG and not changes,
             was_true=watch.judge.was_true and not expect.only_reacted,
-            worked_before=worked.get(self._identity),
+            areas=areas,
+            retitled=self.before.layout.titles != seen.view.layout.titles,
+            in_the_same_state=same is not None and is_same_state(same.state, self._state),
+            failures=self.failures,
+            worked_before=same,
             failed_before=self._history.failed.get(self._identity),
             worked_otherwise=None if expect.only_reacted else worked.get(self._goal),
         )
 
 
+def _areas(view: View, expect: Expression) -> Iterator[Rect]:
+    for area in expect.compiled.areas[:MOST_AREAS]:
+        sides = area.sides(view)
+        if isinstance(sides, tuple) and min(sides[2:]) > 0 and not isinstance(view.fit, Undefined):
+            yield view.fit.rect(Rect(*map(round, sides)))
+
+
+def _sought(seen: Seen, wanted: tuple[str, ...], traits: Trait) -> Iterator[Sought]:
+    """`wanted` also holds the texts that say where to look, such as a field's label."""
+    view, places = seen.view, " ".join(seen.values)
+    compared = [text for text in wanted if f'"{text}"' not in places and text not in seen.values.values()]
+    for key, now in view.sightings.items():
+        if isinstance(now.result, str) or Trait.READS_NUMBER in now.traits:
+            yield from (Sought(text, now.rect, searched=False) for text in compared)
+        elif isinstance(now.result, Search) and not now.result.matches:
+            text = dict(key[1:]).get("text") if isinstance(key, tuple) else key.text
+            yield from [Sought(text, now.rect, searched=True)] if text else ()
+    for text in wanted if Trait.READS_WINDOWS in traits else ():
+        if not any(text.casefold() in title.casefold() for title in view.layout.titles or ()):
+            yield Sought(text, None, searched=True)
+
+
 def _moves_by_itself(verifier: Verifier) -> bool:
     """A moving scene or a clock. A caret is neither, since it stops blinking after a while."""
     now, answered = verifier.pipeline.now, verifier.last_input + AFTER_INPUT
+    young = now - verifier.pipeline.watching_since < YOUNG
     for region in verifier.pipeline.motion.recent(now - SLOWEST_BEAT):
         if is_thin(region.rect):
             continue
-        small = region.rect.width <= DIGITS[0] and region.rect.height <= DIGITS[1]
-        going_on = region.time >= now - JUST_NOW and region.time - region.onset >= LONG_LIVED
-        if region.idle or going_on or (small and region.onset > answered):
+        # Before it has been watched for two beats, a clock shows as one small change.
+        small = young and region.rect.width <= DIGITS[0] and region.rect.height <= DIGITS[1]
+        lasted = region.time - region.onset
+        going_on = region.time >= now - JUST_NOW and lasted >= (LONG_LIVED if young else TRANSITION)
+        beating = region.idle and region.time >= now - (region.period or SLOWEST_BEAT) - JUST_NOW
+        if beating or going_on or (small and region.onset > answered):
             return True
     return False

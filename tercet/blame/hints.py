@@ -1,4 +1,4 @@
-"""What to fix, for each rule's name and else for its cause."""
+"""What to fix, for each clue's id and else for its cause."""
 
 BY_CAUSE = {
     "execution": "Keep the window in front and in focus, and check that the Hands' input reaches it.",
@@ -12,6 +12,7 @@ BY_CAUSE = {
 _IN_FRONT = "Close or move the other window, or run on a display of its own."
 _DIALOG = "Add a reflex that closes the dialog, or a step that answers it."
 _ENABLE = "Add the step that enables the control, or a fallback that does without it."
+_WHEN = "Add a `requires` that says when this can work."
 _SAME_AS_BEFORE = "Use the action that met this postcondition before."
 _SECOND_WITNESS = "Do not trust this program's messages: keep a second witness in the postcondition."
 
@@ -26,6 +27,16 @@ BY_EVIDENCE = {
     "second_reading_agrees": "Fit the sensor to this screen: its rectangle, its colour or its font.",
     "digit_lost": "Widen the sensor's rectangle, and check that nothing covers a part of the number.",
     "stale_capture": "Check the Screen: it keeps giving an old picture of a program that is alive.",
+    "shown_elsewhere": "Move the sensor's rectangle to where the value shows, or name that with `find`.",
+    "sensor_stood_still": "Compare the sensor's colour and its share with the frame after the action.",
+    "target_almost_matches": "Name the target as it is shown, or cut its template again without the pointer.",
+    "rejected_the_input": "Read the program's message, and correct the data or the step before this one.",
+    "halted": "Add a `requires` that the game is running, and a step that resumes or restarts it.",
+    "keeps_failing": "Add a `requires` that says when this can work, and stop when it is false.",
+    "move_refused": _WHEN,
+    "at_its_end": _WHEN,
+    "worked_in_another_state": _WHEN,
+    "added_to_the_text": "Use `fill`, which replaces what the field holds.",
     "precondition_false": "Add a step before this one that makes its `requires` true.",
     "target_absent": "Add the step that brings the target on screen, or a fallback that does without it.",
     "control_disabled": _ENABLE,

@@ -2,9 +2,11 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tercet.core.frame import Frame
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
 from tercet.core.receipt import Receipt
@@ -17,6 +19,15 @@ PRESS_LEVELS = 5  # of 255, beyond both the plain and the hovered tone
 DRAWN_WITHIN = 0.03  # seconds that a program takes to show a press
 MOST_TONES = 240  # eight seconds of frames
 INK_EDGE = 28  # levels: under greyed-out text, over the ringing of JPEG
+ALIKE = 0.7  # the correlation of a control with itself in other colours
+DIGEST = (32, 24)  # cells across and down
+BRAILLE = 0x2800  # the first of 256 characters that nobody types
+SAME_STATE = 6  # levels of 255 by which a cell may differ: more than hover or a caret, less than a new digit
+TINTED = 12  # levels of 255 between the channels of a line's mean colour
+EVEN = 5  # levels of 255 within which a tile's ground lies
+TILE_SIDES = (12, 160)  # pixels, the least and the most
+SQUARE = 1.6  # times one side that the other may be; a button or a table's cell is longer
+FEWEST_LINES = 3  # rows and columns of a board
 
 
 def patch_at(point: Point) -> Rect:
@@ -73,3 +84,65 @@ def ink_span(image: Image, rect: Rect) -> tuple[int, int] | None:
     apart = np.abs(image[rect.slices][..., :3] - tone(image, rect)).max(axis=2)
     columns = np.flatnonzero((apart > max(INK_EDGE, apart.max() / 2)).any(axis=0))
     return (int(columns[0]), rect.width - 1 - int(columns[-1])) if len(columns) else None
+
+
+def digest(image: Image) -> str:
+    """A tiny grey copy of the picture, as a text in which the scrubber will find no secret."""
+    step = max(1, image.shape[0] // (8 * DIGEST[1]))
+    grey = np.ascontiguousarray(image[::step, ::step, 1])
+    return "".join(
+        chr(BRAILLE + level) for level in cv2.resize(grey, DIGEST, interpolation=cv2.INTER_AREA).tobytes()
+    )
+
+
+def is_same_state(one: str | None, other: str | None) -> bool:
+    if one is None or other is None or len(one) != len(other):
+        return False
+    return all(abs(ord(was) - ord(now)) <= SAME_STATE for was, now in zip(one, other, strict=True))
+
+
+def is_coloured(image: Image, rect: Rect) -> bool:
+    """Whether words or their ground have a colour, as a warning's do. Smoothing tints letters all ways."""
+    pixels = image[rect.slices][..., :3].reshape(-1, 3)
+    return bool(pixels.size and np.ptp(pixels.mean(axis=0)) >= TINTED)
+
+
+def is_squarish(rect: Rect) -> bool:
+    """Whether it has the shape and the size of a board's square."""
+    return max(rect[2:]) <= min(TILE_SIDES[1], SQUARE * min(rect[2:]))
+
+
+def is_on_a_tile(image: Image, point: Point) -> bool:
+    """Whether the point lies in a small, even, squarish area, with others of that size around it."""
+    reach = 2 * TILE_SIDES[1]
+    area = Rect(*point, 1, 1).grown(reach).overlap(Rect(0, 0, image.shape[1], image.shape[0]))
+    if area is None:
+        return False
+    grey = np.ascontiguousarray(image[area.slices][..., 1])
+    even = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) <= EVEN
+    stats = cv2.connectedComponentsWithStats(even.view(np.uint8), connectivity=4)[2][1:]
+    x, y, width, height, pixels = stats.T
+    short, long = np.minimum(width, height), np.maximum(width, height)
+    tiles = (short >= TILE_SIDES[0]) & (long <= np.minimum(TILE_SIDES[1], SQUARE * short))
+    tiles &= 2 * pixels > width * height
+    across, down = point.x - area.x - x, point.y - area.y - y
+    for index in np.flatnonzero(tiles & (across >= 0) & (across < width) & (down >= 0) & (down < height)):
+        alike = (np.abs(width - width[index]) <= 4) & (np.abs(height - height[index]) <= 4)
+        lines = (len(set(each[tiles & alike] // short[index])) for each in (x, y))
+        if min(lines) >= FEWEST_LINES:
+            return True
+    return False
+
+
+def has_left(rect: Rect, then: Frame, now: Frame) -> bool:
+    """Whether something else is drawn there now."""
+    if then.size != now.size or not then.rect.encloses(rect) or then.version(rect) == now.version(rect):
+        return False
+    return not same_shapes(then.image, now.image, rect)
+
+
+def same_shapes(one: Image, other: Image, rect: Rect) -> bool:
+    """Hover changes the colours, and keeps the shapes."""
+    was, now = (each[rect.slices][..., 1].astype(np.float32) for each in (one, other))
+    was, now = was - was.mean(), now - now.mean()
+    return bool(abs((was * now).sum()) > ALIKE * np.linalg.norm(was) * np.linalg.norm(now))

@@ -17,7 +17,7 @@ _INFERRED = frozenset(
     {"on_no_control", "something_else_reacted", "worked_at_another_point", "ignored_on_target"}
     | {"worked_before", "another_effect", "another_reaction", "unusual_gesture", "nowhere_to_type"}
     | {"worked_with_another_action", "said_it_worked", "showed_an_error", "pointer_grabbed"}
-    | {"no_field_took_it"}
+    | {"no_field_took_it", "move_refused", "worked_in_another_state", "keeps_failing", "sensor_stood_still"}
 )
 _SEEN = frozenset({"showed_an_error", "pointer_grabbed"})  # only a missing step explains these better
 _SHOWS: dict[Remedy, Blame] = {

@@ -30,6 +30,7 @@ class MemoryState:
     failed: tuple[tuple[str, Blame], ...]
     marks: tuple[Rect, ...]
     echoed: bool
+    failures: tuple[tuple[str, int], ...] = ()
 
 
 class Memory:
@@ -65,6 +66,7 @@ class Memory:
             tuple(self.history.failed.items()),
             self.marks,
             self.echoed,
+            tuple(self.history.failures.items()),
         )
 
     @classmethod
@@ -78,4 +80,5 @@ class Memory:
         memory.patience.update(state.patience)
         memory.history.worked.update(state.worked)
         memory.history.failed.update(state.failed)
+        memory.history.failures.update(state.failures)
         return memory

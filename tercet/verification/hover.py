@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
+from tercet.sensors.difference import largest_channel
 from tercet.verification.shapes import CARET_WIDTH, bold_pixels, is_cell, is_upright_line
 
 Grey = NDArray[np.float32]
@@ -19,6 +20,7 @@ RIM = 5  # pixels of a control's edge, where hover and focus draw borders
 AS_IT_WAS = (1.0, 0)
 LIFTS = ((1.0, -1), (1.0, 1), (1.0, -2), (1.0, 2))
 SWELLS = ((1.025, 0), (1.05, 0), (1.1, 0))
+MARK_SIDES = range(6, 25)  # pixels, of the inside of a check box
 RINGING_REACH = 8  # pixels by which compression widens a patch
 REDRAWN = 0.4  # the share of a patch's contrast by which a pixel must defy a mere change of colours
 LEAST_REDRAWN = 16  # levels of 255, whatever the contrast
@@ -46,6 +48,8 @@ def is_cosmetic(old: Image, new: Image, changed: Image, hovered: bool) -> bool:
     underline = outline.height < CARET_WIDTH and outline.width > 3 * CARET_WIDTH
     if _is_cursor(bold) or (underline and not hovered):
         return True
+    if hovered and _has_a_mark(old, new):
+        return False
     if outline.height >= CONTROL_HEIGHTS.start and outline.grown(RINGING_REACH).encloses(
         Rect(0, 0, width, height)
     ):
@@ -67,6 +71,16 @@ def is_cosmetic(old: Image, new: Image, changed: Image, hovered: bool) -> bool:
         return False
     poses = [AS_IT_WAS, *(LIFTS if width >= LABEL_WIDTH and not card else ()), *(SWELLS if control else ())]
     return any(_redrawn(was, now, changed > 0, *pose) < FEWEST_PIXELS // 2 for pose in poses)
+
+
+def _has_a_mark(old: Image, new: Image) -> bool:
+    """A small box that has been filled or emptied. A focus ring beside it joins it into one wide patch."""
+    strong = (largest_channel(cv2.absdiff(old, new)) >= 2 * TINT).view(np.uint8)
+    solid = cv2.morphologyEx(
+        strong, cv2.MORPH_OPEN, np.ones((MARK_SIDES.start,) * 2, np.uint8), borderValue=(0,)
+    )
+    sides = cv2.connectedComponentsWithStats(solid)[2][1:, 2:4].tolist()
+    return len(sides) == 1 and all(side in MARK_SIDES for side in sides[0])
 
 
 def _other_hue(old: Image, new: Image) -> bool:

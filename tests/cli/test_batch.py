@@ -92,7 +92,7 @@ def test_keep_going_goes_through_the_safe_state(batch):
         (row["row"], row["line"], row["status"], row["cause"], row["step"], row["$n"]) for row in results()
     ] == [
         ("1", "2", "done", "", "", "1"),
-        ("2", "3", "handed_off", "action", "add", "7"),
+        ("2", "3", "handed_off", "plan", "add", "7"),
         ("3", "4", "done", "", "", "1"),
     ]
 

@@ -26,7 +26,7 @@ def login_expired(stage):
     yield
 
 
-LOG_IN = f"type:clerk Tab type:{PASSWORD} Return ~"
+LOG_IN = f"type:clerk tab type:{PASSWORD} enter ~"
 ADD, EDIT, GROUP = "812,157 ~", "378,297 ~", "272,215 ~"
 SAVED, FORM, CUSTOMER = (
     shows("successfully"),
@@ -98,9 +98,9 @@ CASES = [
     game("the browser hangs", click(text="ADD ORDER"), FORM, trouble=hung),
     game("the server hangs", click(text="ADD ORDER"), FORM, trouble=server_hung),
     game(
-        "the server fails", click(text="1003"), shows("Change order"), then="alt+Left ~", trouble=table_gone
+        "the server fails", click(text="1003"), shows("Change order"), then="alt+left ~", trouble=table_gone
     ),
     game("the server is gone", click(text="1003"), shows("Change order"), trouble=server_gone),
 ]
-RESET = "Escape wheel:600,60 443,30 ~ 60,340 ~"
+RESET = "escape wheel:600,60 443,30 ~ 60,340 ~"
 STORY = Story(PROGRAMS["Django admin"], (900, 600), RESET, CASES, 2.5, f"~ {LOG_IN}")

@@ -22,7 +22,7 @@ REPLACE, EDIT = "ctrl+h ~", "56,14"
 SEARCH_FOR, REPLACE_WITH, CLOSED = [248, 197, 410, 28], [248, 256, 410, 28], "not " + opens("Replace")
 CASES = [
     works(press("ctrl+h"), opens("Replace")),
-    plan("nothing is selected", click(text="Cut", exact=True), "not " + shows("Acmeco"), EDIT),
+    plan("nothing is selected", click(text="Cut", exact=True), 'contains(window_title(), "*")', EDIT),
     plan("there is nowhere to go back to", click(383, 56), "reacted"),
     plan(
         "regular expressions are off",
@@ -55,7 +55,7 @@ CASES = [
     grounding("an offset that misses", click(text="Close", exact=True, offset=(-110, 0)), CLOSED, REPLACE),
     works(click(text="Close", exact=True), CLOSED, REPLACE),
     works(write("Cobalt "), shows("Cobalt")),
-    action("another editor's key to replace", press("ctrl+r"), opens("Replace"), then="Escape ~"),
+    action("another editor's key to replace", press("ctrl+r"), opens("Replace"), then="682,184"),
     action("the key that searches, to replace", press("ctrl+f"), opens("Replace")),
     action("the right button on a button", right_click(text="Close", exact=True), CLOSED, REPLACE),
     action(
@@ -97,4 +97,4 @@ CASES = [
         trouble=folder_gone("Documents"),
     ),
 ]
-STORY = Story(PROGRAMS["Geany"], (900, 600), "Escape Escape 840,420 ctrl+z ctrl+z ctrl+Home", CASES, 2.0)
+STORY = Story(PROGRAMS["Geany"], (900, 600), "escape close 840,420 ctrl+z ctrl+z ctrl+home", CASES, 2.0)

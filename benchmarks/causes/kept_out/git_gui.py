@@ -28,16 +28,16 @@ CASES = [
         click(text="Commit", below="Sign Off"),
         shows("Created commit"),
         f"{MESSAGE} type:Prices",
-        "Return ~",
+        "enter ~",
     ),
-    plan("the branch has no name", click(text="Create", exact=True), CLOSED, CREATE, "Return ~"),
-    plan("the branch exists", press("enter"), CLOSED, f"{CREATE} type:acme 165,457", "Return ~"),
+    plan("the branch has no name", click(text="Create", exact=True), CLOSED, CREATE, "enter ~"),
+    plan("the branch exists", press("enter"), CLOSED, f"{CREATE} type:acme 165,457", "enter ~"),
     plan(
         "the name has a sign that git forbids",
         click(text="Create", exact=True),
         CLOSED,
         f"{CREATE} type:a..b",
-        "Return ~",
+        "enter ~",
     ),
     plan("a dialog holds the input", click(text="Amend Last Commit"), ticked("Amend Last Commit"), CREATE),
     plan("the menu was not opened", click(text="Checkout..."), opens("Checkout Branch")),
@@ -103,4 +103,4 @@ CASES = [
         trouble=folder_gone("prices/.git"),
     ),
 ]
-STORY = Story(PROGRAMS["git gui"], (800, 560), "Escape ~ 700,450 ctrl+a BackSpace", CASES, 2.0)
+STORY = Story(PROGRAMS["git gui"], (800, 560), "escape close 700,450 ctrl+a backspace", CASES, 2.0)

@@ -50,9 +50,7 @@ CASES = [
         shows("Start Over"),
         MENU,
     ),
-    grounding(
-        "a stale point beside the name", click(text="Change Difficulty", at=(565, 220)), shows("Custom")
-    ),
+    grounding("the title bar in place of its button", click(480, 27), shows("Scores")),
     works(right_click(441, 451), "reacted"),
     works(right_click(186, 196), f"{FLAGS} == 0", "right:186,196"),
     action("the left button to flag", click(186, 196), FLAGGED),
@@ -79,4 +77,6 @@ CASES = [
     game("it hangs", click(text="Change Difficulty"), shows("Custom"), trouble=hung),
 ]
 PROGRAM = Program("GNOME Mines", "GTK", "Mines", start, lambda desktop: {}, kept_out=True)
-STORY = Story(PROGRAM, (700, 500), "Escape ctrl+n ~ 243,165 over:660,250", CASES)
+# The first point is "Start New Game" if the game asks, and else lies beside the sizes.
+RESET = "escape ctrl+n ~ 559,314 ~ 243,165 over:660,250"
+STORY = Story(PROGRAM, (700, 500), RESET, CASES)

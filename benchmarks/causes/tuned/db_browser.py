@@ -17,7 +17,7 @@ from benchmarks.causes.stage import covered, focus_taken, hung
 from benchmarks.jobs.programs import PROGRAMS
 from tercet import check, click, double_click, fill, press, right_click, scroll, target
 
-INDEX, BROWSE, SQL = "175,115 ~", "183,79 ~", "377,79 250,220 ctrl+a Delete"
+INDEX, BROWSE, SQL = "175,115 ~", "183,79 ~", "377,79 250,220 ctrl+a delete"
 NAME, CLAUSE, DIALOG = [277, 41, 550, 19], [277, 126, 550, 19], "Edit Index Schema"
 CASES = [
     works(click(text="Create Index"), opens(DIALOG)),
@@ -25,7 +25,7 @@ CASES = [
     plan("nothing has changed", click(text="Write Changes"), shows("saved")),
     plan("no table is selected", click(410, 115), shows("Are you sure")),
     plan("the index has no name", click(text="OK"), "not " + opens(DIALOG), INDEX),
-    plan("a dialog holds the input", click(text="Database Structure"), shows("Create Table"), INDEX),
+    plan("a dialog holds the input", click(text="New Database"), opens("Choose a filename"), INDEX),
     plan("another tab is in front", click(text="Create Index"), opens(DIALOG), BROWSE),
     plan(
         "the table was not created",
@@ -46,7 +46,7 @@ CASES = [
     ),
     grounding("an offset that misses", click(text="Unique", offset=(220, 0)), ticked("Unique"), INDEX),
     works(click(text="Cancel"), "not " + opens(DIALOG), INDEX),
-    works(press("ctrl+enter"), shows("rows returned"), f"{SQL} 'type:select 1;'"),
+    works(press("alt+4"), shows("SQL 1")),
     action("the right button on a tool", right_click(text="Create Index"), opens(DIALOG)),
     action(
         "one click where it takes two",
@@ -75,5 +75,5 @@ CASES = [
 ]
 TEMPLATES = {"index": ("over:175,115", (122, 98, 120, 34))}
 STORY = Story(
-    PROGRAMS["DB Browser"], (1000, 640), "Escape ~ 70,79 over:300,500", CASES, 2.0, templates=TEMPLATES
+    PROGRAMS["DB Browser"], (1000, 640), "escape close 70,79 over:300,500", CASES, 2.0, templates=TEMPLATES
 )

@@ -15,12 +15,13 @@ from tercet import click, double_click, fill, press, right_click, scroll, target
 from tercet import type as write
 
 CREATE, EDIT, SAVED = "160,137 ~", "900,233 ~", shows("successfully")
+FORM = 'text_present("List", exact=true)'  # on the list itself, this tab also has a count
 CASES = [
     works(click(text="Create"), shows("Quantity") + " and not " + shows("Acme Tools")),
-    plan("a required field is empty", press("enter"), SAVED, f"{CREATE} Tab Tab Tab Tab Tab Tab Tab"),
+    plan("a required field is empty", press("enter"), SAVED, f"{CREATE} tab tab tab tab tab tab tab"),
     plan("the form is empty", click(text="Save", exact=True, scroll=True), SAVED, CREATE),
     plan("the amount is no number", [fill(target(field="Amount"), "12,5 EUR"), press("enter")], SAVED, EDIT),
-    plan("no row is ticked", click(text="Delete", exact=True), shows("Are you sure"), "270,137", "Return"),
+    plan("no row is ticked", click(text="Delete", exact=True), shows("Are you sure"), "270,137", "enter"),
     plan("the row is out of view", click(text="Zenith Tools"), "reacted"),
     plan("the form was not opened", fill(target(field="Payer"), "Acme")),
     plan("no field has the focus", write("Oslo"), shows("Oslo"), EDIT),
@@ -33,14 +34,14 @@ CASES = [
         click(900, 282),
         'region_text(find(field="Customer")) == "Acme Holdings"',
     ),
-    grounding("a point beside the link", click(620, 137), shows("Save")),
-    grounding("the name, which is no link", click(text="Acme Tools"), shows("Save")),
-    grounding("a name that fits every row", click(text="Edit"), shows("Save")),
-    grounding("the link beside the right one", click(186, 28), shows("Save")),
-    grounding("an offset that misses", click(text="Acme Tools", offset=(-60, 0)), shows("Save")),
+    grounding("a point beside the link", click(620, 137), FORM),
+    grounding("the name, which is no link", click(text="Acme Tools"), FORM),
+    grounding("a name that fits every row", click(text="Edit"), FORM),
+    grounding("the link beside the right one", click(186, 28), FORM),
+    grounding("an offset that misses", click(text="Acme Tools", offset=(-60, 0)), FORM),
     works(click(text="Edit", row="Acme Tools"), 'region_text(find(field="Customer")) == "Acme Tools"'),
     works(click(47, 233), "reacted"),
-    action("the right button on a link", right_click(text="Create"), shows("Save")),
+    action("the right button on a link", right_click(text="Create"), FORM),
     action(
         "a desktop program's key to save", [fill(target(field="Quantity"), "49"), press("f2")], SAVED, EDIT
     ),
@@ -71,12 +72,12 @@ CASES = [
     ),
     perception("another letter case", click(text="Home"), 'text_present("HOME", exact=true)'),
     works(click(text="With selected"), shows("Delete")),
-    execution("a window over the link", click(160, 137), shows("Save"), trouble=covered(160, 137)),
+    execution("a window over the link", click(160, 137), FORM, trouble=covered(160, 137)),
     execution("another window has the focus", press("pagedown"), shows("Cobalt"), trouble=focus_taken),
-    execution("another program holds the pointer", click(text="Create"), shows("Save"), trouble=pointer_held),
-    game("the browser hangs", click(text="Create"), shows("Save"), trouble=hung),
-    game("the server hangs", click(text="Create"), shows("Save"), trouble=server_hung),
-    game("the server fails", click(900, 233), shows("Save"), then="alt+Left ~", trouble=table_gone),
-    game("the server is gone", click(text="Create"), shows("Save"), trouble=server_gone),
+    execution("another program holds the pointer", click(text="Create"), FORM, trouble=pointer_held),
+    game("the browser hangs", click(text="Create"), FORM, trouble=hung),
+    game("the server hangs", click(text="Create"), FORM, trouble=server_hung),
+    game("the server fails", click(900, 233), FORM, then="alt+left ~", trouble=table_gone),
+    game("the server is gone", click(text="Create"), FORM, trouble=server_gone),
 ]
-STORY = Story(PROGRAMS["Flask-Admin"], (1000, 640), "Escape wheel:10,400 252,28 ~", CASES, 2.5, "~")
+STORY = Story(PROGRAMS["Flask-Admin"], (1000, 640), "escape wheel:10,400 252,28 ~", CASES, 2.5, "~")

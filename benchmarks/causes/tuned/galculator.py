@@ -23,14 +23,14 @@ CASES = [
     grounding("the key beside the right one", click(151, 274), f"{DISPLAY} == 4"),
     grounding("a point from a larger window", click(120, 123), f"{DISPLAY} == 0", "4 2"),
     grounding("an offset that misses", click(text="AC", offset=(-150, 0)), f"{DISPLAY} == 0", "4 2"),
-    grounding("a stale point beside the name", click(text="sqrt", at=(448, 274)), f"{DISPLAY} == 9", "8 1"),
+    grounding("the key below the right one", click(448, 274), f"{DISPLAY} == 9", "8 1"),
     grounding("the display in place of the key", click(250, 65), f"{DISPLAY} == 9"),
     works(click(text="sqrt"), f"{DISPLAY} == 12", "1 4 4"),
     action("a double click on a digit", double_click(text="5", exact=True), f"{DISPLAY} == 5"),
     action("the right button", right_click(text="9", exact=True), f"{DISPLAY} == 9"),
     action("another calculator's key for the root", press("@"), f"{DISPLAY} == 4", "1 6"),
     action("Backspace to clear it all", press("backspace"), f"{DISPLAY} == 0", "1 2 3"),
-    action("a function key to get the sum", press("f5"), f"{DISPLAY} == 15", "7 plus 8"),
+    action("a function key to get the sum", press("f5"), f"{DISPLAY} == 15", "7 type:+8"),
     works(write("6*7="), f"{DISPLAY} == 42"),
     works(click(52, 324), f"{DISPLAY} == 1"),
     plan("nothing is in the memory", click(text="MR"), f"{DISPLAY} == 42"),
@@ -42,7 +42,7 @@ CASES = [
     works(press("backspace"), f"{DISPLAY} == 12", "1 2 3"),
     perception("too narrow", write("1234"), "region_number([442, 36, 46, 56]) == 1234"),
     perception(
-        "too narrow for the sum", click(448, 348), "region_number([442, 36, 46, 56]) == 156", "7 8 asterisk 2"
+        "too narrow for the sum", click(448, 348), "region_number([442, 36, 46, 56]) == 156", "type:78*2"
     ),
     perception("it searches the keys", write("365"), shows("365", (0, 100, 500, 300))),
     perception("the number in another form", write("1/4="), 'region_text([10, 36, 478, 56]) == "0,25"'),
@@ -56,4 +56,4 @@ CASES = [
     game("it hangs", press("2"), f"{DISPLAY} == 2", trouble=hung),
     works(click(text="Edit"), shows("Preferences")),
 ]
-STORY = Story(GALCULATOR, (500, 400), "Escape Escape", CASES, respond=1.0)
+STORY = Story(GALCULATOR, (500, 400), "escape escape", CASES, respond=1.0)

@@ -50,16 +50,12 @@ CASES = [
         "it reads the total", right_click(146, 86), rises("region_integer([104, 372, 42, 18], nth=2)")
     ),
     perception("it reads one square off", click(119, 221), shows("2", (106, 181, 26, 26))),
-    perception(
-        "the template is of another square",
-        right_click(308, 113),
-        'template_present("flag", 0.99, within=[290, 95, 36, 36])',
-    ),
+    perception("another form of the count", right_click(308, 113), shows("Marked 1 of 10")),
     execution("a window over the square", right_click(200, 113), FLAGGED, trouble=covered(200, 113)),
     execution(
         "another window has the focus", press("u"), f"{MARKED} == 0", "right:92,86", trouble=focus_taken
     ),
-    execution("a menu was left open", right_click(308, 86), FLAGGED, "25,14"),
+    execution("a menu was left open", right_click(308, 86), shows("Marked: 1"), "25,14"),
     game("it hangs", right_click(92, 86), FLAGGED, trouble=hung),
     game("it hangs", click(119, 221), "reacted", trouble=hung),
     works(click(146, 275), shows("DEAD")),
@@ -67,5 +63,4 @@ CASES = [
     plan("the game is lost", click(308, 86), "reacted", LOSE),
     plan("the game is lost", right_click(92, 86), RED.format("#ff0000"), LOSE),
 ]
-TEMPLATES = {"flag": ("right:281,194", (266, 179, 30, 30))}
-STORY = Story(MINES, (400, 400), "Escape u u u 200,200", CASES, respond=1.0, templates=TEMPLATES)
+STORY = Story(MINES, (400, 400), "escape u u u 200,200", CASES, respond=1.0)

@@ -22,8 +22,8 @@ REPLACE, SETTINGS, EDIT = "ctrl+r ~", "55,14 107,423 ~", "55,14"
 SEARCH_FOR, REPLACE_WITH = [316, 174, 242, 26], [316, 212, 242, 26]
 CASES = [
     works(press("ctrl+r"), opens("Find and Replace")),
-    plan("nothing to undo", click(text="Undo"), "not " + shows("hex bolts"), EDIT),
-    plan("nothing is selected", click(75, 96), "not " + shows("hex bolts"), EDIT),
+    plan("nothing to undo", click(text="Undo"), shows("Cobalt"), EDIT),
+    plan("nothing is selected", click(75, 96), 'contains(window_title(), "*")', EDIT),
     plan("nothing to search for", click(text="Replace", exact=True), shows("Zinc"), REPLACE),
     plan(
         "the margin is switched off", fill(target(field="Long line margin at column"), "72"), None, SETTINGS
@@ -35,7 +35,7 @@ CASES = [
         write("Lyon"),
         'has_value(find(field="Search for"), "Lyon")',
         f"{REPLACE} 700,500",
-        "ctrl+z 437,187",
+        "ctrl+z",
     ),
     works(fill(target(field="Search for"), "valves"), None, REPLACE),
     works(check(field="Match case"), None, REPLACE, "214,295"),
@@ -110,4 +110,4 @@ CASES = [
         trouble=folder_gone("Documents"),
     ),
 ]
-STORY = Story(PROGRAMS["Mousepad"], (800, 560), "Escape Escape 700,500 ctrl+z ctrl+z ctrl+Home", CASES)
+STORY = Story(PROGRAMS["Mousepad"], (800, 560), "escape close 700,500 ctrl+z ctrl+z ctrl+home", CASES)

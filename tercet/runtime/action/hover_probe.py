@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tercet.blame.evidence import Evidence, Hover
-from tercet.blame.looks import lit, patch_at
+from tercet.blame.looks import lit, patch_at, same_shapes
 from tercet.core.actions import Move, Target
 from tercet.core.commands import Send
 from tercet.core.frame import Frame
@@ -22,24 +22,25 @@ SMALLEST = (24, 16)  # pixels; a smaller control may be a checkbox, which lights
 SELF_MOVING = 0.8  # seconds after the action from which motion is no longer its effect
 
 
-def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover | None]:
+def hover(context: RunContext, evidence: Evidence, point: Point, within: Rect | None) -> Task[Hover | None]:
     """Ends with the pointer back on `point`. None if it could not be moved, or the frame was lost."""
     clicked = context.view.frame
     if clicked is None or evidence.receipt is None or not clicked.rect.contains(point):
         return None
+    whole = (within and within.overlap(clicked.rect)) or clicked.rect
     calm = evidence.receipt.ended + SELF_MOVING
     controls = [
         rect
         for rect in (each.rect for each in evidence.probes["controls"] or ())
         if rect.width >= SMALLEST[0]
         and rect.height >= SMALLEST[1]
-        and clicked.rect.encloses(rect)
+        and whole.encloses(rect)
         and context.verifier.pipeline.motion.last_moved(rect) < calm
     ]
     here = patch_at(point)
     if context.verifier.pipeline.motion.last_moved(here.overlap(clicked.rect) or here) >= calm:
         return None
-    rest = _resting_place(clicked.rect, point, controls)
+    rest = _resting_place(whole, point, controls)
     away = yield from _visit(context, rest, clicked)
     back = yield from _visit(context, point, clicked)
     if away is None or back is None:
@@ -53,7 +54,7 @@ def hover(context: RunContext, evidence: Evidence, point: Point) -> Task[Hover |
     own = evidence.control.rect if evidence.control else None
     if own in controls and own and changed_pixels(away[own.slices], back[own.slices]).any():
         return Hover("answers")
-    for stop, rect in _stops(clicked.rect, point, own, controls):
+    for stop, rect in _stops(whole, point, own, controls):
         there = yield from _visit(context, stop, clicked)
         if there is None:
             break
@@ -82,7 +83,9 @@ def _astray(one: Image, other: Image, controls: Sequence[Rect], *sent: Point) ->
     if any(lit(one, other, patch_at(point)) for point in sent):
         return None
     for rect in controls:
-        if not any(rect.grown(CLEARANCE).contains(point) for point in sent) and lit(one, other, rect):
+        pointed = any(rect.grown(CLEARANCE).contains(point) for point in sent)
+        # What has other shapes is covered, as by the address that a browser shows for a link.
+        if not pointed and lit(one, other, rect) and same_shapes(one, other, rect):
             return Hover("elsewhere", rect)
     return None
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict, replace
 
-from tercet.blame.evidence import Evidence
+from tercet.blame.evidence import AGAIN_AND_AGAIN, Evidence
 from tercet.core.commands import Consult
 from tercet.core.verdict import CAUSES, Confirmed, Refuted, Undetermined, Verdict
 from tercet.runtime.action.probes import find_cause
@@ -73,8 +73,9 @@ def _refuted(verification: Verification, known: Evidence) -> Task[Refuted]:
     evidence = verification.collector.evidence(verification.watch, known)
     if seen is not None:
         evidence = replace(evidence, before=fields["before"], after=fields["after"])
-        if evidence.reactions and (yield from resolve(seen.moment.reacted)) is not True:
-            evidence = replace(evidence, reactions=())  # a clock turned over, or a timer fired
+        if evidence.reactions and (reacted := (yield from resolve(seen.moment.reacted))) is not True:
+            # A clock turned over or a timer fired; or that cannot be told, and a message may still be there.
+            evidence = replace(evidence, reactions=(), unexplained=reacted is not False)
         if verification.watch.is_followed:
             # What has changed is put down to the other actions.
             evidence = replace(
@@ -85,6 +86,8 @@ def _refuted(verification: Verification, known: Evidence) -> Task[Refuted]:
     verification.collector.remember_failure(evidence, blame)
     if seen is not None and seen.finding.outcome == "confirmed":
         fields["warnings"] += (BY_ITSELF,)
+    if seen is not None and (failures := verification.collector.failures) >= AGAIN_AND_AGAIN:
+        fields["warnings"] += (f"this postcondition has now failed {failures} times in a row",)
     verdict = Refuted(**fields, **asdict(blame))
     return verdict if verification.postcondition.urgent else (yield from _with_opinion(context, verdict))
 

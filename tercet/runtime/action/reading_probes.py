@@ -1,14 +1,16 @@
 """The probes that read the screen again, and ask whether another reading would meet the postcondition."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from tercet.blame.evidence import Evidence
+from tercet.core.changes import Change
 from tercet.core.frame import Frame
 from tercet.core.geometry import IDENTITY, Rect, Transform
 from tercet.runtime.context import RunContext
@@ -30,6 +32,8 @@ CLEAR_GAIN = 0.15  # the share of a rectangle that a looser colour test must add
 SMOOTHING = (5, 5)  # pixels, against noise
 TINT = 40  # levels of 255; hover changes a control by less
 MOST_SENSORS = 4  # that are read again
+MOST_CHANGES = 12  # whose numbers are tried; among more, one would fit by chance
+_NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,30 +52,64 @@ class Case:
         after.memo.update(now)
         return self.expect.evaluate(after) is True
 
-    def numbers(self) -> Iterator[tuple[Any, Sighting, Any]]:
-        """For each number that it reads: its key in a view's memory, its sighting, and its earlier value."""
-        seen = set()
-        for term in self.expect.compiled.terms.values():
+    def numbers(self) -> Iterator["Number"]:
+        """A call that is written twice, as in `f(x) == @f(x) + 1`, is one number under two keys."""
+        origin = self.origin.against(self.origin.base, self.origin.params)
+        whole = self.after.against(origin, self.after.params, self.after.signs)
+        self.expect.evaluate(whole)
+        found: dict[Any, Number] = {}
+        for key in filter(callable, dict.fromkeys((*whole.memo, *origin.memo))):
             view = self.after.against(self.origin, self.after.params, self.after.signs)
-            term(view)
-            numbers = [each for each in view.sightings.values() if Trait.READS_NUMBER in each.traits]
-            for sighting in numbers if len(numbers) == 1 else ():
-                key = next((key for key, value in view.memo.items() if value is sighting.result), None)
-                if key is not None and key not in seen:
-                    seen.add(key)
-                    yield key, sighting, key(self.origin.against(self.origin.base, self.origin.params))
+            value = key(view)
+            read = [each for each in view.sightings.items() if Trait.READS_NUMBER in each[1].traits]
+            if len(read) == 1 and value is read[0][1].result:
+                found.setdefault(read[0][0], Number([], read[0][1], key(origin))).keys.append(key)
+        return iter(found.values())
+
+    def holds_if(self, number: "Number", then: Any, now: Any) -> bool:
+        return self.holds_with(dict.fromkeys(number.keys, then), dict.fromkeys(number.keys, now))
+
+
+class Number(NamedTuple):
+    """One that the postcondition reads."""
+
+    keys: list[Any]  # in a view's memory
+    now: Sighting
+    then: Any
 
 
 def what_if(case: Case) -> str | None:
-    for key, now, then in case.numbers():
+    for number in case.numbers():
+        _, now, then = number
         if isinstance(then, Undefined) or isinstance(now.result, Undefined):
             continue
         # From nothing, twice the amount is as likely the key beside the right one.
-        if then not in (now.result, 0) and case.holds_with({}, {key: (then + now.result) / 2}):
+        if then not in (now.result, 0) and case.holds_if(number, then, (then + now.result) / 2):
             return "half" if Trait.EARLIER_VALUE in case.expect.traits else None
-        if then == now.result == 0 and case.holds_with({}, {key: -1}) and not case.holds_with({}, {key: 1}):
+        if then == now.result == 0 and case.holds_if(number, 0, -1) and not case.holds_if(number, 0, 1):
             return "below zero"
     return None
+
+
+def would_do(case: Case, changes: Sequence[Change]) -> Iterator[tuple[Change, Rect]]:
+    """The changes with a number that would have met the postcondition, had a sensor read it."""
+    for number in case.numbers() if len(changes) <= MOST_CHANGES else ():
+        _, now, then = number
+        for change in changes:
+            texts = {"changed": (change.before, change.after), "moved": ("", change.label)}
+            was, is_now = (_numbers(each) for each in texts.get(change.kind, ("", "")))
+            is_now = _numbers(change.after) if change.kind == "appeared" else is_now
+            if len(was) == len(is_now):
+                pairs = [pair for pair in zip(was, is_now, strict=True) if pair[0] != pair[1]]
+            else:
+                pairs = [] if Trait.EARLIER_VALUE in case.expect.traits else [(then, each) for each in is_now]
+            if any(new != now.result and case.holds_if(number, old, new) for old, new in pairs):
+                yield change, now.rect
+
+
+def _numbers(text: str | None) -> list[float]:
+    numbers = (parse_number(each, integer=False) for each in _NUMBER.findall(text or ""))
+    return [each for each in numbers if not isinstance(each, Undefined)]
 
 
 def read_again(context: RunContext, evidence: Evidence, case: Case) -> Task[str | None]:
@@ -81,7 +119,8 @@ def read_again(context: RunContext, evidence: Evidence, case: Case) -> Task[str 
     for bank in [key for key in case.after.memo if isinstance(key, ColourBank)]:
         if said := _with_looser_colours(case, bank, (old, new), fit, evidence.changes):
             return said
-    for key, sighting, then in list(case.numbers())[:MOST_SENSORS]:
+    for number in list(case.numbers())[:MOST_SENSORS]:
+        _, sighting, then = number
         rect = sighting.rect
         reach = Rect(rect.x - 3 * rect.height, rect.y, rect.width + 6 * rect.height, rect.height)
         reach = reach.overlap(new.rect) or rect
@@ -97,7 +136,7 @@ def read_again(context: RunContext, evidence: Evidence, case: Case) -> Task[str 
             else:
                 # A reader that also disputes the earlier number does not know this face.
                 trusted = read is _whole_line or texts[1] == then
-                if trusted and case.holds_with({key: texts[1]}, {key: texts[0]}):
+                if trusted and case.holds_if(number, texts[1], texts[0]):
                     return f"the number at {rect} was read as {sighting.result}, but {how} gives {texts[0]}"
     return None
 

@@ -26,11 +26,13 @@ FIRST_RUNG: dict[Cause, Rung] = {
 # The plan is at fault, but only this way is barred: a fallback may reach the same end by another.
 BARRED = frozenset(
     {"target_absent", "control_disabled", "dialog_in_the_way", "nowhere_to_type", "nothing_left"}
-    | {"asks_for_a_step", "under_a_backdrop"}
+    | {"asks_for_a_step", "under_a_backdrop", "rejected_the_input", "target_almost_matches"}
+    | {"move_refused", "worked_in_another_state", "keeps_failing", "halted"}
 )
 # Nothing came of it, and what stood in its way may have gone by now.
 MAY_PASS = frozenset(
     {"on_no_control", "landed_elsewhere", "worked_at_another_point", "no_field_took_it", "control_disabled"}
+    | {"worked_in_another_state"}
 )
 
 
@@ -53,8 +55,8 @@ class Ladder:
         first = FIRST_RUNG[verdict.cause]
         if verdict.evidence in BARRED:
             first = Rung.ALTERNATIVE
-        if verdict.basis == "model":
-            first = min(first, Rung.ALTERNATIVE)  # a model's guess may reorder the cheap rungs, not skip them
+        if verdict.basis in ("default", "model"):
+            first = min(first, Rung.ALTERNATIVE)  # a guess may reorder the cheap rungs, not skip them
         guess = verdict.basis in ("default", "model") or verdict.evidence in MAY_PASS
         fresh = means.retry and Rung.RETRY not in self._used
         offers = (

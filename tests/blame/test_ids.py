@@ -1,8 +1,8 @@
-"""A rule's id is a verdict's `evidence`, which recordings store and users' code compares."""
+"""A clue's id is a verdict's `evidence`, which recordings store and users' code compares."""
 
-from tercet.blame.rules import NOTHING_POINTS, RULES
+from tercet.blame.clues import MEANINGS
+from tercet.blame.weighing import NOTHING_POINTS
 
-# In the order in which they are asked. New rules may come between them.
 RELEASED = [
     ("precondition_false", "plan", "evidence"),
     ("target_absent", "plan", "evidence"),
@@ -45,15 +45,10 @@ RELEASED = [
     ("no_field_took_it", "grounding", "evidence"),
     ("ignored_on_target", "game", "evidence"),
     ("worked_at_another_point", "grounding", "evidence"),
-    ("key_had_no_effect", "action", "default"),
+    ("key_had_no_effect", "action", "evidence"),
 ]
 
 
-def test_the_released_rules_keep_their_ids_causes_and_order():
-    rules = [(rule.id, rule.cause, rule.basis) for rule in RULES]
-    assert [rule for rule in rules if rule in RELEASED] == RELEASED
-    assert NOTHING_POINTS.evidence == "nothing_points_anywhere"
-
-
-def test_no_two_rules_share_an_id_or_a_rank():
-    assert len({rule.id for rule in RULES}) == len({rule.rank for rule in RULES}) == len(RULES)
+def test_the_released_ids_keep_their_causes():
+    assert [(id_, *MEANINGS[id_]) for id_, _, _ in RELEASED] == RELEASED
+    assert (NOTHING_POINTS.evidence, NOTHING_POINTS.cause) == ("nothing_points_anywhere", "game")
