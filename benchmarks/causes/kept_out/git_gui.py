@@ -42,7 +42,7 @@ CASES = [
     plan("a dialog holds the input", click(text="Amend Last Commit"), ticked("Amend Last Commit"), CREATE),
     plan("the menu was not opened", click(text="Checkout..."), opens("Checkout Branch")),
     plan("the message is signed already", click(text="Sign Off"), "reacted", "243,436"),
-    works(fill(target(field="Name"), "spring"), None, CREATE),
+    works(fill(target(field="Name", role="textbox"), "spring"), None, CREATE),
     works(click(text="Cancel"), CLOSED, CREATE),
     works(click(field="Checkout After Creation"), "reacted", CREATE),
     grounding("the button above the right one", click(243, 376), SIGNED),
@@ -78,11 +78,14 @@ CASES = [
     works(press("ctrl+s"), SIGNED),
     works(press("escape"), CLOSED, CREATE),
     perception(
-        "one field off", fill(target(field="Name"), "autumn"), f'region_text({REVISION}) == "autumn"', CREATE
+        "one field off",
+        fill(target(field="Name", role="textbox"), "autumn"),
+        f'region_text({REVISION}) == "autumn"',
+        CREATE,
     ),
     perception(
         "too narrow",
-        fill(target(field="Name"), "spring-sale"),
+        fill(target(field="Name", role="textbox"), "spring-sale"),
         'region_text([78, 106, 40, 18]) == "spring-sale"',
         CREATE,
     ),
