@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tercet.authoring.footage import Film, moments_between
 from tercet.core.geometry import Rect
 
-PROMPT = 0.6  # seconds after an input in which a change is taken for its effect
-AROUND = 10.0  # seconds on each side of a step that are looked at
+PROMPT = 0.5  # seconds after an input in which a change is taken for its effect
+AROUND = 30.0  # seconds on each side of a step that are looked at
 FEWEST = 3  # different seconds in which a place has changed unprompted
 HOVER = 48  # pixels from the pointer in which it may be the cause
 

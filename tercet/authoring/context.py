@@ -109,15 +109,21 @@ class Context:
         return self.namer.at(before, before.local(point), self.plain(time, before))
 
     def name_control(self, control: Control, *pictures: Picture | None) -> Named | None:
-        """By the first picture that gives it a label, or else by the first that names it at all."""
-        unlabelled = None
-        for picture in filter(None, pictures):
+        """The first picture is what a run will see, so a target that is found there comes first."""
+        given, found = list(filter(None, pictures)), []
+        for picture in given:
             element = picture.elements.of_control(own) if (own := twin(control, picture)) else None
-            target = element and self.namer.of(picture, element, changing=not element.label)
-            if target and target.field:
-                return Named(target, element)
-            unlabelled = unlabelled or (Named(target, element) if target else None)
-        return unlabelled
+            if element and (target := self.namer.of(picture, element, changing=not element.label)):
+                found.append(
+                    (
+                        not self.namer.finds(target, given[0], element),
+                        not target.field,
+                        Named(target, element),
+                    )
+                )
+                if not any(found[-1][:2]):
+                    break
+        return min(found, key=lambda each: each[:2])[2] if found else None
 
     def add(
         self, kind: Kind, gesture: Gesture, before: Picture, *actions: Action, named: Named | None = None

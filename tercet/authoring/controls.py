@@ -18,13 +18,14 @@ from tercet.core.actions import (
     Action,
     SelectOption,
     SetChecked,
+    Target,
     Type,
 )
 from tercet.core.changes import Change
 from tercet.core.elements import TOGGLES
 from tercet.core.geometry import Point
 from tercet.core.own_postconditions import own_postcondition
-from tercet.perception.changes.scenes import touches
+from tercet.grounding.routes import Spot
 from tercet.perception.changes.states import FIELDS, is_field, value_of
 
 LONGEST_CHOICE = 40  # gestures between opening a list and choosing from it
@@ -42,12 +43,26 @@ def read_toggle(context: Context, gesture: Gesture, before: Picture, named: Name
     plain = context.viewer.picture(context.viewer.unhovered_at(gesture.end, gesture.until), before.window.id)
     was, now = state(before, context.plain(gesture.start, before)), state(after, plain)
     box = named.element.rect
-    if now is None and was is not None and touches(box, context.viewer.difference(before, after).drawn):
+    if now is None and was is not None and context.viewer.difference(before, after).is_touched(box.grown(-3)):
         now = not was
     if now is None or (was == now and named.element.role != "radio"):
         return False
     context.add("set", gesture, before, SetChecked(named.target, now), named=named)
     return True
+
+
+def read_label(context: Context, gesture: Gesture, before: Picture, text: str) -> bool:
+    """Words that were taken for something else are a label after all, if their box has changed its state."""
+    target, after = Target(field=text), context.after(gesture, before)
+    if after is None or context.menus(gesture.start):
+        return False
+    was, now = (context.viewer.value(f"checked({target.source})", each) for each in (before, after))
+    spot = (
+        context.viewer.locate(target, after) if now is not None and was is not None and was != now else None
+    )
+    if isinstance(spot, Spot):
+        context.add("set", gesture, before, SetChecked(target, now), named=Named(target, spot.element))
+    return isinstance(spot, Spot)
 
 
 def read_setting(context: Context, gesture: Gesture, before: Picture, effects: Sequence[Change]) -> bool:

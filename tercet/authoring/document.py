@@ -8,7 +8,7 @@ from typing import Any
 from tercet.authoring.drafts import Draft
 from tercet.authoring.parameters import Parameters, escaped
 from tercet.authoring.wording import constant_part
-from tercet.authoring.writer import RESPOND, Job, names_data, texts_of
+from tercet.authoring.writer import RESPOND, Job, texts_of
 from tercet.core import actions
 from tercet.core.actions import Action, Target
 from tercet.core.locator import Locator
@@ -144,7 +144,7 @@ def _action(action: Action, draft: Draft, parameters: Parameters) -> Data:
 
 
 def _locator(locator: Locator, draft: Draft, parameters: Parameters) -> Data:
-    data = {"row": True, "text": names_data(draft), "field": draft.role == "radio"}
+    data = {"row": True, "text": draft.names_data, "field": draft.role == "radio"}
 
     def written(key: str, value: Any) -> Any:
         if isinstance(value, Locator):

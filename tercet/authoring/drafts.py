@@ -30,6 +30,7 @@ class Draft:
     place: Rect | None = None  # of that element, on the screen
     in_menu: bool = False
     seen_from: float | None = None  # when the page was first seen, if the person then scrolled
+    names_data: bool = True  # its target's text may be a value of the rows
     given: bool = False  # its actions are a run's own
     selected: str | None = None  # the window that the run's step had named
     name: str | None = None

@@ -4,10 +4,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import cast
 
+import cv2
+
 from tercet.authoring.context import Context
-from tercet.authoring.controls import read_setting, read_toggle
+from tercet.authoring.controls import read_label, read_setting, read_toggle
 from tercet.authoring.drafts import Kind
-from tercet.authoring.footage import moments_between
+from tercet.authoring.footage import CARET, moments_between
 from tercet.authoring.gestures import SLIP, Gesture
 from tercet.authoring.targets import Named
 from tercet.authoring.viewing import Picture
@@ -19,11 +21,13 @@ from tercet.core.actions import (
     Target,
 )
 from tercet.core.elements import TOGGLES, Element
-from tercet.core.geometry import Point
+from tercet.core.geometry import Point, Rect
 from tercet.core.keys import Button
 from tercet.perception.changes.states import FIELDS, is_field
+from tercet.sensors.difference import changed_pixels
 
 ANSWER = 0.3  # seconds; if the next input came sooner, a click's effect may not have shown yet
+TICK, LABEL = 32, 300  # pixels: the largest check box, and how far along its label a click may be
 SCROLL_BAR = 24  # pixels from a pane's side
 COMMANDS = ("button", "menuitem", "link", "icon")  # a click on these may do something that does not show
 
@@ -34,10 +38,21 @@ def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
         if context.arrangement(gesture.until).window(under.id) is None:
             context.add("key", gesture, before, verbs.press("alt+f4")).name = "close the window"
         return 1
+    if _undoes(context, gesture, before):
+        context.drafts.pop()
+        return 1
     _hover(context, gesture, before)
     named = context.name_at(gesture.start, gesture.point, before)
     element, plain = named.element, first.name == "left" and not first.holding
     if plain and not context.menus(gesture.start) and read_toggle(context, gesture, before, named):
+        return 1
+    if (
+        plain
+        and element
+        and element.text
+        and element.role not in TOGGLES
+        and read_label(context, gesture, before, element.text)
+    ):
         return 1
     if element and element.role in TOGGLES:  # an icon beside the words may pass for a check box
         named = context.namer.words(before, element) or named
@@ -61,6 +76,35 @@ def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
     if named.fallback and isinstance(click, Click):
         draft.otherwise = [replace(click, target=named.fallback)]
     return 1
+
+
+def _undoes(context: Context, gesture: Gesture, before: Picture) -> bool:
+    """Whether it puts a small thing, such as a tick, back as it was before the last click."""
+    last = context.clicked
+    if (
+        last is None
+        or last is not context.last
+        or not context.drafts
+        or context.drafts[-1].start != last.start
+    ):
+        return False
+    line = Rect(*before.local(gesture.point), 1, 1).grown(TICK // 2)
+    line = line._replace(x=line.x - LABEL, width=line.width + 2 * LABEL).overlap(before.frame.rect) or line
+    times = last.start, min(gesture.end + ANSWER, gesture.until)
+    first, final = (context.viewer.picture(each, before.window.id) for each in times)
+    if (
+        not first
+        or not final
+        or not line.contains(before.local(last.point))
+        or context.drafts[-1].role == "radio"
+    ):
+        return False
+    if not first.frame.size == before.frame.size == final.frame.size or first.layout != final.layout:
+        return False
+    was, between, now = (each.frame.image[line.slices] for each in (first, before, final))
+    changed = changed_pixels(between, now)
+    small = all(CARET < side <= TICK for side in cv2.boundingRect(changed)[2:])
+    return small and not (changed & changed_pixels(was, now)).any()
 
 
 def _hover(context: Context, gesture: Gesture, before: Picture) -> None:

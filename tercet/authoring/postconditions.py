@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain, islice
 
@@ -32,6 +33,9 @@ CHROME = ("tab", "header", "button", "menuitem")
 HIGHLIGHT = 0.3  # the share of a text's box that a selection repaints
 
 
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
 @dataclass(frozen=True)
 class Surroundings:
     """One step, as one window showed it."""
@@ -54,12 +58,22 @@ class Surroundings:
             any(each.kind in ("set", "type") for each in self.earlier[-MOST_TRIED:]) and self._is_same_page
         )
         fresh = (
-            self._first(chain(self._counts(), self._emptied(), self._values(), self._renewed()))
+            self._first(
+                chain(self._echoes(), self._counts(), self._emptied(), self._values(), self._renewed())
+            )
             if commits
             else None
         )
         kinds = (
-            *(self._typed, self._messages, self._values, self._counts, self._new_words, self._titles),
+            *(
+                self._typed,
+                self._messages,
+                self._values,
+                self._echoes,
+                self._counts,
+                self._new_words,
+                self._titles,
+            ),
             *(self._states, self._other_values, self._gone_words, self._repainted),
         )
         found = self._first(chain.from_iterable(islice(kind(), MOST_TRIED) for kind in kinds))
@@ -121,6 +135,8 @@ class Surroundings:
         return len(_only_in(self._before, self._after)) <= (1 - SAME_PAGE) * len(old)
 
     def _constant(self, text: str | None) -> str:
+        if self.parameters.rows.mentioned_in(text or ""):  # in another row it may be the value
+            return ""
         return constant_part(text or "", [*self._entered, *self.parameters.values.values()])
 
     def _opened(self) -> Iterator[str]:
@@ -232,6 +248,23 @@ class Surroundings:
         if self._is_same_page:
             yield f"count(find({quoted(value)})) > @count(find({quoted(value)}))"
 
+    def _echoes(self) -> Iterator[str]:
+        """A display shows the key that was clicked, or a total has moved by an amount that was entered."""
+        for change in (each for each in self._changes if each.kind == "changed"):
+            was, now = change.before or "", change.after or ""
+            for key in (each for each in self._pressed[-1:] if now in (each, was + each)):
+                for shown in (f"region_text({each})" for each in self._places(change)):
+                    yield f"{shown} == {quoted(key) if now == key else f'join(@{shown}, {quoted(key)})'}"
+            numbers = [_number(each) for each in (was, now)]
+            step = numbers[1] - numbers[0] if numbers[0] is not None and numbers[1] is not None else 0
+            for amount in (
+                e
+                for e in self._entered
+                if abs(step) != 1 and step and _NUMBER.fullmatch(e) and Decimal(e) == abs(step)
+            ):
+                for total in (f"region_number({each})" for each in self._places(change)):
+                    yield f"{f'{total} - @{total}' if step > 0 else f'@{total} - {total}'} == {amount}"
+
     def _counts(self) -> Iterator[str]:
         for change in (each for each in self._changes if each.kind == "changed"):
             numbers = [re.fullmatch(r"\D*(\d+)\D*", each or "") for each in (change.before, change.after)]
@@ -337,7 +370,9 @@ class Surroundings:
     def _states(self) -> Iterator[str]:
         own = [each.locator for each in targets_of(self.draft.actions[-1]).values() if each.kinds][-1:]
         changed = [
-            each for each in self._changes if each.kind == "state" and each.label and each.after != "focused"
+            each
+            for each in self._changes
+            if each.kind == "state" and self._constant(each.label) and each.after != "focused"
         ]
         for locator in own:
             yield from (
@@ -372,6 +407,11 @@ def _only_in(picture: Picture, other: Picture) -> list[Label]:
     known = {folded(each.text) for each in other.elements.page.labels}
     labels = (each for each in picture.elements.page.labels if each.box.transcript.legible)
     return [each for each in labels if folded(each.text) not in known]
+
+
+def _number(text: str) -> Decimal | None:
+    found = _NUMBER.findall(text.replace(",", ""))
+    return Decimal(found[0]) if len(found) == 1 else None
 
 
 def _both(one: str, other: str | None) -> str:

@@ -68,7 +68,7 @@ class Namer:
     ) -> Named:
         """`plain` is from before the pointer came. A run sees that, and hover can disguise a control."""
         if plain is not None and _says_the_same(plain, picture, point) and self.element(plain, point):
-            picture, plain = plain, picture
+            picture, plain = plain, None
         element = self.element(picture, point)
         spacious = (
             element
@@ -189,7 +189,7 @@ class Namer:
         rect = whole.grown(-rim).overlap(picture.frame.rect)
         thing = element if element and small else Element(whole)
         files = self._viewer.instruments.atlas.files
-        for source in filter(None, (picture, plain)) if rect else ():
+        for source in filter(None, (plain, picture)) if rect else ():
             if rect is None or source.frame.size != picture.frame.size:
                 continue
             crop = source.frame.image[rect.slices][..., :3]

@@ -7,11 +7,13 @@ from typing import TypeGuard
 from tercet.authoring.drafts import Draft, aimed_at
 from tercet.authoring.viewing import Viewer
 from tercet.core.actions import Action, Click, Press, SetChecked, Target, Type, targets_of
+from tercet.core.geometry import Size
 from tercet.grounding.routes import Miss
 from tercet.perception.messages import first_message
 
 # Shares of a window's width and height. What lies beyond may be out of view in a smaller one.
 IN_VIEW = (0.7, 0.55)
+SMALL = Size(600, 400)  # pixels that any window is taken to show
 TAB_KEYS = (("tab",), ("shift", "tab"))
 
 
@@ -65,8 +67,8 @@ def _without_scrolling(drafts: list[Draft], viewer: Viewer) -> list[Draft]:
             place is not None
             and not draft.window.owner
             and (
-                place.x - client.x > IN_VIEW[0] * client.width
-                or place.y - client.y > IN_VIEW[1] * client.height
+                place.x - client.x > max(IN_VIEW[0] * client.width, SMALL.width)
+                or place.y - client.y > max(IN_VIEW[1] * client.height, SMALL.height)
             )
         )
         in_table = any(each.row for each in targets_of(draft.actions[0]).values())

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from tercet.authoring.footage import Arrangement, Footage
+from tercet.authoring.footage import Arrangement, Footage, moments_between
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.guards import Guards
@@ -22,6 +22,7 @@ from tercet.desktop.surfaces import Surface, family, find
 from tercet.desktop.view import View
 
 PERIOD = 0.04  # seconds between looks
+CLOCK_ERROR = 0.016  # seconds by which an input may have come sooner; Windows' clock has such steps
 AUDIT = 0.5  # seconds between captures while the system reports no drawing
 LAST_LOOK = 1.5  # seconds after the last input for which its result is awaited, if the end comes sooner
 MAX_SECONDS, MAX_BYTES = 3600, 1 << 30
@@ -29,7 +30,7 @@ NOWHERE = Rect(0, 0, 8, 8)  # the picture while no window shows
 
 
 class Timed(NamedTuple):
-    time: float  # of the last picture that was certainly taken before it
+    time: float  # on the footage's clock
     input: Input
 
 
@@ -90,14 +91,15 @@ class Watcher:
         return shown
 
     def _listen(self) -> bool:
-        """Input that is heard after a picture may have come just before it, so the one before that counts."""
-        shown, then, before = self.demonstration, self.demonstration.end, self._arrangement
+        shown = self.demonstration
         time.sleep(PERIOD)
         now = self._look()
         for each in self._listener.heard():
             if each.kind == "key" and each.name == Guards().panic_key:
                 return False
-            if self._is_ours(each, before or now, now):
+            then = max(each.stamp - self._began - CLOCK_ERROR, shown.inputs[-1].time if shown.inputs else 0.0)
+            moments = moments_between(shown.footage, then, then)
+            if moments and self._is_ours(each, moments[-1].arrangement, now):
                 shown.inputs.append(Timed(then, each))
             else:
                 shown.ignored += each.kind in ("key", "down")
@@ -147,6 +149,7 @@ class Watcher:
                 self._captured = -AUDIT
                 return self._arrangement or arrangement
             image, self._captured = _only_ours(image, area, visible, self._family), now
+        now = time.monotonic() - self._began  # so that what a picture shows is older than its time
         self.demonstration.footage.add(now, image, arrangement, self._system.pointer())
         self._arrangement, self.demonstration.end = arrangement, now
         return arrangement

@@ -44,7 +44,7 @@ def differ_in_digits(one: str | None, other: str | None) -> bool:
 def name_of(draft: Draft, parameters: Parameters) -> str:
     actions = draft.actions
     pointed = [each for each in actions if isinstance(each, Click | Move) and each.target]
-    if len(pointed) > 1 and len(pointed) == len(actions) and not draft.unverified:
+    if len(pointed) > 1 and len(pointed) == len(actions):
         first = pointed[0]
         path = " > ".join(_words(each.target) for each in pointed)
         context = isinstance(first, Click) and first.button == "right"

@@ -48,6 +48,7 @@ def job_of(
 ) -> Job:
     viewer.inputs = [(each.start, each.end) for each in gestures]
     drafts = tidied(drafts_of(Context(viewer, Namer(viewer, rows)), gestures), viewer)
+    _mark_buttons(drafts)
     parameters = rows.entered(text for draft in drafts for text in texts_of(draft))
     kept: list[Draft] = []
     for at, draft in enumerate(progress(drafts)):
@@ -55,11 +56,12 @@ def job_of(
         _complete(viewer, draft, kept, following, parameters)
         if draft.unverified and following and following.actions[:1] == draft.actions and draft.expect is None:
             continue  # it did nothing, and the person tried again
+        draft.name = draft.name or name_of(draft, parameters)
         kept.append(draft)
     kept = _with_unseen_steps_joined(kept)
     names: Counter[str] = Counter()
     for draft in kept:
-        name = draft.name or name_of(draft, parameters)
+        name = draft.name or ""
         names[name] += 1
         draft.name = name + f" ({names[name]})" * (names[name] > 1)
     return Job(kept, parameters, _first_of_row(viewer, kept, parameters))
@@ -74,15 +76,18 @@ def texts_of(draft: Draft) -> list[str]:
         for target in targets_of(action).values():
             texts += [
                 target.row,
-                target.text if names_data(draft) else None,
+                target.text if draft.names_data else None,
                 target.field if draft.role == "radio" else None,
             ]
     return [each for each in texts if each]
 
 
-def names_data(draft: Draft) -> bool:
-    """A button says Open whatever the data is."""
-    return draft.role not in ("button", "tab") or len(draft.actions) > 1
+def _mark_buttons(drafts: list[Draft]) -> None:
+    """A button says Open whatever the data is, unless it is the only way in which that value was entered."""
+    buttons = [each for each in drafts if each.role in ("button", "tab") and len(each.actions) == 1]
+    entered = {text for each in drafts if each not in buttons for text in texts_of(each)}
+    for each in buttons:
+        each.names_data = entered.isdisjoint(texts_of(each))
 
 
 def _complete(
@@ -100,10 +105,14 @@ def _complete(
     )
     if not draft.in_menu and not draft.given and not any(found):
         draft.notes.append("its target was not found on the demonstration's own picture")
+    if not draft.given and any(each.nth for action in draft.actions for each in targets_of(action).values()):
+        draft.notes.append("its target is known only by its number, which another layout may change")
     if draft.expect is None and (own := own_postcondition(draft.actions)):
-        after = viewer.picture(viewer.result_at(draft.end, draft.until), draft.window.id)
+        # The next input may have come before the last letters were drawn.
+        times = [viewer.result_at(draft.end, draft.until), draft.end + SETTLED]
+        afters = filter(None, (viewer.picture(each, draft.window.id) for each in times))
         secret = any(isinstance(each, Type) and each.secret for each in draft.actions)
-        if not secret and not draft.given and not (after and viewer.value(own, after, before)):
+        if not secret and not draft.given and not any(viewer.value(own, each, before) for each in afters):
             draft.notes.append("the pictures do not show that the control took this value")
         return
     draft.skippable = draft.actions == [Pause(0)]
@@ -128,7 +137,7 @@ def _opens_a_tab(viewer: Viewer, draft: Draft) -> bool:
     if draft.role != "tab" or len(draft.actions) > 1 or after is None or draft.place is None:
         return False
     tabs, point = after.elements.with_role(["tab"]), after.local(draft.place.centre)
-    return any(each.rect.contains(point) and each.selected is not False for each in tabs) and len(tabs) > 1
+    return any(each.rect.contains(point) and each.selected for each in tabs) and len(tabs) > 1
 
 
 def _befores(viewer: Viewer, draft: Draft, earlier: list[Draft], window: int) -> list[Picture]:
@@ -191,7 +200,7 @@ def _with_unseen_steps_joined(drafts: list[Draft]) -> list[Draft]:
                 tuple(replace(e, text="…") if isinstance(e, Type) else e for e in unseen.actions[-1:])
             )
             draft.expect = draft.expect or own_postcondition(draft.actions)
-            window = draft.window
+            window, draft.name = draft.window, f"{unseen.name}, then {draft.name}"
             draft.take_in(kept.pop())
             draft.notes.append(
                 f"`{shown}` changed nothing on the screen, so only what follows it is verified"

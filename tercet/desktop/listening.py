@@ -14,7 +14,7 @@ class Input:
 
     kind: Literal["key", "down", "up", "wheel"]
     name: str = field(repr=False)  # of the key or the button; for the wheel "up", "down", "left" or "right"
-    stamp: float  # seconds on the window system's own clock
+    stamp: float  # when it happened, by `time.monotonic`; it may be heard much later
     point: Point = NO_POINT  # of the pointer, on the screen
     holding: tuple[str, ...] = ()  # of "ctrl", "alt", "super" and "shift", in that order
     text: str = field(default="", repr=False)  # what the key typed, by the layout and after dead keys

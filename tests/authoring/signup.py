@@ -27,8 +27,8 @@ for y, label, entry in ((20, "Name", name), (70, "Password", password)):
     tk.Label(root, text=label).place(x=20, y=y, height=32)
     entry.place(x=130, y=y, width=300, height=32)
 icon = tk.PhotoImage(width=24, height=24)
-for box in ((9, 0, 15, 24), (0, 9, 24, 15)):
-    icon.put("#108030", to=box)
+for colour, box in (("#2050a0", (0, 0, 24, 24)), ("white", (4, 0, 18, 9)), ("#f0c040", (4, 14, 20, 24))):
+    icon.put(colour, to=box)
 tk.Button(root, image=icon, command=save).place(x=130, y=120, width=40, height=40)
 tk.Label(root, text="Members").place(x=20, y=200)
 tk.Label(root, textvariable=members).place(x=130, y=200)

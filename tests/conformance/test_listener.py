@@ -12,7 +12,7 @@ from tercet.desktop import open_desktop
 pytestmark = pytest.mark.live
 
 
-def test_keys_and_buttons_are_heard_with_their_text_and_place(request):
+def test_x11_and_windows_hear_keys_with_their_text_and_buttons_with_their_place(request):
     if sys.platform != "win32":
         request.getfixturevalue("display")
     inputs = []

@@ -5,6 +5,7 @@ Windows holds input back while a hook runs, so each only notes the event. Raw In
 
 import ctypes
 import threading
+import time
 import unicodedata
 from collections import deque
 from collections.abc import Callable
@@ -21,7 +22,7 @@ from tercet.desktop.win32.keys import E0, KEYS, VK_CONTROL, VK_MENU, VK_SHIFT, h
 from tercet.desktop.win32.records import MSG
 
 WH_KEYBOARD_LL, WH_MOUSE_LL, WM_QUIT = 13, 14, 0x12
-LLKHF_EXTENDED, LLKHF_UP = 0x01, 0x80
+LLKHF_EXTENDED, KEY_UPS = 0x01, (0x101, 0x105)
 PRESSES = {0x201: "left", 0x204: "right", 0x207: "middle", 0x20B: "extra"}  # each release is one more
 WHEELS = {0x20A: ("down", "up"), 0x20E: ("left", "right")}  # for a negative turn, and a positive one
 NOTCH = 120  # units of a turn
@@ -74,7 +75,7 @@ class HookListener:
             (c_void_p, c_int, c_size_t, c_void_p),
         )
         user32.UnhookWindowsHookEx.argtypes = (c_void_p,)
-        self._events: deque[tuple[int, _KeyEvent | _MouseEvent]] = deque()
+        self._events: deque[tuple[float, int, _KeyEvent | _MouseEvent]] = deque()
         self._down: set[str] = set()  # modifiers
         self._caps_lock = bool(win.GetKeyState(KEYS["caps_lock"].virtual) & 1)
         self._accent, self._surrogate, self._turned = "", "", dict.fromkeys(WHEELS, 0)
@@ -87,8 +88,12 @@ class HookListener:
 
     def heard(self) -> list[Input]:
         inputs: list[Input] = []
-        for message, event in [self._events.popleft() for _ in range(len(self._events))]:
-            inputs += self._key(event) if isinstance(event, _KeyEvent) else self._mouse(message, event)
+        for stamp, message, event in [self._events.popleft() for _ in range(len(self._events))]:
+            inputs += (
+                self._key(event, stamp, message not in KEY_UPS)
+                if isinstance(event, _KeyEvent)
+                else self._mouse(message, event, stamp)
+            )
         return inputs
 
     def close(self) -> None:
@@ -101,7 +106,11 @@ class HookListener:
             def note(code: int, message: int, address: int) -> int:
                 if code >= 0:
                     self._events.append(
-                        (message, kind.from_buffer_copy(ctypes.string_at(address, ctypes.sizeof(kind))))
+                        (
+                            time.monotonic(),
+                            message,
+                            kind.from_buffer_copy(ctypes.string_at(address, ctypes.sizeof(kind))),
+                        )
                     )
                 return int(self._user32.CallNextHookEx(None, code, message, address))
 
@@ -125,8 +134,8 @@ class HookListener:
         down = {each.removesuffix("_right") for each in self._down}
         return tuple(each for each in ("ctrl", "alt", "super", "shift") if each in down)
 
-    def _mouse(self, message: int, event: _MouseEvent) -> list[Input]:
-        rest = event.time / 1000, Point(event.x, event.y), self._holding
+    def _mouse(self, message: int, event: _MouseEvent, stamp: float) -> list[Input]:
+        rest = stamp, Point(event.x, event.y), self._holding
         if message in WHEELS:  # a touch pad turns it by parts of a notch
             turned = self._turned[message] + event.high
             notches = int(turned / NOTCH)
@@ -136,8 +145,8 @@ class HookListener:
         name = ("back" if event.high == 1 else "forward") if name == "extra" else name
         return [Input("down" if message in PRESSES else "up", name, *rest)] if name else []
 
-    def _key(self, event: _KeyEvent) -> list[Input]:
-        down, stamp, layout = not event.flags & LLKHF_UP, event.time / 1000, keyboard_layout()
+    def _key(self, event: _KeyEvent, stamp: float, down: bool) -> list[Input]:
+        layout = keyboard_layout()
         if event.virtual == VK_PACKET:  # from an on-screen keyboard or a remote desktop
             return self._packet(chr(event.scan), stamp) if down else []
         name = heard_name(event.virtual, event.scan | (E0 if event.flags & LLKHF_EXTENDED else 0))

@@ -1,8 +1,10 @@
 """Everyone's keys and buttons, from the RECORD extension, which also sees them under a menu's grab."""
 
+import math
 import os
 import struct
 import threading
+import time
 from collections import deque
 from contextlib import ExitStack
 
@@ -58,6 +60,7 @@ class RecordListener:
         self._record, self._context = control.require("RECORD").opcode, control.new_id()
         self._borrowed: dict[int, tuple[float, tuple[int, ...]]] = {}  # by key code
         self._replies: deque[bytes] = deque()
+        self._offset = math.inf  # from the server's clock to this one
         self._pointer = Point(*unpack("hh", control.call(Op.QUERY_POINTER, 0, "I", control.root), 16))
         control.call(self._record, QUERY_VERSION, "HH", 1, 13)
         # On-screen keyboards and remote desktops type a character by lending it a key for a moment.
@@ -66,9 +69,10 @@ class RecordListener:
         control.sync()
         data = Connection(control.display)
         ticket = data.ask(self._record, ENABLE_CONTEXT, "I", self._context)
-        if not data.reply(ticket):
+        if not (first := data.reply(ticket)):
             data.close()
             raise PortError(f"the X display {control.display} refused to let its input be recorded")
+        self._note_clock(first)
         self._thread = threading.Thread(target=self._read, args=(data, ticket), daemon=True)
         self._thread.start()
 
@@ -93,14 +97,19 @@ class RecordListener:
     def _read(self, data: Connection, ticket: int) -> None:
         try:
             while (reply := data.reply(ticket)) and reply[1] != END_OF_DATA:
+                self._note_clock(reply)
                 self._replies.append(reply)
         except PortError:
             pass  # `heard` meets the same loss
         finally:
             data.close()
 
+    def _note_clock(self, reply: bytes) -> None:
+        """The reply that came the soonest tells it best."""
+        self._offset = min(self._offset, time.monotonic() - unpack("I", reply, 16)[0] / 1000)
+
     def _note_mappings(self, reply: bytes) -> None:
-        at, stamp = 32, unpack("I", reply, 16)[0] / 1000
+        at, stamp = 32, unpack("I", reply, 16)[0] / 1000 + self._offset
         while at + 8 <= len(reply):
             count, length, first, width = unpack("xBHBB", reply, at)
             if 8 + 4 * count * width != 4 * length or at + 4 * length > len(reply):
@@ -111,7 +120,10 @@ class RecordListener:
 
     def _input(self, event: bytes) -> Input | None:
         kind, detail, milliseconds, x, y, state = unpack("BB2xI12xhh4xH", event)
-        stamp, holding = milliseconds / 1000, tuple(name for name, mask in MASKS.items() if state & mask)
+        stamp, holding = (
+            milliseconds / 1000 + self._offset,
+            tuple(name for name, mask in MASKS.items() if state & mask),
+        )
         if kind == MOTION:
             self._pointer = Point(x, y)
         elif kind == KEY_PRESS:
