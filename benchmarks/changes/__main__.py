@@ -1,4 +1,4 @@
-"""python -m benchmarks.changes [--kept-out] [--out FOLDER] [PROGRAM ...]"""
+"""python -m benchmarks.changes [--set NAME] [--out FOLDER] [PROGRAM ...]"""
 
 import argparse
 import statistics
@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import tercet
-from benchmarks.changes import kept_out, tuned
+from benchmarks.changes import first_kept_out, kept_out, tuned
 from benchmarks.changes.effects import FIRST, Step, Story
 from benchmarks.jobs.desktop import open_desktop
 from benchmarks.jobs.looks import LOOKS
 
+SETS = {"kept-out": kept_out, "first-kept-out": first_kept_out, "tuned": tuned}
 # In turn. With `reacted` the pointer rests on its target first. The other is false, as after a failure.
 EXPECTS = ("reacted", 'window_present("Nonesuch")')
 TIMES = {"respond": 3.0, "quiet": 2.0, "timeout": 12.0}  # seconds, long enough for a busy machine
@@ -45,12 +46,12 @@ def run(story: Story, out: Path | None, rehearse: bool) -> Iterator[Result]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="*")
-    parser.add_argument("--kept-out", action="store_true", help="the programs that were kept out of tuning")
+    parser.add_argument("--set", choices=SETS, default="kept-out", help="which programs")
     parser.add_argument("--out", type=Path, help="a folder for the recordings")
     parser.add_argument("--rehearse", action="store_true", help="only act, to check the stories by eye")
     arguments = parser.parse_args()
     results = []
-    for story in (kept_out if arguments.kept_out else tuned).STORIES:
+    for story in SETS[arguments.set].STORIES:
         if story.program.name not in (arguments.programs or [story.program.name]):
             continue
         for result in run(story, arguments.out, arguments.rehearse):

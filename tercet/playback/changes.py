@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +30,7 @@ from tercet.verification.tracker import ChangeTracker
 
 LEAD = 8.0  # seconds before an action from which ambient motion is learnt
 SECRETS_READ = 4  # of the verdicts that typed one, the latest whose fields are read again
+FEW_CHANGES = 12  # more come with another page
 KEPT = 256  # verdicts whose changes are remembered
 WHOLE = 20  # characters; a field may have clipped a longer text
 # A word of 4 signs or more that no sentence has: with a digit, a sign, an inner capital, or 15 letters.
@@ -105,13 +106,21 @@ class RecordedChanges:
         typing = [(each, typed) for each in earlier if (typed := secret_inputs(each.verdict))]
         all_read = 0 < len(typing) <= SECRETS_READ
         for entry, typed in typing[-SECRETS_READ:]:
-            own = (each for each in self._unscrubbed(recording, Span.of(entry)) if may_show(each, typed))
-            texts = [_added(each) for each in own if each.after and each.kind != "moved"]
+            texts = _typed_texts(self._unscrubbed(recording, Span.of(entry)), typed)
             secrets.add(texts)
             all_read &= len(texts) == len(typed) and all(len(each) <= WHOLE for each in texts)
         meanwhile = [each for _, typed in typing for each in typed if span.began <= each.ended]
         clean = without_secrets(changes, meanwhile, secrets)
         return clean if all_read else tuple(each.with_texts(_without_odd_words) for each in clean)
+
+
+def _typed_texts(changes: Sequence[Change], typed: Sequence[Receipt]) -> list[str]:
+    """What may be these secrets. If a whole page has come, only what the pressed field holds can be."""
+    own = [each for each in changes if may_show(each, typed) and each.after and each.kind != "moved"]
+    if len(changes) > FEW_CHANGES:
+        own = [each for each in own if each.kind == "changed"]
+        own = [each for each in own if any(not one.aimed or each.rect.contains(one.aimed) for one in typed)]
+    return list(map(_added, own))
 
 
 def _added(change: Change) -> str:

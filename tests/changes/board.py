@@ -31,14 +31,16 @@ class Board:
         self.clock, self.rules, self.lively = VirtualClock(), rules, lively
         self.texts = {(200, 60): "Total", (280, 60): "41", (200, 110): "Amount"}
         self.rows, self.first, self.lamp, self.pointer = list(NAMES), 0, "grey", tercet.Point(0, 0)
-        self._shown = None, None
+        self.chosen, self._shown = None, (None, None)
 
     def attach(self, **settings):
         return tercet.attach(screen=self, hands=self, clock=self.clock, rate=10, **settings)
 
     def grab(self):
         phase = int(self.clock.now() * 10) * self.lively
-        state = repr((phase, self.texts, self.rows, self.first, self.lamp, BUTTON.contains(self.pointer)))
+        state = repr(
+            (phase, self.texts, self.rows, self.first, self.lamp, self.chosen, BUTTON.contains(self.pointer))
+        )
         if state != self._shown[0]:
             self._shown = state, self._drawn(phase)
         return self._shown[1]
@@ -52,6 +54,9 @@ class Board:
         )
         draw.ellipse((420, 60, 450, 90), self.lamp)
         rows = {(20, 40 + 26 * at): name for at, name in enumerate(self.rows[self.first :][:8])}
+        for (left, top), name in rows.items():
+            if name == self.chosen:
+                draw.rectangle((left - 6, top - 4, left + 130, top + 21), "#b8b8b8")
         clock = {(380, 10): f"10:42:{phase // 10 % 60:02}"}
         for place, text in {(x + 30, y + 7): "Apply", **clock, **rows, **self.texts}.items():
             draw.text(place, text, "black", FONT)

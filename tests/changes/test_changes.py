@@ -5,6 +5,7 @@ import gc
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 import tercet
@@ -12,6 +13,7 @@ from tercet.core.changes import in_words
 from tercet.core.frame import Frame
 from tercet.core.ports import Layout, Window
 from tercet.perception.changes import Difference, Scene, compare
+from tercet.perception.changes.panes import shift_within
 from tercet.verification.changes import Observed
 from tests.changes.board import BUTTON, Board
 from tests.secrets.planting import leaks, secret_of
@@ -158,3 +160,19 @@ def test_a_value_a_menu_and_nothing_on_galculator(galculator):
     assert hover.changes == ()
     assert said(menu)[0] == "a menu opened"
     assert any("Preferences" in each for each in said(menu))
+
+
+def test_a_selection_that_moves_is_named_by_its_row():
+    board = Board(down=setting(chosen="Delta"))
+    board.chosen = "Borealis"
+    with board.attach() as runtime:
+        assert said(runtime.act(tercet.press("down"), "false", **QUICK))[0] == "'Delta' became selected"
+
+
+def test_a_pane_without_words_is_seen_to_scroll():
+    icons = np.kron(
+        np.random.default_rng(1).integers(0, 255, (30, 10, 4), np.uint8), np.ones((16, 16, 1), np.uint8)
+    )
+    pane = tercet.Rect(0, 0, 160, 200)
+    assert shift_within(icons[:200], icons[70:270], pane) == (0, -70)
+    assert shift_within(icons[:200], icons[270:470], pane) is None

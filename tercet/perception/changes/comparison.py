@@ -6,12 +6,12 @@ from itertools import chain
 
 from tercet.core.changes import Change
 from tercet.core.geometry import Point, Rect
-from tercet.perception.changes.highlights import moved_selection, repainted_toggles
+from tercet.perception.changes.highlights import is_highlighted, moved_selection, repainted_toggles
 from tercet.perception.changes.naming import cell_name, neighbour, paragraphs, split_name
 from tercet.perception.changes.panes import shift_within
 from tercet.perception.changes.ranking import Rank, in_order, rank_of_text, rank_of_window
 from tercet.perception.changes.scenes import Difference, Scene, touches
-from tercet.perception.changes.states import is_field, paired_controls, state_changes, value_of
+from tercet.perception.changes.states import handed_over, is_field, paired_controls, state_changes, value_of
 from tercet.perception.changes.texts import FEW, SLACK, Pairs, Shift
 from tercet.perception.changes.windows import SHADOW, Covers
 from tercet.perception.elements import Elements
@@ -58,13 +58,18 @@ class _Comparison:
         pairs = self.pairs
         stayed = pairs.take_stayed()
         pairs.keep(lambda label: self.difference.is_drawn(label.rect))
+        if (
+            len(pairs.come) > FEW and not self.covers.opened
+        ):  # the page is another, and so is what a menu has uncovered of it
+            pairs.come += _labels(self.after.page, self.covers.was_under_a_menu)
         self.explained += [each.rect.grown(NEAR) for each in (*pairs.gone, *pairs.come) if _has_words(each)]
         pairs.keep(lambda label: not self._is_hint(label))
         shifts = pairs.take_shifts()
         controls = list(self._controls([shift.rect for shift in shifts]))
         yield from controls
-        if not (shifts or self.covers.opened or self.covers.closed or self.difference.hovering):
-            yield from self._highlights(stayed, [change.rect for _, change in controls])
+        if not (self.covers.opened or self.covers.closed or self.difference.hovering):
+            others = self._highlights(stayed, [change.rect for _, change in controls])
+            yield from (each for each in others if not shifts or self._was_pressed(each[1].rect))
         yield from chain.from_iterable(map(self._shifted, shifts))
         if not shifts and self.difference.scrolling:
             yield from self._scrolled_pixels()
@@ -76,6 +81,9 @@ class _Comparison:
         # A window that opens or closes also dims or lights what lies behind it.
         if not (shifts or self.scrolled or self.covers.opened or self.covers.closed):
             yield from self._redrawn()
+
+    def _was_pressed(self, rect: Rect) -> bool:
+        return not self.difference.scrolling and self.difference.is_pressed(rect.grown(SLACK))
 
     def _is_hint(self, label: Label) -> bool:
         """What a status bar says of the control under the pointer, or a browser of a link."""
@@ -90,10 +98,13 @@ class _Comparison:
         def wanted(rect: Rect) -> bool:
             seen = covers.compares_before(rect) and covers.compares_after(rect)
             other = any(shared_height(rect, each) > 0 for each in shifted)  # has taken this one's place
-            return seen and difference.is_touched(rect) and not other
+            return seen and difference.is_touched(rect) and (not other or self._was_pressed(rect))
 
-        for old, new in paired_controls(self.before, self.after, wanted):
+        pairs = paired_controls(self.before, self.after, wanted)
+        gains = list(handed_over(self.after, pairs, difference))
+        for old, new in pairs:
             changes = list(state_changes(self.before, self.after, old, new, difference))
+            changes += [each for each in gains if each.rect == new.rect]
             if covers.opened or covers.closed:  # a window that loses the focus is drawn as if disabled
                 changes = [each for each in changes if each.after not in _STATE_RANKS]
             if old is not None and is_field(new):
@@ -166,6 +177,15 @@ class _Comparison:
             was, now = (_text(*each, len(pairs)) for each in ((self.before.page, old), (page, new)))
             if was.split() == now.split() or _has_ticked(was, now) or _is_misread(old, new):
                 continue
+            if (
+                len(pairs) <= FEW
+                and page.read([new]) is None
+                and is_highlighted(self.before, self.after, old.rect)
+            ):
+                # A highlight or its dotted outline has spoilt the reading of the same words.
+                if self.difference.is_pressed(old.rect.grown(NEAR)):
+                    yield Rank.CONTROL, Change("state", "unselected", "selected", old.rect, was)
+                continue
             rank = max(Rank.VALUE, rank_of_text(page, now, new))
             name = None
             if named := split_name(was, now):
@@ -220,7 +240,8 @@ class _Comparison:
             return False
         patches = (each.page.image[rect.slices][..., :3] for each in (self.before, self.after))
         means = [each.mean(axis=(0, 1)) for each in patches if each.size]
-        return all(mean.max() - mean.min() < GREY for mean in means)
+        upright = rect.height > rect.width  # it may lie over a coloured row, and few progress bars do so
+        return (any if upright else all)(mean.max() - mean.min() < GREY for mean in means)
 
 
 def _is_pressed(change: Change, difference: Difference) -> bool:
@@ -228,7 +249,7 @@ def _is_pressed(change: Change, difference: Difference) -> bool:
     rect = change.rect
     reach = rect._replace(width=rect.width + rect.height * len(change.label or "") // 2)
     told = change.kind == "state" and change.after not in _STATE_RANKS
-    return told and any(map(reach.contains, difference.pointers[-1:]))
+    return told and difference.is_pressed(reach)
 
 
 def _is_misread(old: Label, new: Label) -> bool:

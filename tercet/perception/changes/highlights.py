@@ -39,7 +39,7 @@ def moved_selection(before: Elements, after: Elements, stayed: Sequence[Label]) 
     old, new = before.page.image, after.page.image
     if old.shape != new.shape:
         return
-    plain = [each for each in stayed if each.control is None]
+    plain = [each for each in stayed if each.role in (None, "textbox")]  # a list may pass for a text area
     grounds = {each: (_ground(old, each.rect), _ground(new, each.rect)) for each in plain}
     repainted = [each for each, pair in grounds.items() if not _are_alike(*pair)]
     for label in repainted if len(repainted) <= MOST_REPAINTED else ():
@@ -50,6 +50,11 @@ def moved_selection(before: Elements, after: Elements, stayed: Sequence[Label]) 
         if given_up and usual > 1 and alike == 1:
             yield Change("state", "unselected", "selected", label.rect, label.text)
             return
+
+
+def is_highlighted(before: Elements, after: Elements, rect: Rect) -> bool:
+    old, new = before.page.image, after.page.image
+    return old.shape == new.shape and not _are_alike(_ground(old, rect), _ground(new, rect))
 
 
 def _is_written(name: str, *both: Elements) -> bool:

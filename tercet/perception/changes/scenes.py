@@ -33,6 +33,9 @@ class Difference:
     def is_touched(self, rect: Rect) -> bool:
         return touches(rect, self.drawn) or touches(rect, self.tinted)
 
+    def is_pressed(self, rect: Rect) -> bool:
+        return not self.hovering and any(map(rect.contains, self.pointers[-1:]))
+
     def is_hovered(self, rect: Rect) -> bool:
         return any(map(rect.contains, self.pointers))
 

@@ -1,7 +1,7 @@
 """The controls that are in both pictures, and how their states and their values differ."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 
@@ -21,6 +21,7 @@ TINT = 8.0  # levels of 255: the least by which being pressed in changes a butto
 FADED = 2.0  # levels of 255: the least by which greying out changes a control's mean colour
 FIELDS = ("textbox", "combobox")
 _STEPPERS = re.compile(r"( [-−–—+×˅˄]){2}$")  # the buttons of a spin box, read as signs
+_SURENESS = {False: 0, None: 1, True: 2}
 WORDS = {
     "checked": ("unchecked", "checked"),
     "selected": ("unselected", "selected"),
@@ -37,7 +38,9 @@ def paired_controls(
     def twin(new: Control) -> Control | None:
         for old in before.page.controls:
             shared = old.rect.overlap(new.rect)
-            if shared and old.role == new.role and shared.area > SAME_BOX * max(old.rect.area, new.rect.area):
+            # A focus ring may be taken for a part of a small box.
+            whole = (min if new.role in TOGGLES else max)(old.rect.area, new.rect.area)
+            if shared and old.role == new.role and shared.area > SAME_BOX * whole:
                 return old
         return None
 
@@ -64,15 +67,17 @@ def state_changes(
     before: Elements, after: Elements, old: Control | None, new: Control, difference: Difference
 ) -> Iterator[Change]:
     """A state counts only if the pixels bear it out, since the networks also waver over a highlight."""
-    name, was = _name(after, new), old and _name(before, old)
+    name, was = _name(after, new), _name(before, old) if old else None
     shift = colour_shift(before.page.image, after.page.image, new.rect)
 
     def change(state: str, now: bool) -> Change:
-        return Change("state", WORDS[state][not now], WORDS[state][now], new.rect, name)
+        return Change("state", WORDS[state][not now], WORDS[state][now], new.rect, name or was)
 
     if new.role == "item":  # which may have an outline only while it is selected
-        same = any(each.text == name for each in before.page.labels_in(new.rect))
-        if new.selected and not (old and old.selected) and same and shift >= HIGHLIGHT:
+        # Its highlight may spoil the reading, so its words are read in the earlier picture.
+        name, read = _name(before, new), name
+        same = name == read or (difference.is_pressed(new.rect) and not difference.is_drawn(new.rect))
+        if new.selected and not (old and old.selected) and name and same and shift >= HIGHLIGHT:
             yield change("selected", True)
     if old is None or (name and was and name != was):
         return
@@ -93,12 +98,31 @@ def state_changes(
         yield change("enabled", bool(enabled[1]))
 
 
+def handed_over(
+    after: Elements, pairs: Sequence[tuple[Control | None, Control]], difference: Difference
+) -> Iterator[Change]:
+    """One tab is selected and one field has the focus. If one has lost that, the pressed one has gained it.
+
+    This holds also where the networks are sure only of the one that does not have it.
+    """
+    for state, roles in (("selected", ("tab",)), ("focused", FIELDS)):
+        steps = [
+            (new, _SURENESS[getattr(new, state)] - _SURENESS[getattr(old, state)])
+            for old, new in pairs
+            if old is not None and new.role in roles
+        ]
+        gained = [new for new, step in steps if step > 0 and difference.is_pressed(new.rect)]
+        if gained and any(step < 0 for _, step in steps):
+            yield Change("state", *WORDS[state], gained[0].rect, _name(after, gained[0]))
+
+
 def _name(elements: Elements, control: Control) -> str | None:
     if control.role == "item":
         labels = sorted(elements.page.labels_in(control.rect), key=lambda each: each.rect.x)
         return next((each.text for each in labels if any(map(str.isalnum, each.text))), None)
     element = elements.of_control(control)
-    return element.label if control.role in FIELDS else element.label or element.text
+    likeliest = (each.text for each in elements.page.labels if each.control is control and len(each.text) > 1)
+    return element.label if control.role in FIELDS else element.label or element.text or next(likeliest, None)
 
 
 def colour_shift(before: Image, after: Image, rect: Rect) -> float:

@@ -26,8 +26,9 @@ class Covers:
         was_called, is_called = before.layout.title, after.layout.title
         self._gone, self._come = (Counter(each.layout.titles or ()) for each in (before, after))
         self._gone, self._come = self._gone - self._come, self._come - self._gone
-        renamed = before.layout.titles is None or (was_called in self._gone and is_called in self._come)
-        self.switched = was_called != is_called and not renamed
+        stays = was_called in (after.layout.titles or ()) and was_called not in self._gone
+        stood = is_called in (before.layout.titles or ()) and is_called not in self._come
+        self.switched = was_called != is_called and (stays or stood)
         foreign = [each for scene in (before, after) for each in scene.layout.above if not each.ours]
         self.hidden = _rects([*foreign, *self._tooltips])
         was, now = (
@@ -47,6 +48,10 @@ class Covers:
     def compares_after(self, rect: Rect) -> bool:
         """What has only been uncovered is not new."""
         return self._shows(rect, self._now, self._was)
+
+    def was_under_a_menu(self, rect: Rect) -> bool:
+        menus = [each for each in _rects(_menus(self._before)) if each in self.closed]
+        return touches(rect, _grown(menus)) and not touches(rect, _grown(self.hidden + self._now))
 
     def home_of(self, rect: Rect) -> Rect | None:
         """The dialog or menu of the later picture in which it lies."""
