@@ -20,16 +20,26 @@ from typing import Any
 
 import tercet
 from tests.programs import Galculator, Mousepad, until
-from tests.vnc.servers import Relay, tigervnc
+from tests.vnc.servers import Relay, free_port, tigervnc
 
-# Seconds of delay in each direction, and the JPEG quality. None is the server's X display.
-LINKS: dict[str, tuple[float, int | None] | None] = {
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    delay: float = 0.0  # seconds in each direction
+    quality: int | None = None  # of JPEG
+    x11vnc: bool = False  # TigerVNC soon sends a lossy area again without loss, and x11vnc does not
+
+
+# None is the server's X display.
+LINKS = {
     "x11": None,
-    "vnc": (0, None),
-    "delay": (0.1, None),
-    "quality-6": (0, 6),
-    "quality-2": (0, 2),
-    "delay-quality-6": (0.1, 6),
+    "vnc": Link(),
+    "delay": Link(delay=0.1),
+    "quality-6": Link(quality=6),
+    "quality-2": Link(quality=2),
+    "x11vnc-quality-6": Link(quality=6, x11vnc=True),
+    "x11vnc-quality-2": Link(quality=2, x11vnc=True),
+    "x11vnc-quality-6-delay": Link(delay=0.1, quality=6, x11vnc=True),
 }
 WORDS = ("invoice", "harbour", "lantern", "meadow", "granite", "compass", "orchard", "thimble")
 
@@ -96,13 +106,25 @@ def counter(dice: random.Random, rounds: int) -> Iterator[Trial]:
                 yield Trial(name, tercet.press(key), expect, lambda to=wanted: store.read_text() == to)
 
 
+def x11vnc(stack: ExitStack) -> int:
+    """Serves `DISPLAY` on loopback, and returns the port."""
+    port = free_port()
+    network = ["-listen", "127.0.0.1", "-rfbport", str(port), "-no6", "-noipv6", "-rfbportv6", "-1"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    server = stack.enter_context(subprocess.Popen(["x11vnc", "-nopw", "-forever", *network], **pipes))
+    stack.callback(server.terminate)
+    server.stdout.readline()
+    return port
+
+
 def measure(name: str, rounds: int) -> str:
-    counts, trips = Counter[str](), []
-    with tigervnc(password=None) as server, Relay(server.port) as relay:
+    counts, times = Counter[str](), []
+    with tigervnc(password=None) as server, ExitStack() as stack:
         os.environ["DISPLAY"] = address = server.display
         if (link := LINKS[name]) is not None:
-            relay.delay, quality = link
-            address = relay.address + f"?quality={quality}" * (quality is not None)
+            port = x11vnc(stack) if link.x11vnc else server.port
+            address = stack.enter_context(Relay(port, link.delay)).address
+            address += f"?quality={link.quality}" * (link.quality is not None)
         with tercet.attach(display=address) as runtime:
             for program in (calculator, editor, counter):
                 for number, trial in enumerate(program(random.Random(1), rounds)):
@@ -114,17 +136,17 @@ def measure(name: str, rounds: int) -> str:
                     counts["right" if right else verdict.outcome] += 1
                     counts["worked"] += worked
                     if verdict.outcome == "confirmed":
-                        trips.append(verdict.sent_at + verdict.decided_after - verdict.receipts[-1].began)
+                        times.append(verdict.sent_at + verdict.decided_after - verdict.receipts[-1].began)
                     if not right:
                         print(f"{name}, {trial.name}, which worked: {worked}: {verdict}", file=sys.stderr)
     kinds = [counts[kind] for kind in ("right", "confirmed", "refuted", "undetermined")]
-    cells = [name, sum(kinds), counts["worked"], *kinds, f"{statistics.median(trips):.2f} s"]
+    cells = [name, sum(kinds), counts["worked"], *kinds, f"{statistics.median(times):.2f} s"]
     return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.vnc", description=__doc__.splitlines()[-1])
-    parser.add_argument("--rounds", type=int, default=4, metavar="N", help="of 16 actions (default 4)")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="of 16 actions (default 3)")
     parser.add_argument("--link", choices=LINKS, nargs="+", metavar="NAME", help="any of %(choices)s")
     options = parser.parse_args()
     print("| link | actions | worked | right | wrongly confirmed | wrongly refuted | undetermined | time |")

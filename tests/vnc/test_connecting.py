@@ -1,11 +1,13 @@
 """Addresses, logging in, and servers that misbehave."""
 
+import hashlib
 import socket
 import struct
 import threading
 from contextlib import contextmanager, suppress
 
 import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from tercet import TercetError
 from tercet.desktop import open_desktop
@@ -14,6 +16,12 @@ from tests.programs import until
 from tests.vnc.servers import PASSWORD, free_port, tigervnc
 
 HELLO = b"RFB 003.008\n"
+OAKLEY_2 = int(  # a prime of 1024 bits, from RFC 2409
+    "FFFFFFFFFFFFFFFFC90FDAA22168C234C4C6628B80DC1CD129024E088A67CC74020BBEA63B139B22514A08798E3404DD"
+    "EF9519B3CD3A431B302B0A6DF25F14374FE1356D6D51C245E485B576625E7EC6F44C42E9A637ED6B0BFF5CB6F406B7ED"
+    "EE386BFB5A899FA5AE9F24117C4B1FE649286651ECE65381FFFFFFFFFFFFFFFF",
+    16,
+)
 
 
 def logged_in(width=8, height=8):
@@ -25,14 +33,15 @@ def update(x, y, width, height, encoding, data=b""):
 
 
 @contextmanager
-def saying(data):
+def saying(data, heard=None):
     """The address of a server that sends these bytes, whatever it is told."""
 
     def serve():
         with suppress(OSError), listener.accept()[0] as client:
             client.sendall(data)
-            while client.recv(4096):
-                pass
+            while received := client.recv(4096):
+                if heard is not None:
+                    heard.extend(received)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=serve, daemon=True).start()
@@ -79,6 +88,24 @@ def test_a_server_that_is_not_there_is_named():
 def test_a_server_that_misbehaves_gives_a_clear_error(data, message):
     with saying(data) as address, pytest.raises(TercetError, match=f"{address} failed.*{message}"):
         open_desktop(display=address, guardian=False)
+
+
+def test_a_mac_gets_the_account_and_its_password(monkeypatch):
+    """Against a script of Apple's login, since no Mac is at hand."""
+    monkeypatch.setenv("TERCET_VNC_PASSWORD", PASSWORD)
+    secret, heard = 0x1234567890ABCDEF, bytearray()
+    keys = struct.pack("!HH", 2, 128) + OAKLEY_2.to_bytes(128) + pow(2, secret, OAKLEY_2).to_bytes(128)
+    script = b"RFB 003.889\n\1\x1e" + keys + logged_in()[14:] + update(0, 0, 8, 8, 7, b"\x80\1\2\3")
+    with saying(script, heard) as address:
+        ports = open_desktop(display=address.replace("//", "//ann@"), guardian=False)
+        ports.close()
+    until(lambda: len(heard) >= 13 + 256)
+    shared = pow(int.from_bytes(heard[141:269]), secret, OAKLEY_2).to_bytes(128)
+    plain = (
+        Cipher(algorithms.AES(hashlib.md5(shared).digest()), modes.ECB()).decryptor().update(heard[13:141])
+    )
+    assert plain == b"ann".ljust(64, b"\0") + PASSWORD.encode().ljust(64, b"\0")
+    assert ports.hands.command_key == "super"
 
 
 def test_a_server_that_falls_silent_gives_no_frames():

@@ -14,7 +14,7 @@ def test_probes_that_overlap_each_measure_the_round_trip():
     for x, now in zip(columns[:2], (0.25, 0.35), strict=True):
         probes.note_update(now, [Rect(x, 0, 16, 1), Rect(columns[2], 5, 1, 1)])
     assert (probes.answered, probes.round_trip) == (0.1, pytest.approx(0.25))
-    assert probes.overdue(1.0) == pytest.approx(0.55)
+    assert probes.waited(1.0) == pytest.approx(0.8)
 
 
 def test_a_video_frame_that_was_on_its_way_answers_no_probe():

@@ -24,6 +24,9 @@ PROBE_PERIOD = 0.1
 # period it is less than the judge's `quiet`, so that a stall cannot pass for a screen at rest.
 STALLED = 0.25
 LOST = 5.0  # seconds of silence after which the connection is given up
+LONGEST_QUEUE = 1.5  # seconds that requests may wait at a slow server, before no more are made
+# Without input a server dozes: x11vnc after a minute, and QEMU at once, until it looks only every 3 s.
+WAKE_PERIOD = 10.0  # seconds between releases of no key, which keep it awake; QEMU gets one with each probe
 CHUNK = 1 << 20  # bytes
 VOID_SYMBOL = 0xFFFFFF  # the keysym of no key
 # What the decoders raise on data that are malformed.
@@ -52,17 +55,12 @@ class Connection:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._socket, selectors.EVENT_READ)
-        self._heard = self._updated = time.monotonic()
+        self._heard = self._updated = self._woken = time.monotonic()
         try:
             self._probes = Probes(self._log_in())
         except BaseException:
             self.close()
             raise
-
-    @property
-    def round_trip(self) -> float:
-        with self._lock:
-            return self._probes.round_trip
 
     def poll(self) -> None:
         """Asks for changes, and takes what comes within a moment."""
@@ -71,12 +69,15 @@ class Connection:
             if now - self._requested >= REQUEST_PERIOD:
                 self._requested = now
                 # Asking for more while an update is still coming would fill a slow link's queues.
-                if not (self.client.updating or self.stalled):
+                with self._lock:
+                    queued = self._probes.waited(now) > LONGEST_QUEUE
+                if not (self.client.updating or self.stalled or queued):
                     self._request(probe=now - self._probed >= PROBE_PERIOD)
             if not self._receive(self._requested + REQUEST_PERIOD - now) or self.client.updating:
                 with self._lock:
                     now = time.monotonic()
-                    self.stalled |= min(self._probes.overdue(now), now - self._updated) > STALLED
+                    overdue = self._probes.waited(now) - self._probes.round_trip
+                    self.stalled |= min(overdue, now - self._updated) > STALLED
 
     def keys(self, *events: tuple[int, bool]) -> None:
         """Keysyms, each with whether it goes down. One write, so that a stall cannot come between them."""
@@ -130,8 +131,8 @@ class Connection:
             if probe and (x := self._probes.send(now := time.monotonic(), self._screen.width)) is not None:
                 self._probed = now
                 self.client.framebufferUpdateRequest(x, 0, 1, 1)
-                # Without input, QEMU looks at a still screen ever more rarely, down to once in 3 s.
-                if self.client.relative is not None:
+                if self.client.relative is not None or now - self._woken > WAKE_PERIOD:
+                    self._woken = now
                     self.client.keyEvent(VOID_SYMBOL, False)
 
     def _receive(self, seconds: float, *, until_ready: bool = False) -> bool:

@@ -34,10 +34,9 @@ class Probes:
     def round_trip(self) -> float:
         return statistics.median(self._samples)
 
-    def overdue(self, now: float) -> float:
-        """Seconds by which the oldest missing answer is late."""
-        missing = (probe.sent + self.round_trip for probe in self._pending if not probe.covered)
-        return now - next(missing, now)
+    def waited(self, now: float) -> float:
+        """Seconds since the oldest probe that lacks an answer was sent."""
+        return now - next((probe.sent for probe in self._pending if not probe.covered), now)
 
     def send(self, now: float, width: int) -> int | None:
         """The column to ask for, or None if every one is under way."""
