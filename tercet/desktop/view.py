@@ -257,7 +257,8 @@ def _covers(scene: _Scene, frame: Rect) -> Iterator[tuple[str, bool, Rect]]:
     if scene.head is None:
         return
     for surface in scene.surfaces[scene.surfaces.index(scene.head) + 1 :]:
-        overlay = surface.veil and surface.outer.encloses(frame)  # a recorder's or a compositor's
+        # A recorder's or a compositor's, which ends at the screen's edge.
+        overlay = surface.veil and surface.outer.encloses(frame.overlap(scene.screen) or frame)
         if surface.shown and not surface.clear and not overlay:
             yield surface.title, surface.id in (scene.ours or ()), surface.outer
     screen = scene.screen

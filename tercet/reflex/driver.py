@@ -89,6 +89,7 @@ class IoDriver:
             return float("inf")
 
     def gather(self, number: int, calls: dict[int, Any], replies: dict[int, Reply]) -> Tick:
+        self.executor.end_round_trips()
         now, picture, layout = self.now(), None, NO_LAYOUT
         monitor = self.executor.monitor
         try:

@@ -65,13 +65,18 @@ class Executor:
     def has_receipt(self, number: int) -> bool:
         return number in self._receipts
 
-    def take_receipts(self) -> dict[int, Receipt]:
-        """A remote action ends after its round trip. The judge's times start then, also in a replay."""
+    def end_round_trips(self) -> None:
+        """A remote action ends after its round trip. The judge's times start then, also in a replay.
+
+        It is called before the grab, so that no receipt comes with a picture from before its end.
+        """
         for number, (receipt, connection, has_arrived) in list(self._in_flight.items()):
             if (arrived := has_arrived()) or connection.failure:
                 del self._in_flight[number]
                 refusal = None if arrived else connection.failure
                 self._receipts[number] = replace(receipt, ended=self._now(), refused=refusal)
+
+    def take_receipts(self) -> dict[int, Receipt]:
         receipts, self._receipts = self._receipts, {}
         return receipts
 

@@ -124,7 +124,8 @@ def test_a_dialog_is_ours_and_covers_the_frame_until_it_is_selected(machine):
     height, width = picture(machine).shape[:2]
     seen = windows.layout()
     assert (seen.title, seen.above) == (machine.dialog, ()) and width < machine.size[0]
-    assert windows.under(*seen.to_hands.point(Point(width - 1, height - 1))).title == machine.dialog
+    inset = 1 + getattr(machine, "rounding", 0)  # a Mac's windows have round corners
+    assert windows.under(*seen.to_hands.point(Point(width - inset, height - inset))).title == machine.dialog
 
     machine.close_dialog()
     machine.until(lambda: layout(machine).title == machine.title)
