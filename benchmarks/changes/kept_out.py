@@ -28,7 +28,7 @@ STORIES = [
             does(scroll(down=3, over=(500, 300)), scrolls("down")),
             does(click("Options"), opens()),
             does(click("Preferences"), opens("Preferences")),
-            does(click(field="Do not show statusbar"), becomes("statusbar", "checked")),
+            does(click(field="Do not show toolbar"), becomes("toolbar", "checked")),
             nothing(move(text="Close", role="button")),
             does(click(text="Text", role="tab"), becomes("Text", "selected")),
             does(click(field="Always show line numbers"), becomes("line numbers", "checked")),

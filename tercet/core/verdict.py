@@ -81,7 +81,7 @@ class Judged(_Sourced):
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        """What changed on the screen, the most telling first. The first look takes about a second."""
+        """What changed on the screen, the most telling first. It is worked out when first asked for."""
         source: ChangeSource | None = getattr(self, "_source", None)
         return () if source is None else source.changes(self)
 
