@@ -186,19 +186,15 @@ class Tools:
 
     def _define(self, runtime: Runtime, given: Define) -> Answer:
         viewport, lines = self._session.viewport(runtime), runtime.sensors.removeprefix("\ufeff").splitlines()
-        for name, expression in given.sensors.items():
-            if not name.isidentifier() or name.lower() == "size":
-                raise TercetError(f"{name!r} cannot name a sensor; use a word such as `total` or `is_saved`")
-            check_definition(
-                runtime._program,
-                name,
-                expression and " ".join(expression.splitlines()),
-                runtime._settings.requires,
-            )
-            lines = [line for line in lines if not re.match(rf"\s*{name}\s*=", line, re.IGNORECASE)]
-            if expression and expression.strip():
-                lines.append(f"{name} = {viewport.expression(' '.join(expression.splitlines()))}")
         try:
+            for name, written in given.sensors.items():
+                if not name.isidentifier() or name.lower() == "size":
+                    raise TercetError(f"{name!r} cannot name a sensor; use a word such as `total` or `saved`")
+                expression = " ".join((written or "").splitlines())
+                check_definition(runtime._program, name, expression, runtime._settings.requires)
+                lines = [line for line in lines if not re.match(rf"\s*{name}\s*=", line, re.IGNORECASE)]
+                if expression.strip():
+                    lines.append(f"{name} = {viewport.expression(expression)}")
             runtime.define("\n".join(lines))
         except TercetError as error:
             raise TercetError(f"no sensor was changed: {error}") from None
