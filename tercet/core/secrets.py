@@ -39,7 +39,7 @@ LONGEST_DECIMAL = 12  # characters; a longer fraction was computed, and its digi
 QUOTED = "the texts that messages quote"  # in place of a sensor's name, for `add_sensor`
 
 _BY_SENSOR = frozenset({"before", "after", "values"})
-_SHOWN = frozenset({"title", "seen"})
+_SHOWN = frozenset({"title", "titles", "seen"})
 _MESSAGES = frozenset(
     {"because", "why", "what", "account", "note", "error", "refused", "warnings", "summary"}
 )
