@@ -76,12 +76,14 @@ class Streams:
 
     def grab(self) -> Image | Literal[Unchanged.UNCHANGED] | None:
         self._check_session()
-        stalled = time.monotonic() - self._grabbed > STALL
-        if stalled or time.monotonic() >= self._audit_at:
+        now = time.monotonic()
+        stalled = now - self._grabbed > STALL
+        if stalled or now >= self._audit_at:
             self._audit_at = math.inf
             self._reopen()
         monitors = self._latest(REOPEN_LIMIT if stalled else 0.0)
-        self._grabbed = time.monotonic()
+        # A stall can also come within a grab, and is then found by the next.
+        self._grabbed = time.monotonic() if stalled else now
         if monitors is None:
             self._showing &= self._grabbed - self._opened < REOPEN_LIMIT
             if self._grabbed - self._opened > FIRST_PICTURE:
