@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -16,12 +17,13 @@ from tercet.desktop import open_desktop
 from tests.programs import PATIENCE, SYSTEM_PYTHON, until
 
 WITH_MUTTER = bool(os.environ.get("TERCET_TEST_MUTTER"))  # scripts/test-mutter sets it; CI does not
+SCRIPTS = Path(__file__).parents[2] / "scripts"
 NOBODY = 65534  # sway refuses to run as root
 SIZE = (1280, 800)
 # Windows float with no border, so that each has the size that it asks for.
 SWAY_CONFIG = """
 output * mode {}x{}
-xwayland {xwayland}
+xwayland disable
 default_border none
 default_floating_border none
 focus_follows_mouse no
@@ -102,11 +104,14 @@ def end(process):
 
 
 class Sway(Compositor):
-    def __init__(self, xwayland=False):
-        self._config = SWAY_CONFIG.format(*SIZE, xwayland="force" if xwayland else "disable")
+    def __init__(self, blank_cursors=False):
+        self._blank_cursors = blank_cursors
 
     def _begin(self):
-        (self.home / "config").write_text(self._config)
+        (self.home / "config").write_text(SWAY_CONFIG.format(*SIZE))
+        if self._blank_cursors:
+            folder = self.environment["XCURSOR_PATH"] = str(self.home / "icons")
+            subprocess.run([sys.executable, SCRIPTS / "blank-cursors", folder], check=True, umask=0o022)
         user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         if user:
             os.chown(self.home, NOBODY, NOBODY)

@@ -10,10 +10,11 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import Point
 from tercet.core.samples import NoValueError
 from tercet.desktop import open_desktop
+from tercet.desktop.backends import backend_for
 from tests.commands import EXAMPLES
 from tests.commands import tercet as command
 from tests.programs import until
-from tests.wayland.compositors import Witness
+from tests.wayland.compositors import Sway, Witness
 
 pytestmark = pytest.mark.live
 
@@ -111,6 +112,15 @@ def test_without_sways_socket_nothing_is_known_of_windows(sway):
     shows(ports, lambda picture: picture.shape[:2] == (800, 1280) and (picture[700, 1200] == BLUE).all())
     until(program.has_focus)
     click(ports, program, (1000, 600), (500, 300))
+
+
+@pytest.mark.parametrize("blank", [False, True])
+def test_the_doctor_sees_whether_the_pointer_is_in_the_frames(blank, monkeypatch):
+    with Sway(blank_cursors=blank) as sway:
+        sway.enter(monkeypatch)
+        ports = sway.open()
+        tried = backend_for("wayland").checks(ports, "wayland").input_(ports)
+    assert "arrived" in tried.found and ("draws the pointer" in tried.found) != blank
 
 
 def test_the_clipboard(sway):

@@ -12,7 +12,7 @@ from tercet.desktop.check_results import Result, scale_of
 from tercet.desktop.wayland import portal, restore_token
 from tercet.desktop.wayland.bus import Bus
 from tercet.desktop.wayland.connection import Connection
-from tercet.desktop.wayland.monitors import equal
+from tercet.desktop.wayland.monitors import Monitor, equal
 from tercet.desktop.wayland.probe_window import ProbeWindow
 from tercet.desktop.wayland.remote_input import RemoteHands
 from tercet.desktop.wayland.screencopy import Screencopy
@@ -78,7 +78,7 @@ class Checks:
             return Result(
                 "warning",
                 f"{ARRIVED}; the compositor also draws the pointer into the frames, where it hides text",
-                "use hardware cursors or a transparent cursor theme; a headless sway needs 1.10 or later",
+                "use hardware cursors, or on a headless desktop the themes that scripts/blank-cursors writes",
             )
         if lost:
             fix = "keep your hands off the mouse and the keyboard, and check again"
@@ -112,14 +112,17 @@ class Checks:
 def _draws_pointer(connection: Connection, hands: Hands) -> bool:
     """Whether the monitor that the still, black window fills changes when the pointer moves."""
     frames = Screencopy(connection)
-    pictures = []
-    for step in (20, -20):
-        hands.look(step, 0)
-        connection.wait(lambda: False, REDRAW)
-        pictures.append([frames.grab(rect, rect) for rect in frames.rects()])
+
+    def black() -> list[Monitor]:
+        monitors = [(rect, frames.grab(rect, rect)) for rect in frames.rects()]
+        return [Monitor(r, p) for r, p in monitors if p is not None and not np.median(p[::8, ::8, :3])]
+
+    connection.wait(lambda: False, REDRAW)
+    before = black()
+    hands.look(20, 0)
+    connection.wait(lambda: False, REDRAW)
     return any(
-        before is not None and not equal(before, after) and np.median(before[::8, ::8, :3]) == 0
-        for before, after in zip(*pictures, strict=False)
+        old.rect == new.rect and not equal(old.picture, new.picture) for old in before for new in black()
     )
 
 

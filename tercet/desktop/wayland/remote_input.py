@@ -36,6 +36,7 @@ class RemoteHands:
         self._held, self.pulse, self.space = held, held.pulse, screen.rect
         self._events: dict[str, tuple[str, int]] = {}  # of what is down
         self.gnome = bool(connection.offers("gtk_shell1"))  # no other compositor has it
+        self._place: tuple[int | str, float, float] | None = None  # of the last move, on its stream
         self._keymap: Keymap | None = None
         self._layout = b""
         self._seat, devices = connection.bind(WlSeat), [0]
@@ -59,11 +60,25 @@ class RemoteHands:
 
     def move(self, x: int, y: int) -> None:
         stream, monitor, across, down = self._screen.locate(Point(x, y))
-        # The portal's documents say logical units, but Mutter counts the stream's pixels.
-        rect = monitor.to_pixels.rect(monitor.rect) if self.gnome else monitor.rect
-        self._notify("PointerMotionAbsolute", stream.name, across * rect.width, down * rect.height)
+        logical = monitor.rect
+        to_x, to_y = across * logical.width, down * logical.height
+        # The portal takes logical units, and refuses more than the monitor has. Mutter reads them as
+        # pixels, so the far part of a scaled monitor can be reached only by a relative motion.
+        scale = monitor.to_pixels.scale_x if self.gnome else 1.0
+        if to_x * scale < logical.width and to_y * scale < logical.height:
+            self._notify("PointerMotionAbsolute", stream.name, to_x * scale, to_y * scale)
+        else:
+            dragging = any(event == "PointerButton" for event, _ in self._events.values())
+            name, at_x, at_y = self._place or (None, 0.0, 0.0)
+            if not dragging or name != stream.name:  # a drag must make no detour
+                near = min(to_x * scale, logical.width - 1.0), min(to_y * scale, logical.height - 1.0)
+                self._notify("PointerMotionAbsolute", stream.name, *near)
+                at_x, at_y = near[0] / scale, near[1] / scale
+            self._notify("PointerMotion", to_x - at_x, to_y - at_y)
+        self._place = stream.name, to_x, to_y
 
     def look(self, dx: int, dy: int) -> None:
+        self._place = None
         self._notify("PointerMotion", float(dx), float(dy))
 
     def button(self, button: Button, down: bool) -> None:
