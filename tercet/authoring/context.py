@@ -61,15 +61,8 @@ class Context:
         return self.viewer.picture(self.viewer.unhovered_at(min(since, time), time), before.window.id)
 
     def menus(self, time: float) -> list[Surface]:
-        return [
-            each
-            for each in self.arrangement(time).menus
-            if 2 * each.outer.height >= LOWEST_MENU and not self._is_bubble(each, time)
-        ]
-
-    def _is_bubble(self, popup: Surface, time: float) -> bool:
-        """The strip in a browser's bottom corner that says where a link leads, or a tooltip of one line."""
-        return popup.outer.height < LOWEST_MENU and popup.outer.width > 5 * popup.outer.height
+        """A lower popup is a tooltip, or the strip in which a browser says where a link leads."""
+        return [each for each in self.arrangement(time).menus if each.outer.height >= LOWEST_MENU]
 
     def effects(self, gesture: Gesture, before: Picture) -> tuple[Change, ...] | None:
         """Besides a move of the focus. None if the window has closed."""

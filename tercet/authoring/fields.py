@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from tercet.authoring.editing import edited
+from tercet.authoring.footage import CARET
 from tercet.authoring.viewing import Picture, Viewer
 from tercet.core.geometry import Point, Rect
 from tercet.desktop.listening import Input
@@ -83,22 +84,23 @@ def entry_of(
     pasted = any(key.name == "v" and not key.text for key in keys)
     scored = []
     for control in filter(is_field, after.elements.page.controls):
-        drawn, aimed = (
-            touches(control.rect.grown(-2), difference.drawn),
-            bool(clicked and control.rect.contains(clicked)),
-        )
-        if not (drawn or aimed or control.focused):
+        inside, aimed = control.rect.grown(-2), bool(clicked and control.rect.contains(clicked))
+        drawn, likely = touches(inside, difference.drawn), aimed or bool(control.focused)
+        if not (drawn or likely):
             continue
         shown = value_of(after.elements, control)
-        if _is_masked(viewer, after, control, typed, shown):
-            scored.append(((RESEMBLES * drawn, aimed, bool(control.focused)), control, True))
+        if masked := _is_masked(viewer, after, control, typed, shown):
+            # New dots outrank all else, since a password may resemble the name in the field above it.
+            dotted = any(
+                control.rect.encloses(each) and CARET < each.width < inside.width for each in difference.drawn
+            )
+            score = 2.0 if dotted else RESEMBLES * (drawn and likely)
         else:
             old = twin(control, before)
-            altered = drawn and old is not None and value_of(before.elements, old) != shown
+            altered = drawn and (old is None or value_of(before.elements, old) != shown)
             score = resemblance(typed, shown) if typed and not pasted else float(altered)
-            scored.append(
-                ((score * (1 if drawn or aimed else RESEMBLES), aimed, bool(control.focused)), control, False)
-            )
+            score *= 1 if altered else likely and folded(shown) == folded(typed)
+        scored.append(((score, aimed, bool(control.focused)), control, masked))
     best = max(scored, key=lambda each: each[0], default=None)
     if best is None or best[0][0] < RESEMBLES or before.frame.size != after.frame.size:
         areas = (

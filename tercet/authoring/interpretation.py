@@ -68,7 +68,13 @@ def _read_given(context: Context, gesture: Gesture, before: Picture) -> None:
         time = gesture.start if not actions or not receipt else receipt.began
         picture = context.viewer.picture(time, before.window.id) or before
         aimed = receipt.aimed if receipt and target and not isinstance(action, Drag | Scroll) else None
-        if target and aimed and not (isinstance(action, SelectOption) and not target.at):
+        if isinstance(action, Drag) and receipt and isinstance(sent := receipt.action, Drag):
+            start, to = (
+                meant if meant.kinds or not used.at else context.namer.at(picture, used.at).target
+                for meant, used in ((action.target, sent.target), (action.to, sent.to))
+            )
+            actions.append(replace(action, target=start, to=to))
+        elif target and aimed and not (isinstance(action, SelectOption) and not target.at):
             point = target.at if target.at and isinstance(action, SelectOption) else aimed
             named = context.namer.at(picture, picture.local(point), changing=isinstance(action, Type))
             if target.kinds:

@@ -75,6 +75,7 @@ class Parameters:
     row: int | None = None  # its number
     rows: Rows = field(default_factory=Rows)
     used: dict[str, None] = field(default_factory=dict)  # the names that have been written, in order
+    hidden: list[str] = field(default_factory=list, repr=False)  # no postcondition may quote these
     secrets: dict[str, str] = field(default_factory=dict, repr=False)  # names, by text
 
     def parts(self, text: str, label: str | None = None) -> list[str]:

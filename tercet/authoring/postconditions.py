@@ -134,10 +134,14 @@ class Surroundings:
         old = self._before.elements.page.labels
         return len(_only_in(self._before, self._after)) <= (1 - SAME_PAGE) * len(old)
 
+    @property
+    def _data(self) -> list[str]:
+        return [*self._entered, *self.parameters.values.values(), *self.parameters.hidden]
+
     def _constant(self, text: str | None) -> str:
         if self.parameters.rows.mentioned_in(text or ""):  # in another row it may be the value
             return ""
-        return constant_part(text or "", [*self._entered, *self.parameters.values.values()])
+        return constant_part(text or "", self._data)
 
     def _opened(self) -> Iterator[str]:
         was, now = (each.layout.titles or () for each in (self._before, self._after))
@@ -192,11 +196,11 @@ class Surroundings:
         told = [text for text in plain if (first_message([text]) or [""])[0] == "success"]
         sentences = [text for text in plain if is_sentence(text) and self._is_same_page]
         for text in told + sentences:
-            parts = without_volatile(text, [*self._entered, *self.parameters.values.values()])
+            parts = without_volatile(text, self._data)
             if self._is_same_page:  # with the value in it, the last row's message cannot pass for this one's
                 whole = (
                     each
-                    for each in without_volatile(text, ())
+                    for each in without_volatile(text, self.parameters.hidden)
                     if any(e in each and e != each for e in self._entered)
                 )
                 yield from (f"text_present({quoted(each)})" for each in whole)

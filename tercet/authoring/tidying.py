@@ -9,6 +9,7 @@ from tercet.authoring.viewing import Viewer
 from tercet.core.actions import Action, Click, Press, SetChecked, Target, Type, targets_of
 from tercet.core.geometry import Size
 from tercet.grounding.routes import Miss
+from tercet.perception.changes.scenes import touches
 from tercet.perception.messages import first_message
 
 # Shares of a window's width and height. What lies beyond may be out of view in a smaller one.
@@ -18,7 +19,7 @@ TAB_KEYS = (("tab",), ("shift", "tab"))
 
 
 def tidied(drafts: list[Draft], viewer: Viewer) -> list[Draft]:
-    drafts = _without_unused_menus(drafts)
+    drafts = _without_unused_menus(drafts, viewer)
     drafts = _without_scrolling(drafts, viewer)
     drafts = _without_focusing(drafts)
     drafts = _without_corrections(_without_refusals(drafts, viewer))
@@ -38,20 +39,40 @@ def _presses(draft: Draft, *chords: tuple[str, ...]) -> bool:
     return all(isinstance(each, Press) and each.keys in chords for each in draft.actions)
 
 
-def _without_unused_menus(drafts: list[Draft]) -> list[Draft]:
+def _without_unused_menus(drafts: list[Draft], viewer: Viewer) -> list[Draft]:
     kept: list[Draft] = []
     for draft in drafts:
-        dismissal = _presses(draft, ("escape",))
-        if kept and kept[-1].kind == "menu" and (dismissal or not draft.in_menu):
-            while kept and kept[-1].kind == "menu":
-                opener = kept.pop()
-                if not opener.in_menu or (dismissal and draft.kind == "menu"):
-                    break
-            # The click that closes a menu does nothing else.
-            if dismissal or draft.kind != "menu":
-                continue
-        kept.append(draft)
+        dismissal, first = _presses(draft, ("escape",)), len(kept) - 1
+        if not kept or kept[-1].kind != "menu" or (draft.in_menu and not dismissal):
+            kept.append(draft)
+        elif dismissal and draft.kind == "menu":  # back from a submenu
+            kept.pop()
+        else:
+            while first and kept[first].in_menu and kept[first - 1].kind == "menu":
+                first -= 1
+            # What looked like a menu may have been a tall tooltip, after a click that did its work.
+            if _left_a_trace(kept[first], draft, viewer):
+                kept.append(draft)
+            else:
+                kept[first:] = [draft] * (draft.kind in ("menu", "set"))
     return kept
+
+
+def _left_a_trace(opener: Draft, closer: Draft, viewer: Viewer) -> bool:
+    times = opener.start, viewer.result_at(closer.end, closer.until)
+    before, after = (viewer.picture(each, opener.window.id) for each in times)
+    if before is None or after is None:
+        return True
+    menus = [each for each in after.layout.popups if each not in before.layout.popups] * (
+        closer.kind == "menu"
+    )
+    changes = (
+        each for each in viewer.changes(before, after) if each.kind != "redrawn" and each.after != "focused"
+    )
+    return any(
+        not touches(each.rect, menus) and not viewer.is_ambient(each.rect, after, closer.end)
+        for each in changes
+    )
 
 
 def _without_scrolling(drafts: list[Draft], viewer: Viewer) -> list[Draft]:

@@ -49,7 +49,9 @@ def job_of(
     viewer.inputs = [(each.start, each.end) for each in gestures]
     drafts = tidied(drafts_of(Context(viewer, Namer(viewer, rows)), gestures), viewer)
     _mark_buttons(drafts)
+    secrets = _spread_secrets(drafts)
     parameters = rows.entered(text for draft in drafts for text in texts_of(draft))
+    parameters.hidden = secrets
     kept: list[Draft] = []
     for at, draft in enumerate(progress(drafts)):
         following = drafts[at + 1] if at + 1 < len(drafts) else None
@@ -65,6 +67,18 @@ def job_of(
         names[name] += 1
         draft.name = name + f" ({names[name]})" * (names[name] > 1)
     return Job(kept, parameters, _first_of_row(viewer, kept, parameters))
+
+
+def _spread_secrets(drafts: list[Draft]) -> list[str]:
+    """A password stays one if it is typed again where it shows. Returns them all."""
+    secrets = [
+        each.text for draft in drafts for each in draft.actions if isinstance(each, Type) and each.secret
+    ]
+    for draft in drafts:
+        for at, action in enumerate(draft.actions):
+            if isinstance(action, Type) and action.text in filter(None, secrets):
+                draft.actions[at] = replace(action, secret=True)
+    return secrets
 
 
 def texts_of(draft: Draft) -> list[str]:

@@ -15,7 +15,7 @@ from tercet.desktop.x11.listener import open_listener
 from tests.commands import finish, in_process, start, tercet
 from tests.programs import SYSTEM_PYTHON, until, xdotool
 
-PASSWORD = "tulip-Xq-9931"
+PASSWORD = "Ada Lane-9931"  # like the name in the field above it
 PAUSE = 0.7  # seconds between a person's actions
 
 pytestmark = pytest.mark.live
