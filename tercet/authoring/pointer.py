@@ -19,6 +19,7 @@ from tercet.core.actions import (
     Drag,
     Move,
     Target,
+    targets_of,
 )
 from tercet.core.elements import TOGGLES, Element
 from tercet.core.geometry import Point, Rect
@@ -108,32 +109,42 @@ def _undoes(context: Context, gesture: Gesture, before: Picture) -> bool:
 
 
 def _hover(context: Context, gesture: Gesture, before: Picture) -> None:
-    """The menu that is clicked in may have opened under the pointer, with no press."""
+    """The menu that is clicked in may have opened under the pointer, with no press, and so may its parent."""
     menu, last = context.arrangement(gesture.start).under(gesture.point), context.last
     if (
-        menu is None
+        not menu
         or menu.kind != "popup"
-        or last is None
+        or not last
         or not context.drafts
         or context.drafts[-1].kind != "menu"
     ):
         return
     moments = moments_between(context.viewer.film, last.start, gesture.start)
-    placed = [any(e.outer == menu.outer for e in each.arrangement.menus) for each in moments]
-    opened = moments[max((at for at, there in enumerate(placed) if not there), default=-1) + 1]
-    opener, point = context.drafts[-1], opened.pointer
-    picture = context.viewer.picture(opened.time, before.window.id)
-    if not point or not picture or all(placed) or (opener.place and opener.place.grown(SLIP).contains(point)):
+    absent = [
+        at for at, each in enumerate(moments) if all(e.outer != menu.outer for e in each.arrangement.menus)
+    ]
+    opened = moments[absent[-1] + 1] if absent else None
+    picture = context.viewer.picture(opened.time, before.window.id) if opened else None
+    point, place = opened and opened.pointer, context.drafts[-1].place
+    if not opened or not isinstance(point, Point) or not picture or (place and place.contains(point)):
         return
     parent = opened.arrangement.under(point)
     nested = parent is not None and parent.kind == "popup" and parent.id != menu.id
-    beside = opener.place and opener.place.y <= point.y < opener.place.bottom and not opener.in_menu
-    if nested or beside:
-        named, opener.until = context.name_at(opened.time, point, picture), opened.time
-        action = Move(named.target) if nested else Click(named.target)
-        hover = replace(gesture, start=opened.time, end=opened.time, until=gesture.start)
-        draft = context.add("menu", hover, before, action, named=named)
-        draft.in_menu, draft.start = nested, opened.time if nested else opener.start
+    hover = replace(gesture, start=opened.time, end=opened.time, until=gesture.start)
+    hover.inputs = [replace(gesture.inputs[0], point=point)]
+    if nested:
+        _hover(context, hover, before)
+    elif not place or not place.y - SLIP <= point.y < place.bottom + SLIP or context.drafts[-1].in_menu:
+        return
+    named = context.name_at(opened.time, point, picture)
+    if nested:
+        context.drafts[-1].until = opened.time
+    elif named.target == targets_of(context.drafts[-1].actions[-1]).get("target"):
+        return
+    else:  # it slid along the menu bar, so a run clicks on this title instead
+        hover.start = context.drafts.pop().start
+    action = Move(named.target) if nested else Click(named.target)
+    context.add("menu", hover, before, action, named=named).in_menu = nested
 
 
 def read_drag(context: Context, gesture: Gesture, before: Picture) -> None:

@@ -9,11 +9,12 @@ from itertools import chain, islice
 
 from tercet.authoring.drafts import Draft
 from tercet.authoring.footage import moments_between
+from tercet.authoring.gestures import SLIP
 from tercet.authoring.parameters import Parameters
 from tercet.authoring.tidying import IN_VIEW
 from tercet.authoring.viewing import Picture, Viewer
 from tercet.authoring.wording import ORNAMENTS, constant_part, differ_in_digits, without_volatile
-from tercet.core.actions import SelectOption, Target, Type, targets_of
+from tercet.core.actions import Drag, SelectOption, Target, Type, targets_of
 from tercet.core.changes import Change
 from tercet.core.elements import INPUTS, Element
 from tercet.core.geometry import Rect
@@ -68,6 +69,7 @@ class Surroundings:
             *(
                 self._typed,
                 self._messages,
+                self._dragged,
                 self._values,
                 self._echoes,
                 self._counts,
@@ -184,6 +186,17 @@ class Surroundings:
             if len(line) >= SHORTEST_TEXT:
                 yield f"text_present({quoted(line)})"
                 yield f"count(find({quoted(line)})) > @count(find({quoted(line)}))"
+
+    def _dragged(self) -> Iterator[str]:
+        """It has gone the same way again."""
+        action = self.draft.actions[-1]
+        if isinstance(action, Drag) and action.target.kinds:
+            spots = [self.viewer.locate(action.target, each) for each in (self._before, self._after)]
+            if isinstance(spots[0], Spot) and isinstance(spots[1], Spot):
+                ways = {axis: getattr(spots[1].point, axis) - getattr(spots[0].point, axis) for axis in "xy"}
+                axis = max(ways, key=lambda each: abs(ways[each]))
+                place = f"center_{axis}({action.target.source})"
+                yield f"{place} > @{place} + {SLIP}" if ways[axis] > 0 else f"{place} < @{place} - {SLIP}"
 
     def _messages(self) -> Iterator[str]:
         """One that tells of success, and then any sentence that was not on a page which has just opened."""
