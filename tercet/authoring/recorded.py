@@ -61,10 +61,14 @@ def run_of(recording: Recording) -> RecordedRun:
     plain: list[Entry] = []
     for entry in [*kept, None]:
         expect = _postcondition(entry, viewer) if entry else None
-        if entry and not expect and not entry.trial.window and _is_plain(entry):
+        # Typing may turn out to be a `fill`, which keeps its postcondition unless that looks back.
+        typing = (
+            entry and "@" not in (expect or "") and all(isinstance(e, Type) for e in entry.verdict.actions)
+        )
+        if entry and (typing or not expect) and not entry.trial.window and _is_plain(entry):
             plain.append(entry)
             continue
-        run.gestures += _as_a_person(plain)
+        run.gestures += _as_a_person(plain, viewer)
         run.gestures += [_given(entry, expect)] if entry and (expect or entry.verdict.actions) else []
         plain = []
     return run
@@ -147,7 +151,7 @@ def _shown_at(entry: Entry) -> float:
     return max(entry.trial.judged_at, late)
 
 
-def _as_a_person(entries: list[Entry]) -> list[Gesture]:
+def _as_a_person(entries: list[Entry], viewer: Viewer) -> list[Gesture]:
     inputs = [
         each
         for entry in entries
@@ -157,7 +161,9 @@ def _as_a_person(entries: list[Entry]) -> list[Gesture]:
     gestures = gestures_of(inputs, _shown_at(entries[-1])) if entries else []
     for gesture in gestures:  # a refuted action may lie between two that are kept
         own = [each for each in entries if each.trial.began <= gesture.end][-1]
+        is_last = gesture.until >= own.verdict.receipts[-1].ended
         gesture.until = min(gesture.until, _shown_at(own))
+        gesture.expect = _postcondition(own, viewer) if is_last else None
     return gestures
 
 

@@ -65,6 +65,8 @@ def test_a_run_keeps_its_own_postconditions_and_none_of_its_secrets(capsys):
     with tercet.attach(world="desk", record="run.tercet") as runtime:
         runtime.act(tercet.click(*MORE), expect="count == @count + $step", params={"step": 1})
         runtime.act(tercet.fill(NAME, "opensesame", secret=True))
+        runtime.act(tercet.click(*CITY), expect="reacted")
+        runtime.act(tercet.type("Leeds"), expect='city == "Leeds"')
         runtime.act(tercet.click(*DELETE), expect="reacted")
         runtime.wait("dialog")
         runtime.act(tercet.click(*REMOVE), expect="reacted")
@@ -73,6 +75,7 @@ def test_a_run_keeps_its_own_postconditions_and_none_of_its_secrets(capsys):
     assert "do: {click: More}\n    expect: count == @count + " in text
     assert "{fill: {into: {field: Name}, text: $name, secret: true}}" in text
     assert 'expect: not window_present("Confirm")' in text
+    assert 'do: {fill: {into: {field: City}, text: Leeds}}\n    expect: city == "Leeds"' in text
     assert "opensesame" not in text
     assert in_process(capsys, "run", "plan.yaml", "--set", "name=marigold").status == 0
 
