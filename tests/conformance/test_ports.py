@@ -76,7 +76,8 @@ def test_any_text_arrives_exactly(machine):
     text = "aZ /@" if "unicode" in machine.lacks else "aZ /@ é€ 日本"
     for character in text:
         machine.ports.hands.type(character)
-    machine.until(lambda: machine.typed() == text)
+    machine.until(lambda: machine.typed().endswith(text[-1]))
+    assert machine.typed() == text
 
 
 def test_keys_are_known_by_name_and_modifiers_hold(machine):
