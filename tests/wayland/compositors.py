@@ -131,7 +131,7 @@ class Mutter(Compositor):
     """GNOME's compositor with PipeWire, and with the desktop portal if asked."""
 
     def __init__(self, portal=False):
-        self._portal, self._person = portal, None
+        self._portal, self.person = portal, None
         self.asked = 0  # times that the dialog came
 
     def _begin(self):
@@ -157,7 +157,7 @@ class Mutter(Compositor):
     def consenting(self, opening, interaction=True, button="Share"):
         if not self._portal:
             return opening()
-        person = self._person = self._person or self._stack.enter_context(self._seat_a_person())
+        person = self.person = self.person or self._stack.enter_context(self._seat_a_person())
         pool = ThreadPoolExecutor()
         opened = pool.submit(opening)
         pool.shutdown(wait=False)

@@ -36,6 +36,7 @@ def test_a_note_is_saved_through_mousepads_dialog(portal):
     portal.start("mousepad", "--disable-server")
     note = "Grüße from Tercet, 5 €"
     with portal.consenting(lambda: tercet.attach(display="wayland")) as runtime:
+        portal.person.close()  # whose keyboard was the seat's only other one
         until(lambda: runtime.find(text="Document"))
         verdicts = [
             runtime.act(tercet.type(note), 'text_present("from Tercet")', timeout=30),

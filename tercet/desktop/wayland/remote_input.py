@@ -19,10 +19,10 @@ from tercet.desktop.wayland.linux import PATIENCE
 from tercet.desktop.wayland.remote import Session
 from tercet.desktop.wayland.streams import Streams
 from tercet.desktop.wayland.virtual_input import PLUG_IN
-from tercet.desktop.x11.keysyms import KEYSYMS
 
 LEVELS = 3  # Mutter presses Shift or AltGr for a keysym, but not both
 KEYBOARD_AND_POINTER = 0b11  # among a seat's capabilities
+NO_SYMBOL = 0xFF_FFFF  # VoidSymbol, which types nothing
 SERIAL = 0xFFFF_FFFF  # of the guardian's calls; it is never that of one whose reply is awaited
 
 
@@ -42,10 +42,12 @@ class RemoteHands:
         self._seat, devices = connection.bind(WlSeat), [0]
         self._seat.dispatcher["capabilities"] = lambda _, mask: devices.append(mask)
         connection.sync()
-        if ~devices[-1] & KEYBOARD_AND_POINTER:  # a headless seat gets each device with its first event
-            self.look(0, 0)
-            for down in (True, False):
-                self._send("shift", ("KeyboardKeysym", KEYSYMS["shift"]) if down else None)
+        bare = ~devices[-1] & KEYBOARD_AND_POINTER  # as a headless seat is
+        # Mutter adds each device with its first event, which programs miss if the seat had no such device.
+        self.look(0, 0)
+        for down in (True, False):
+            self._notify("KeyboardKeysym", NO_SYMBOL, down)
+        if bare:
             if not connection.wait(lambda: not ~devices[-1] & KEYBOARD_AND_POINTER, PATIENCE):
                 raise PortError("the compositor did not add a keyboard and a pointer for the shared screen")
             time.sleep(PLUG_IN)
