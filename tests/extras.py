@@ -2,13 +2,45 @@
 
 import asyncio
 import os
+import socket
 import sys
+import tempfile
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 import tercet
+
+
+def accessibility():
+    os.environ["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={os.devnull}"
+    with tercet.private_display() as display:
+        assert "pip install" not in _error_of(display, accessibility=True)
+
+
+def vnc():
+    """Nothing listens there, so what comes is the connection's error and not that of a missing package."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        message = _error_of(f"vnc://127.0.0.1:{unused.getsockname()[1]}")
+    assert "127.0.0.1" in message
+    assert "pip install" not in message
+
+
+def wayland():
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ |= {"XDG_RUNTIME_DIR": empty, "DBUS_SESSION_BUS_ADDRESS": f"unix:path={empty}/bus"}
+        os.environ["WAYLAND_DISPLAY"] = "none"
+        assert "pip install" not in _error_of("wayland")
+
+
+def _error_of(display, **options):
+    try:
+        tercet.attach(display=display, **options).close()
+    except tercet.TercetError as error:
+        return str(error)
+    raise AssertionError(f"{display} was attached to")
 
 
 def dask():
