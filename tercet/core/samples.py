@@ -10,6 +10,7 @@ from tercet.core.workers import job_key
 
 FUNCTION_TIMEOUT = 3.0  # seconds: long enough for a query over a network, and half of a verdict's time
 LONGEST_REASON = 500  # characters of an exception's message
+UNRECORDED = "the recording has no sample of it from that time"
 
 
 class NoValueError(TercetError):

@@ -1,14 +1,14 @@
 """Samples as a recording holds them, so that a replay needs neither the function nor the file."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from tercet.core.recent import Recent
-from tercet.core.samples import Poll, Sample, SecretResult
+from tercet.core.samples import UNRECORDED, Poll, Sample, SecretResult
 from tercet.core.secrets import Secrets
 from tercet.core.stand_ins import revealed
 from tercet.core.tree import TREE
@@ -19,8 +19,6 @@ from tercet.recording.reader import Recording
 from tercet.sensors.calls import Functions, Parameter, Sampled
 from tercet.sensors.samples import MAX_CALLS, Sampler
 from tercet.sensors.values import Type
-
-UNRECORDED = "the recording has no sample of it from that time"
 
 
 class SampleWriter:
@@ -61,8 +59,10 @@ class RecordedSamples:
         self.by_tick: defaultdict[int, list[Sample]] = defaultdict(list)  # on which they came
         self._series: defaultdict[str, list[Sample]] = defaultdict(list)
         self._walks_ended: dict[float, float] = {}  # by when they began
+        self._deliveries: list[float] = []  # when each receipt came
         with recording.decoding():
             for tick, time, inputs in recording.inputs():
+                self._deliveries += [time for each in inputs.get("answers", {}).values() if "receipt" in each]
                 for data in revealed(inputs.get("samples", []), secrets):
                     sample: Sample = decode(Sample, data)
                     series = self._series[sample.expression]
@@ -82,6 +82,8 @@ class RecordedSamples:
         series = self._series.get(poll.expression, [])
         if poll.function == TREE:  # Input does not wait for a walk, and may have overtaken it.
             series = [each for each in series if self._walks_ended[each.began] <= until]
+            # One that began while input was still being sent may show only a part of it.
+            since = max([since, *self._deliveries[: bisect_right(self._deliveries, time)][-1:]])
         first, at, last = (bisect_left(series, each, key=lambda s: s.began) for each in (since, time, until))
         fitting = [*series[max(first, at) : last][:1], *series[first : min(at, last)][-1:]]
         if poll.image is not None:

@@ -49,6 +49,17 @@ def input_at(view: View, instruments: Instruments, place: Element) -> Input | Un
     )
 
 
+def input_of(view: View, instruments: Instruments, element: Element) -> Input | Undefined:
+    """The same for a locator's match, which may be an input that only the accessibility tree knows."""
+    seen = input_at(view, instruments, element)
+    if element.role not in HOLDERS or is_pending(seen):
+        return seen
+    told = Input(Control(element.rect, str(element.role), None, None, None, None), element.label)
+    # What the pixels show there may be the text area behind its dialog.
+    inside = isinstance(seen, Input) and element.rect.area >= SAME_INPUT * seen.control.rect.area
+    return seen if inside or (element.content is not None and isinstance(seen, Input)) else told
+
+
 def _input_at(place: Element, elements: Elements) -> Input | bool:
     page, point = elements.page, (place.content or place.rect).centre
     control = page.control_at(point, HOLDERS)
@@ -135,11 +146,9 @@ def _found(view: View, instruments: Instruments, where: Found) -> Input | Undefi
         return input_at(view, instruments, Element(where.area))
     found = find(view, instruments, where.locator)
     element = found if isinstance(found, Undefined) else found.one()
-    field = element if isinstance(element, Undefined) else input_at(view, instruments, element)
+    field = element if isinstance(element, Undefined) else input_of(view, instruments, element)
     if isinstance(field, Undefined):
-        if field.pending or not isinstance(element, Element) or element.role not in HOLDERS:
-            return field
-        field = Input(Control(element.rect, element.role, None, None, None, None))  # only the tree knows it
+        return field
     words = filter(None, (where.locator.field, where.locator.text, where.locator.row))
     return replace(field, by_contents=any(folded(bare(each)) in field.shown for each in words))
 

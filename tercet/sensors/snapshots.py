@@ -17,7 +17,7 @@ from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.ports import Layout
 from tercet.core.recent import Recent
-from tercet.core.samples import Poll, Sample
+from tercet.core.samples import UNRECORDED, Poll, Sample
 from tercet.core.tree import TREE, WALK_LIMIT, Node, decode_tree
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.measure import PENDING, Undefined
@@ -79,9 +79,12 @@ class Snapshots:
         self._last = -math.inf, 0.0  # when the last walk ended, and how long it took
         self._asked = self._moved = self.needed = -math.inf  # when each was last so
         self._unsteady = self._number = 0
+        self._unrecorded = False  # a playback has no more walks until the next input
 
     def note_input(self) -> None:
         self._inputs.append(self._now)
+        if self._unrecorded:
+            self._last, self._unrecorded = (-math.inf, 0.0), False
         self._wanted = None
 
     def see(self, now: float, frame: Frame | None, layout: Layout) -> None:
@@ -153,6 +156,7 @@ class Snapshots:
     def _take(self, sample: Sample, before: Frame, layout: Layout) -> None:
         tree, frame, self._under_way = decode_tree(sample.value), self._frame, None
         self._last = self._now, math.inf if tree is None else self._now - sample.began
+        self._unrecorded = sample.why == UNRECORDED
         if tree is None or frame is None:
             return
         area, nodes = tree
