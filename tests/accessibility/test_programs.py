@@ -1,6 +1,7 @@
 """The tree of real programs: Chromium, Qt and GTK. What a program stored or counted itself is the truth."""
 
 import os
+import runpy
 import signal
 from contextlib import closing
 
@@ -17,6 +18,7 @@ from tercet.playback.variation import Variation
 from tercet.recording.reader import open_recording
 from tests.accessibility.desktop import desktop_with_a_bus, form_on, page_on
 from tests.programs import cover, until
+from tests.test_docs import blocks
 
 pytestmark = pytest.mark.live
 
@@ -138,7 +140,7 @@ def nodes_of(desktop, window):
     return area, {node.name: node for node in nodes}
 
 
-def test_gtk_tells_only_of_the_attached_program_and_of_what_no_window_covers(monkeypatch):
+def test_gtk_tells_only_of_the_attached_program_and_of_what_no_window_covers(monkeypatch, capsys, tmp_path):
     with desktop_with_a_bus((700, 500)) as desktop:
         form_on(desktop)
         desktop.start("galculator")
@@ -146,6 +148,10 @@ def test_gtk_tells_only_of_the_attached_program_and_of_what_no_window_covers(mon
         area, nodes = nodes_of(desktop, "galculator")
         assert (nodes["7"].role, nodes["7"].enabled, "Refresh" in nodes) == ("button", True, False)
         monkeypatch.setenv("DISPLAY", desktop.display)
+        (tmp_path / "example.py").write_text(blocks("python", "docs/accessibility.md")[0])
+        runpy.run_path(tmp_path / "example.py")
+        names, enabled = capsys.readouterr().out.splitlines()
+        assert ("'<-'" in names, enabled) == (True, "False")
         with cover(nodes["7"].rect.moved(area.x, area.y)):
             assert {"7", "8"} & nodes_of(desktop, "galculator")[1].keys() == {"8"}
 
