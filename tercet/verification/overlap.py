@@ -172,16 +172,18 @@ class Overlap:
             change.related = [other for other in changes if other is not change and _related(change, other)]
         acted = self._attribute(changes, view.time)
         for claim, (seen, _, holds, _) in zip(claims, filter(None, readings), strict=True):
-            claim.overtaken |= (
-                claim.has_change and claim.holds and any(each.began > claim.began for each in acted)
-            )
+            if claim.has_change and claim.holds and holds is not True:
+                # Any later action may take it out of view, but only a related one can make it false.
+                later = [each for each in acted if each.claim.began > claim.began]
+                related = (other.claim is claim for each in later for other in each.related)
+                claim.overtaken |= any(related) if holds is False else bool(later)
             if not isinstance(holds, Undefined):
                 claim.holds = holds
                 claim.shown = (seen, moments[claim]) if holds and not claim.overtaken else claim.shown
         return view.time
 
-    def _attribute(self, changes: list[_Change], time: float) -> list[_Claim]:
-        """Returns the actions that may have made these changes."""
+    def _attribute(self, changes: list[_Change], time: float) -> list[_Change]:
+        """Returns those of the changes that their actions may have made."""
         able = [each for each in changes if each.matches and each.claim.may_act(time)]
         settled: list[_Claim] = []
         for change in changes:
@@ -206,7 +208,7 @@ class Overlap:
                 settled += [claim]
         for claim in settled:
             claim.outstanding = False
-        return [each.claim for each in able]
+        return able
 
     def _accounted(self, rivals: list[_Claim], time: float) -> list[_Claim]:
         """Those of the rivals for one change that are outstanding no longer. All stay undetermined.

@@ -249,7 +249,9 @@ class Watch:
         inputs = self._pipeline.motion.inputs
         crowded = self.is_followed and moment.moved <= inputs.answered_by(inputs.latest)  # by their effects
         if crowded:
-            seen = replace(seen, moved=float("-inf"), beating=False, awaited=False)
+            seen = replace(
+                seen, moved=float("-inf"), beating=False, awaited=False, readings=self.judge.readings
+            )
         if (
             seen.suspended is None
             and (self._program.own_loading or not crowded)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import tercet
-from tests.panel import Panel, lights, raises
+from tests.panel import Panel, clears, lights, raises
 
 UP = "level == @level + 2"
 
@@ -67,8 +67,7 @@ def test_no_verdict_is_wrong_whatever_is_dropped_or_slow(seed):
     with game(works, lambda: chance.uniform(0, slowest)).attach(respond=0.5) as runtime:
         for _ in works:
             futures.append(runtime.start(tercet.press("x"), expect))
-            for _ in range(chance.choice([0, 0, 5, 20])):
-                runtime.read("level")
+            runtime.wait("false", timeout=chance.choice([0, 0, 0.1, 0.6]))
     assert ("r", True) not in zip(outcomes(futures), works, strict=True)
     assert ("c", False) not in zip(outcomes(futures), works, strict=True)
     assert "c" in outcomes(futures)
@@ -123,3 +122,10 @@ def test_send_passes_the_guards_and_says_what_was_held_back():
     with panel.attach(dry_run=True) as runtime:
         assert runtime.send(tercet.press("x"))[0].refused == "this is a dry run"
     assert not panel.sent
+
+
+def test_a_flicker_is_not_confirmed_by_another_actions_effect():
+    panel = Panel(a=lambda panel: (lights("a")(panel), clears("a", 0.15)(panel)), x=raises(2))
+    with panel.attach() as runtime:
+        futures = [runtime.start(tercet.press("a"), "a"), runtime.start(tercet.press("x"), UP)]
+    assert outcomes(futures) == "uc"

@@ -22,7 +22,7 @@ from tercet.runtime.action.targeting import Aimed
 from tercet.runtime.context import RunContext
 from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.difference import changed_pixels
-from tercet.sensors.inputs import Input, contents_of, input_at
+from tercet.sensors.inputs import Input, contents_of, input_of
 from tercet.sensors.measure import Undefined
 from tercet.sensors.view import View
 
@@ -100,9 +100,9 @@ def _check(context: RunContext, action: SetChecked, spot: Spot) -> Task[Aimed | 
 
 
 def _input(context: RunContext, spot: Spot) -> Task[Input | Undefined]:
-    cell = spot.element if spot.element and spot.element.role == "cell" else None
-    place = cell or Element(Rect(*spot.point, 1, 1))
-    return (yield from resolve(partial(input_at, context.view, context.program.instruments, place)))
+    known = spot.element if spot.element and spot.element.role in ("cell", "textbox", "combobox") else None
+    place = known or Element(Rect(*spot.point, 1, 1))
+    return (yield from resolve(partial(input_of, context.view, context.program.instruments, place)))
 
 
 def _shows_dots(context: RunContext, field: Input) -> Task[bool]:
