@@ -60,12 +60,15 @@ class Stage:
 
     def play(self, runtime: tercet.Runtime, script: str) -> None:
         """Each word is a key; `X,Y` for a click, or with `right:`, `wheel:` or `over:` before it;
-        `type:TEXT`; `close` for the program's dialogs; or `~` to wait for a window or a page.
+        `type:TEXT`; `close` for the program's dialogs; `title:PART` to wait for a page;
+        or `~` to wait until the screen is still.
         """
         for word in shlex.split(script):
             if word == "~":
                 time.sleep(STILL)
                 self._wait_until_still()
+            elif word.startswith("title:"):
+                self._wait_for_title(word.removeprefix("title:"))
             elif word == "close":
                 self._close_dialogs()
             else:
@@ -73,6 +76,13 @@ class Stage:
                 time.sleep(BETWEEN)
         if script and not script.rstrip().endswith("~"):
             self._wait_until_still()
+
+    def _wait_for_title(self, part: str) -> None:
+        wait_for(
+            lambda: part in self.desktop.run("xdotool", "getwindowname", self.window),
+            f"the page {part!r}",
+            30,
+        )
 
     def _close_dialogs(self) -> None:
         for _ in range(MOST_DIALOGS):

@@ -26,8 +26,8 @@ def login_expired(stage):
     yield
 
 
-LOG_IN = f"type:clerk tab type:{PASSWORD} enter ~"
-ADD, EDIT, GROUP = "812,157 ~", "378,297 ~", "272,215 ~"
+LOG_IN = f"type:clerk tab type:{PASSWORD} enter"
+ADD, EDIT, GROUP = "812,157 title:Add ~", "378,297 title:Change ~", "272,215 title:Add ~"
 SAVED, FORM, CUSTOMER = (
     shows("successfully"),
     shows("Add order") + " and " + shows("Urgent"),
@@ -43,7 +43,11 @@ CASES = [
     plan("the form was not opened", click(text="Save and add another"), SAVED),
     plan("no field has the focus", write("Oslo"), shows("Oslo"), EDIT),
     plan(
-        "the login has expired", click(text="1003"), shows("Change order"), then=LOG_IN, trouble=login_expired
+        "the login has expired",
+        click(text="1003"),
+        shows("Change order"),
+        then=f"{LOG_IN} title:Change ~",
+        trouble=login_expired,
     ),
     works(fill(target(field="City"), "Oslo"), None, ADD),
     works([fill(target(field="Quantity"), "48"), press("enter")], SAVED, EDIT),
@@ -102,5 +106,5 @@ CASES = [
     ),
     game("the server is gone", click(text="1003"), shows("Change order"), trouble=server_gone),
 ]
-RESET = "escape wheel:600,60 443,30 ~ 60,340 ~"
-STORY = Story(PROGRAMS["Django admin"], (900, 600), RESET, CASES, 2.5, f"~ {LOG_IN}")
+RESET = "escape wheel:600,60 443,30 title:Site ~ 60,340 title:Select ~"
+STORY = Story(PROGRAMS["Django admin"], (900, 600), RESET, CASES, 2.5, f"~ {LOG_IN} title:Site ~")
