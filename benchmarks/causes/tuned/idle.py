@@ -80,6 +80,6 @@ CASES = [
         folder_gone("Documents"),
     ),
     works(click(text="Windows", role="tab"), shows("Bell on Mismatch"), SETTINGS),
-    works(click(field="Bell on Mismatch"), "reacted", SETTINGS),
+    works(click(field="Bell on Mismatch"), "reacted", f"{SETTINGS} 237,30 ~"),
 ]
 STORY = Story(PROGRAMS["IDLE"], (800, 560), "escape close 600,500 ctrl+z ctrl+z ctrl+home", CASES)

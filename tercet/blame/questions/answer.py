@@ -16,8 +16,10 @@ def what_the_sensors_say(e: Evidence) -> Iterator[Clue]:
     if e.fails_if:
         if e.receipt is None or not (e.receipt.refused or e.receipt.lost):
             yield Clue("program_failed", Weight.PROOF, f"the program showed a failure: `{e.fails_if}`")
-    elif e.was_true and not e.changed and isinstance(e.action, Click) and e.action.count > 1:
-        yield Clue("effect_came_twice", Weight.SHOWN, "the first click had the effect, and the next undid it")
+    elif e.was_true and isinstance(e.action, Click) and e.action.count > 1:
+        yield Clue(
+            "effect_came_twice", Weight.SHOWN, "the first click had the effect, and the next spoilt it"
+        )
     elif e.was_true and not e.changed:
         yield Clue("undone", Weight.SHOWN, "the effect showed, and then the program undid it")
     elif e.screen_agreed and e.store_agrees is False and not e.was_true:

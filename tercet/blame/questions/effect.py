@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tercet.blame.clues import Clue, Weight
 from tercet.blame.evidence import ARROWS, Evidence
 from tercet.blame.looks import is_squarish
+from tercet.blame.wording import has_words
 from tercet.core.actions import Click, Drag, Press, Scroll, Type
 from tercet.core.changes import in_words
 from tercet.core.geometry import Point, Rect
@@ -14,6 +15,7 @@ from tercet.sensors.traits import Trait
 MENU_CORNER = 8  # pixels from the pointer at which a context menu opens
 SMALLEST_MENU = (60, 20)  # pixels
 TOLD = 2  # changes in a sentence
+EDITING = frozenset("zyxv")  # with Ctrl, these mean the same in nearly every program
 STEPPING = ARROWS | {"pageup", "pagedown", "home", "end"}  # keys that do nothing at an end or a wall
 
 
@@ -42,7 +44,7 @@ def _is_context_menu(rect: Rect, point: Point) -> bool:
 
 
 def what_else_happened(e: Evidence) -> Iterator[Clue]:
-    if e.action is None or not (e.changed or e.seen_beyond_focus) or e.was_true:
+    if e.action is None or not (e.changed or (e.seen_beyond_focus and not e.was_true)):
         return
     what = e.changes if e.changed else in_words(e.seen, TOLD) if e.seen else f"it changed at {e.reactions[0]}"
     id_ = "another_effect" if e.changed else "another_reaction"
@@ -97,6 +99,8 @@ def why_nothing_happened(e: Evidence) -> Iterator[Clue]:
         yield Clue("at_its_end", Weight.HINT, "nothing scrolled, as at the end of a pane", rival="action")
     elif isinstance(action, Press) and action.keys[-1] in STEPPING and len(action.keys) == 1:
         yield Clue("at_its_end", Weight.HINT, "nothing moved, as at a wall or an end", rival="action")
+    elif isinstance(action, Press) and action.keys[-1] in EDITING and action.keys[:-1] == ("ctrl",):
+        yield Clue("move_refused", Weight.HINT, "there was nothing to undo, redo, cut or paste", "action")
     elif isinstance(action, Drag) and not e.frozen and not _on_a_button(e):
         yield Clue("move_refused", Weight.USUAL, "the drag showed, and then all was put back as it had been")
     elif isinstance(action, Scroll | Drag) or (isinstance(action, Click) and not e.usual_click):
@@ -114,10 +118,12 @@ def why_nothing_happened(e: Evidence) -> Iterator[Clue]:
         where = f"the control at {e.spot.point}" if e.blind else "its target"
         because = f"it was delivered on {where}, and had no effect"
         # A program that is alive has seen the press. A link needs no state, so its server is silent.
-        if e.alive and not (e.control and e.control.role in ("link", "tab")):
-            yield Clue("move_refused", Weight.HINT, because, rival="game")
-        else:
+        if not e.alive or (e.control and e.control.role in ("link", "tab")):
             yield Clue("ignored_on_target", Weight.HINT, because, rival="plan")
+        elif e.blind and not e.worked_before:
+            yield Clue("something_else_reacted", Weight.HINT, because, rival="plan")
+        else:
+            yield Clue("move_refused", Weight.HINT, because, rival="game")
     elif e.spot and e.control and not e.worked_before and (e.seen or e.alive):
         because = f"whatever lies at {e.spot.point} {'only takes the focus' if e.seen else 'does nothing'}"
         yield Clue("something_else_reacted", Weight.USUAL if e.seen else Weight.HINT, because)
@@ -130,4 +136,4 @@ def _on_a_button(e: Evidence) -> bool:
 def _is_awaited(e: Evidence, typing: Type) -> bool:
     """A text that is expected to show. One that stands for keys, as on a calculator, is another matter."""
     typed = typing.text.strip()
-    return bool(typed) and any(typed in text for text in e.wanted)
+    return bool(typed) and any(typed in text or has_words(typed, text) for text in e.wanted)

@@ -47,6 +47,19 @@ def does_it_show_after_all(e: Evidence) -> Iterator[Clue]:
         yield Clue("second_reading_agrees", Weight.SHOWN, e.probes["read_again"])
     elif found := next(_sightings_of_the_expected(e), None):
         yield _whose_fault(e, *found)
+    elif label := next(_turned_down(e), None):
+        yield Clue(
+            "text_almost_matches", Weight.SHOWN, f"{label!r} appeared, which is all but what was expected"
+        )
+
+
+def _turned_down(e: Evidence) -> Iterator[str]:
+    """New labels that a search took for near misses. The changes leave out what looks like a tooltip."""
+    for then, now in e.sightings:
+        if then and isinstance(then.result, Search) and isinstance(now.result, Search):
+            fresh = {each.text for each in now.result.near} - {each.text for each in then.result.near}
+            wanted = [each.text for each in e.sought if each.searched and each.rect == now.rect]
+            yield from (label for label in sorted(fresh) for text in wanted if is_reworded(label, text))
 
 
 def _sightings_of_the_expected(e: Evidence) -> Iterator[tuple[Change, Rect | None, bool]]:
