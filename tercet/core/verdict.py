@@ -133,7 +133,7 @@ class Refuted(Judged):
 
     cause: Cause
     basis: Basis
-    evidence: str  # the name of the rule that gave the cause
+    evidence: str  # the id of the clue that weighed most
     because: str  # the same in words
 
     def __str__(self) -> str:

@@ -228,3 +228,10 @@ def test_a_number_that_the_postcondition_spells_out_twice(nth, by, evidence):
     )
     program.level, marked = 3, f"region_integer([70, 100, 90, 22], nth={nth})"
     assert blamed(program, press("x"), f"{marked} == @{marked} + 1").evidence == evidence
+
+
+def test_a_cause_that_rests_on_the_changes_replays_exactly(tmp_path):
+    with Program(form).attach(record=tmp_path) as runtime:
+        verdict = runtime.act(fill((180, 74), "Ann"), 'region_text([84, 113, 190, 22]) == "Ann"')
+    assert "'Ann'" in verdict.because
+    assert tercet.replay(runtime.recording).identical
