@@ -27,6 +27,7 @@ MOST_NOTCHES = 30  # in one turn
 PAGE = 0.65  # of the pane's length that one turn aims for, so that no row is passed over
 ANSWER = 0.5  # seconds in which a pane begins to move
 PLACES = 3  # that the wheel is tried at
+SIDESTEPS = (0, -30, 30, -60, 60)  # pixels up or down, by which a control under the pointer is avoided
 ENDLESS = 2  # turns that bring only running numbers, as an empty spreadsheet does
 MOVED_SHARE = 0.02  # of the pixels of a frame without text
 
@@ -92,6 +93,7 @@ class _Search:
         self._notches = {"down": 2, "right": 2}
         self._pace = 120.0  # pixels for a notch, as far as is known
         self._scrolled = False
+        self._worked: dict[Point, Point] = {}  # by place: where the wheel last moved its pane
         self.partials: set[str] = set()  # the longer labels that hold the words
         self._note(first)
 
@@ -140,7 +142,7 @@ class _Search:
         if before is None or old is None:
             return Shift(moved=False)
         # Over a spin box, a drop-down or a tab, the wheel would change its value.
-        point = before.clear_of_controls(place)
+        point = _in_the_same_pane(before, before.clear_of_controls(place), self._worked.get(place))
         notches = int(max(1, min(notches, 1 + before.clearance(point) / self._pace)))
         yield from send_before(context, _wheel(point, axis, sign * notches))
         until = context.now + ANSWER
@@ -153,6 +155,7 @@ class _Search:
         turn = shift_between(before, after, down=axis == "down")
         if not before.lines:
             return Shift(cv2.countNonZero(changed_pixels(old.image, new.image)) > MOVED_SHARE * new.rect.area)
+        self._worked |= {place: point} if turn.moved else {}
         if turn.moved and turn.distance:
             # A turn that met the end went less far than it could, so the pace may only double.
             self._pace = max(turn.distance / notches, self._pace / 2)
@@ -163,6 +166,14 @@ class _Search:
             yield from send_before(context, _wheel(point, axis, -sign * (notches // 2)))
             yield from context.pause(ANSWER)
         return turn
+
+
+def _in_the_same_pane(panes: Panes, point: Point, worked: Point | None) -> Point:
+    """The row under the pointer may look like a field. To go round that sideways could leave the pane."""
+    if worked is None or not any(min(point.x, worked.x) < x < max(point.x, worked.x) for x in panes.borders):
+        return point
+    near = (Point(worked.x, worked.y + step) for step in SIDESTEPS)
+    return next((each for each in near if panes.area.contains(each) and panes.clearance(each) > 0), point)
 
 
 def _wheel(point: Point, axis: str, notches: int) -> Scroll:
