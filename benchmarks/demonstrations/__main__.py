@@ -56,6 +56,8 @@ def main() -> None:
                 outcome, why = "failed", str(error)
             counts.setdefault((job.program.kept_out, trial), Counter())[outcome] += 1
             print(f"{job.name:21} {trial:9} {outcome:9} {why}".rstrip(), flush=True)
+            if (trial, outcome) == ("show", "failed"):
+                break  # the plan is of half a job
     for (kept_out, trial), outcomes in sorted(counts.items()) if len(jobs) > 1 else ():
         print(f"{'kept out' if kept_out else 'tuning':9} {trial:9} {dict(outcomes)}")
 

@@ -47,7 +47,10 @@ class Person:
 
     def click(self, text: str | None = None, *, button: int = 1, count: int = 1, **keys) -> None:
         element = self.see(text, **keys)
-        self.click_in(element.content or element.rect, button=button, count=count)
+        on_words = text and element.role in ("checkbox", "radio")
+        self.click_in(
+            element.rect if on_words else element.content or element.rect, button=button, count=count
+        )
 
     def click_in(self, rect: Rect, *, button: int = 1, count: int = 1) -> None:
         x, y = rect.centre

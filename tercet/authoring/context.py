@@ -1,5 +1,7 @@
 """What is known while gestures are being read: the steps so far, the windows, and each gesture's pictures."""
 
+from collections.abc import Iterator
+
 from tercet.authoring.drafts import Draft, Kind
 from tercet.authoring.fields import (
     on_screen,
@@ -15,10 +17,12 @@ from tercet.core.actions import (
     Target,
 )
 from tercet.core.changes import Change
+from tercet.core.elements import Element
 from tercet.core.geometry import Point
 from tercet.desktop.surfaces import Surface
 from tercet.desktop.view import LOWEST_MENU
 from tercet.perception.controls import Control
+from tercet.perception.labels import Label
 
 AMBIENT = ("appeared", "vanished", "changed", "moved", "redrawn")  # the kinds that a clock or a ticker makes
 TABS = ("tab", "shift+tab")
@@ -105,18 +109,26 @@ class Context:
         """The first picture is what a run will see, so a target that is found there comes first."""
         given, found = list(filter(None, pictures)), []
         for picture in given:
-            element = picture.elements.of_control(own) if (own := twin(control, picture)) else None
-            if element and (target := self.namer.of(picture, element, changing=not element.label)):
-                found.append(
-                    (
-                        not self.namer.finds(target, given[0], element),
-                        not target.field,
-                        Named(target, element),
-                    )
-                )
-                if not any(found[-1][:2]):
-                    break
+            if (own := twin(control, picture)) is None:
+                continue
+            element = picture.elements.of_control(own)
+            label = picture.elements.fields.label_of(own)
+            inside = label is not None and label.control is own  # a placeholder, or else its old text
+            for target in self._targets(picture, element, None if inside else label):
+                missed = not self.namer.finds(target, given[0], element)
+                rank = 0 if target.field and not inside else 1 if target.offset else 2 if target.field else 3
+                found.append((missed, rank, Named(target, element)))
+            if any(each[:2] == (False, 0) for each in found):
+                break
         return min(found, key=lambda each: each[:2])[2] if found else None
+
+    def _targets(self, picture: Picture, element: Element, label: Label | None) -> Iterator[Target]:
+        """Its locator, and its place beside its label, for a picture in which the two are not paired."""
+        if target := self.namer.of(picture, element, changing=not element.label):
+            yield target
+        if label and element.label and element.role == "textbox":
+            (x, y), rect = label.rect.centre, element.rect
+            yield Target(text=element.label, offset=Point(rect.x + min(rect[2:]) - x, rect.centre.y - y))
 
     def add(
         self, kind: Kind, gesture: Gesture, before: Picture, *actions: Action, named: Named | None = None

@@ -49,7 +49,8 @@ def _read_one(context: Context, gestures: Sequence[Gesture], window: Surface) ->
     elif gesture.kind == "typing":
         return read_typing(context, gestures, before)
     elif gesture.kind == "click":
-        return read_choice(context, gestures, before) or read_click(context, gesture, before)
+        typing = len(gestures) > 1 and gestures[1].kind == "typing"
+        return read_choice(context, gestures, before) or read_click(context, gesture, before, typing=typing)
     elif gesture.kind == "key":
         read_key(context, gesture, before, [gesture.chord])
     elif gesture.kind == "drag":

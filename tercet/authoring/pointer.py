@@ -29,11 +29,13 @@ from tercet.sensors.difference import changed_pixels
 
 ANSWER = 0.3  # seconds; if the next input came sooner, a click's effect may not have shown yet
 TICK, LABEL = 32, 300  # pixels: the largest check box, and how far along its label a click may be
+REPAINTED = 0.6  # the share of a text's box that a selection changes
 SCROLL_BAR = 24  # pixels from a pane's side
 COMMANDS = ("button", "menuitem", "link", "icon")  # a click on these may do something that does not show
 
 
-def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
+def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: bool = False) -> int:
+    """`typing` says that keys follow it."""
     first, under = gesture.inputs[0], context.arrangement(gesture.start).under(gesture.point)
     if under and under.kind != "popup" and not under.client.contains(gesture.point):
         if context.arrangement(gesture.until).window(under.id) is None:
@@ -60,6 +62,8 @@ def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
         element = named.element
     effects = context.effects(gesture, before)
     in_field = element is not None and element.role == "textbox"
+    if picked := (in_field or not effects) and not typing and _highlighted(context, gesture, before):
+        named, element, in_field = picked, picked.element, False
     if (
         in_field
         and element
@@ -70,13 +74,36 @@ def read_click(context: Context, gesture: Gesture, before: Picture) -> int:
     hurried = gesture.until - gesture.end < ANSWER and element is not None and not in_field
     field = element.rect.grown(SLIP) if element and in_field else None
     beyond = any(not field or not field.encloses(each.rect) for each in effects or ())
-    kind: Kind = "click" if effects is None or beyond or command or hurried else "focus"
+    kind: Kind = "click" if effects is None or beyond or command or hurried or picked else "focus"
     holding = "+".join(first.holding) or None
     click = verbs.click(named.target, button=first.name, count=len(gesture.inputs), holding=holding)
     draft = context.add(kind, gesture, before, click, named=named)
     if named.fallback and isinstance(click, Click):
         draft.otherwise = [replace(click, target=named.fallback)]
     return 1
+
+
+def _highlighted(context: Context, gesture: Gesture, before: Picture) -> Named | None:
+    """Words that a single click has selected are an item of a list, which may look like a text box."""
+    page, point = before.elements.page, before.local(gesture.point)
+    level = (
+        each
+        for each in page.labels
+        if abs(each.rect.centre.y - point.y) <= page.unit and each.rect.x <= point.x + SLIP
+    )
+    label, after = max(level, key=lambda each: each.rect.x, default=None), context.after(gesture, before)
+    if label is None or after is None or len(gesture.inputs) > 1 or after.frame.size != before.frame.size:
+        return None
+    patches = [each.frame.image[label.rect.slices] for each in (before, after)]
+    if cv2.countNonZero(changed_pixels(*patches)) < REPAINTED * label.rect.area:
+        return None
+    element = before.elements.of_text(label.rect, page.read([label]) or label.text)
+    target = (
+        context.namer.of(before, element)
+        if label.text in [e.text for e in after.elements.page.labels_in(label.rect)]
+        else None
+    )
+    return Named(target, element) if target else None
 
 
 def _undoes(context: Context, gesture: Gesture, before: Picture) -> bool:

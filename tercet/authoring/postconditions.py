@@ -55,9 +55,7 @@ class Surroundings:
             return opened
         if closed := self._first(self._closed()):
             return _both(closed, self._first(self._messages()) or self._result_of_dialog())
-        commits = (
-            any(each.kind in ("set", "type") for each in self.earlier[-MOST_TRIED:]) and self._is_same_page
-        )
+        commits = any(each.kind in ("set", "type") for each in self.earlier[-2:]) and self._is_same_page
         fresh = (
             self._first(
                 chain(self._echoes(), self._counts(), self._emptied(), self._values(), self._renewed())
@@ -74,6 +72,7 @@ class Surroundings:
                 self._echoes,
                 self._counts,
                 self._new_words,
+                self._form_gone,
                 self._titles,
             ),
             *(self._states, self._other_values, self._gone_words, self._repainted),
@@ -111,9 +110,18 @@ class Surroundings:
 
     @cached_property
     def _entered(self) -> list[str]:
-        """The texts that the job has typed, chosen or looked for so far, the latest first."""
+        return self._texts_of([*self.earlier, self.draft])
+
+    @cached_property
+    def _recent(self) -> list[str]:
+        """Those of the form that this step ends, and of the click that led to it."""
+        others = [at for at, each in enumerate(self.earlier) if each.kind not in ("set", "type")]
+        return self._texts_of([*self.earlier[max(others, default=0) :], self.draft])
+
+    def _texts_of(self, drafts: Sequence[Draft]) -> list[str]:
+        """What they have typed, chosen or looked for, the latest first."""
         texts: list[str | None] = []
-        for action in (action for draft in (*self.earlier, self.draft) for action in draft.actions):
+        for action in (action for draft in drafts for action in draft.actions):
             for target in targets_of(action).values():
                 texts += [
                     each for each in (target.row, target.text) if each and self.parameters.occur_in(each)
@@ -134,7 +142,9 @@ class Surroundings:
     @cached_property
     def _is_same_page(self) -> bool:
         old = self._before.elements.page.labels
-        return len(_only_in(self._before, self._after)) <= (1 - SAME_PAGE) * len(old)
+        now = self._after.elements.page.labels
+        grown = len(self._new) > max(MOST_TRIED, (1 - SAME_PAGE) * len(now))
+        return len(_only_in(self._before, self._after)) <= (1 - SAME_PAGE) * len(old) and not grown
 
     @property
     def _data(self) -> list[str]:
@@ -223,7 +233,7 @@ class Surroundings:
     def _values(self) -> Iterator[str]:
         """What was entered shows in a new place."""
         after, title = self._after, self._after.layout.title
-        values = [each for each in self._entered if len(each) >= SHORTEST_TEXT]
+        values = [each for each in self._recent if len(each) >= SHORTEST_TEXT]
         values.sort(key=lambda each: not any(map(str.isalpha, each)))  # a number may be shown in another form
         options = {a.option for d in self.earlier for a in d.actions if isinstance(a, SelectOption)}
         last = self.earlier[-1].window.id if self.earlier else None
@@ -262,7 +272,8 @@ class Surroundings:
             ):
                 found = Locator(text=value, column=column.header).source
                 yield f"count({found}) > @count({found})" if self._is_same_page else f"exists({found})"
-        if self._is_same_page:
+        had = sum(folded(value) in folded(each.text) for each in self._before.elements.page.labels)
+        if self._is_same_page and len(places) > had:  # and not only read better once it is highlighted
             yield f"count(find({quoted(value)})) > @count(find({quoted(value)}))"
 
     def _echoes(self) -> Iterator[str]:
@@ -321,13 +332,23 @@ class Surroundings:
 
     def _renewed(self) -> Iterator[str]:
         """A message with a number in it, which stands where the next one will."""
-        for label in (each for each in self._new if any(map(str.isdigit, each.text))):
+        for label in (e for e in self._new if any(map(str.isdigit, e.text)) and len(self._new) <= MOST_TRIED):
             part = self._constant(self._after.elements.page.read([label]))
             spot = self.viewer.locate(Target(text=part), self._after) if part else None
-            if isinstance(spot, Spot):
+            if isinstance(spot, Spot) and label.rect.contains(spot.point):
                 found, (x, y, width, height) = Locator(text=part).source, label.rect
                 corner = f"center_x({found}) {x - spot.point.x:+}, center_y({found}) {y - spot.point.y:+}"
                 yield f"text_present({quoted(part)}) and region_changed([{corner}, {width}, {height}]) > 0"
+
+    @property
+    def _form(self) -> str | None:
+        """A field of the form that this step has sent away."""
+        last = self.earlier[-1] if self.earlier and not self._is_same_page else None
+        target = targets_of(last.actions[-1]).get("target") if last and last.kind == "set" else None
+        return Locator(field=target.field).source if target and target.field else None
+
+    def _form_gone(self) -> Iterator[str]:
+        yield from [f"not exists({self._form})"] * bool(self._form)
 
     def _new_words(self) -> Iterator[str]:
         """What the next step needs, then the words of controls and headings, which are no data."""
@@ -367,7 +388,8 @@ class Surroundings:
             if (each in labelled or is_wanted(each) or not any(map(each.rect.overlap, cells)))
             and (each.role not in INPUTS or each in labelled)
         )
-        for label in sorted(usable, key=rank):
+        # After a form has been sent, plain words are most often the rows of a list.
+        for label in sorted((e for e in usable if not self._form or not all(rank(e)[1:3])), key=rank):
             if part := self._constant(elements.page.read([label])):
                 inside = after.layout.overhang is None or after.frame.rect.grown(-4).encloses(label.rect)
                 yield from [f"text_present({quoted(part)})"] * inside

@@ -155,7 +155,7 @@ class Namer:
     def _row_names(self, picture: Picture, element: Element) -> list[str]:
         """The other texts of its row that name no second one; those of the rows of data first."""
         page, rect = picture.elements.page, element.content or element.rect
-        if element.role in ("menuitem", "tab") or element.label:
+        if element.role in ("menuitem", "tab") or _is_worded(element.label or ""):
             return []
         self.remember_tables(picture)
         counts = Counter(folded(each.text) for each in page.labels if each.role not in INPUTS)

@@ -100,7 +100,7 @@ def _words(target: Target | None) -> str:
         or (target.image and "the icon")
         or (target.role and f"the {target.role}")
     )
-    near = "beside " * bool(target.offset)
+    near = "the place beside " * bool(target.offset)
     return (
         near + (own or str(target)).rstrip(".…") + (f" in the row {target.row}" if target.row and own else "")
     )

@@ -4,6 +4,7 @@ Windows holds input back while a hook runs, so each only notes the event. Raw In
 """
 
 import ctypes
+import sys
 import threading
 import time
 import unicodedata
@@ -11,15 +12,21 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from ctypes import c_int, c_size_t, c_ssize_t, c_uint, c_void_p
+from typing import Any
 
 from tercet.core.errors import PortError
 from tercet.core.geometry import Point
 from tercet.core.keys import MODIFIERS
 from tercet.desktop.listening import Input
-from tercet.desktop.win32.api import WINFUNCTYPE, WinDLL, keyboard_layout, physical_pixels, win
+from tercet.desktop.win32.api import WinDLL, keyboard_layout, physical_pixels, win
 from tercet.desktop.win32.echo import MAPVK_VK_TO_CHAR, VK_PACKET
 from tercet.desktop.win32.keys import E0, KEYS, VK_CONTROL, VK_MENU, VK_SHIFT, heard_name
 from tercet.desktop.win32.records import MSG
+
+if sys.platform == "win32":
+    from ctypes import WINFUNCTYPE
+else:  # declared, so that this module is type-checked on every platform
+    WINFUNCTYPE: Any
 
 WH_KEYBOARD_LL, WH_MOUSE_LL, WM_QUIT = 13, 14, 0x12
 LLKHF_EXTENDED, KEY_UPS = 0x01, (0x101, 0x105)
