@@ -113,7 +113,9 @@ class Context:
                 continue
             element = picture.elements.of_control(own)
             label = picture.elements.fields.label_of(own)
-            inside = label is not None and label.control is own  # a placeholder, or else its old text
+            inside = label is not None and own.rect.contains(
+                label.rect.centre
+            )  # a placeholder, or else its old text
             for target in self._targets(picture, element, None if inside else label):
                 missed = not self.namer.finds(target, given[0], element)
                 rank = 0 if target.field and not inside else 1 if target.offset else 2 if target.field else 3

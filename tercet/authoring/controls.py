@@ -43,7 +43,15 @@ def read_toggle(context: Context, gesture: Gesture, before: Picture, named: Name
     plain = context.viewer.picture(context.viewer.unhovered_at(gesture.end, gesture.until), before.window.id)
     was, now = state(before, context.plain(gesture.start, before)), state(after, plain)
     box = named.element.rect
-    if now is None and was is not None and context.viewer.difference(before, after).is_touched(box.grown(-3)):
+    on_box = box.grown(2).contains(
+        before.local(gesture.point)
+    )  # words beside an icon may be a link or an item
+    if (
+        now is None
+        and was is not None
+        and on_box
+        and context.viewer.difference(before, after).is_touched(box.grown(-3))
+    ):
         now = not was
     if now is None or (was == now and named.element.role != "radio"):
         return False

@@ -29,7 +29,7 @@ from tercet.sensors.difference import changed_pixels
 
 ANSWER = 0.3  # seconds; if the next input came sooner, a click's effect may not have shown yet
 TICK, LABEL = 32, 300  # pixels: the largest check box, and how far along its label a click may be
-REPAINTED = 0.6  # the share of a text's box that a selection changes
+REPAINTED = 0.5  # the share of a text's box that a selection changes
 SCROLL_BAR = 24  # pixels from a pane's side
 COMMANDS = ("button", "menuitem", "link", "icon")  # a click on these may do something that does not show
 
@@ -85,25 +85,21 @@ def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: b
 
 def _highlighted(context: Context, gesture: Gesture, before: Picture) -> Named | None:
     """Words that a single click has selected are an item of a list, which may look like a text box."""
-    page, point = before.elements.page, before.local(gesture.point)
-    level = (
-        each
-        for each in page.labels
-        if abs(each.rect.centre.y - point.y) <= page.unit and each.rect.x <= point.x + SLIP
-    )
-    label, after = max(level, key=lambda each: each.rect.x, default=None), context.after(gesture, before)
-    if label is None or after is None or len(gesture.inputs) > 1 or after.frame.size != before.frame.size:
+    page, point, after = before.elements.page, before.local(gesture.point), context.after(gesture, before)
+    if after is None or len(gesture.inputs) > 1 or after.frame.size != before.frame.size:
         return None
-    patches = [each.frame.image[label.rect.slices] for each in (before, after)]
-    if cv2.countNonZero(changed_pixels(*patches)) < REPAINTED * label.rect.area:
+
+    def is_repainted(rect: Rect) -> bool:
+        changed = changed_pixels(before.frame.image[rect.slices], after.frame.image[rect.slices])
+        return cv2.countNonZero(changed) >= REPAINTED * rect.area
+
+    level = (each for each in page.labels if abs(each.rect.centre.y - point.y) <= page.unit)
+    lit = [each for each in level if each.rect.x <= point.x + SLIP and is_repainted(each.rect)]
+    if not lit:
         return None
+    label = max(lit, key=lambda each: each.rect.x)
     element = before.elements.of_text(label.rect, page.read([label]) or label.text)
-    target = (
-        context.namer.of(before, element)
-        if label.text in [e.text for e in after.elements.page.labels_in(label.rect)]
-        else None
-    )
-    return Named(target, element) if target else None
+    return Named(context.namer.of(before, element) or Target(text=element.text, exact=True), element)
 
 
 def _undoes(context: Context, gesture: Gesture, before: Picture) -> bool:

@@ -153,6 +153,10 @@ class _Search:
         if after is None or new is None or new.size != old.size:
             return Shift(moved=False)
         turn = shift_between(before, after, down=axis == "down")
+        if not turn.moved and before.lines:  # what was drawn first may have been only a highlight or a caret
+            yield from context.pause(max(0.0, until - context.now))
+            late = (yield from _survey(context, self._area)) if context.view.frame is not new else None
+            turn = shift_between(before, late, down=axis == "down") if late else turn
         if not before.lines:
             return Shift(cv2.countNonZero(changed_pixels(old.image, new.image)) > MOVED_SHARE * new.rect.area)
         self._worked |= {place: point} if turn.moved else {}
