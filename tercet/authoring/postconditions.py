@@ -423,6 +423,13 @@ class Surroundings:
             yield f"{state}({Locator(text=change.label).source})"
 
     def _gone_words(self) -> Iterator[str]:
+        place, labels = self.draft.place, self._after.elements.page.labels_in
+        if (
+            place
+            and self.draft.role == "text"
+            and labels(place.moved(*(-e for e in self._after.window.client[:2])))
+        ):
+            return  # the item is still there, and only reads otherwise now that it is highlighted
         page = self._before.elements.page
         yield from (
             f"not text_present({quoted(each)}, exact=true)" for each in self._entered[:1] + self._pressed[-1:]

@@ -238,7 +238,12 @@ def _first_of_row(viewer: Viewer, drafts: list[Draft], parameters: Parameters) -
     for at, draft in enumerate(drafts[: first + 1] if first else ()):
         picture = viewer.picture(end, draft.window.id)
         target = targets_of(draft.actions[0]).get("target")
-        if picture is None or (target and not target.row and not _finds_its_target(viewer, draft, picture)):
+        ends_a_form = target is None and at and drafts[at - 1].kind in ("set", "type") and at < first
+        if (
+            picture is None
+            or ends_a_form
+            or (target and not target.row and not _finds_its_target(viewer, draft, picture))
+        ):
             continue
         # A link to the page that is open already may be left out. A button that adds a record may not.
         leads_on = (
