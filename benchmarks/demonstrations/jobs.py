@@ -212,7 +212,7 @@ def calc_refund(person, row):
     "Django admin",
     "customer|quantity|status",
     "Juniper|64|Paid",
-    "Harbor|208|Partly paid",
+    "Harbor|208|Overdue",
     lambda row: _order(row, quantity=int(row["quantity"]), status=row["status"]),
 )
 def django_edit_order(person, row):
