@@ -235,3 +235,12 @@ def test_a_cause_that_rests_on_the_changes_replays_exactly(tmp_path):
         verdict = runtime.act(fill((180, 74), "Ann"), 'region_text([84, 113, 190, 22]) == "Ann"')
     assert "'Ann'" in verdict.because
     assert tercet.replay(runtime.recording).identical
+
+
+def test_a_clock_in_the_sensors_line_is_not_the_expected_value():
+    def draw(program, picture):
+        write(picture, f"Time 0:2{program.level}  Marked: {5 - program.level}", 10)
+
+    marked = "region_integer([95, 100, 100, 22])"
+    verdict = blamed(Program(draw, x=sets(level=1)), press("x"), f"{marked} == @{marked} + 1")
+    assert verdict.evidence == "another_effect", verdict

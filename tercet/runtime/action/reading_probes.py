@@ -33,6 +33,7 @@ SMOOTHING = (5, 5)  # pixels, against noise
 TINT = 40  # levels of 255; hover changes a control by less
 MOST_SENSORS = 4  # that are read again
 MOST_CHANGES = 12  # whose numbers are tried; among more, one would fit by chance
+_TIME = re.compile(r"\d+(?::\d\d)+")  # a clock goes up by one whatever the action did
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
 
 
@@ -108,7 +109,7 @@ def would_do(case: Case, changes: Sequence[Change]) -> Iterator[tuple[Change, Re
 
 
 def _numbers(text: str | None) -> list[float]:
-    numbers = (parse_number(each, integer=False) for each in _NUMBER.findall(text or ""))
+    numbers = (parse_number(each, integer=False) for each in _NUMBER.findall(_TIME.sub("", text or "")))
     return [each for each in numbers if not isinstance(each, Undefined)]
 
 
