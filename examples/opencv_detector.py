@@ -15,13 +15,17 @@ def tiles(frame) -> list[tuple[int, int, int, int]]:
     return [cv2.boundingRect(outline) for outline in outlines if cv2.contourArea(outline) > 2000]
 
 
+def is_lit(frame, x: int, y: int) -> bool:
+    return any(0 <= x - left < width and 0 <= y - top < height for left, top, width, height in tiles(frame))
+
+
 def click_a_tile(**options):
-    with tercet.attach("Puzzle", functions={"tiles": tiles}, wait=30, **options) as runtime:
-        runtime.wait("exists(tiles())", timeout=30)
-        x, y, width, height = runtime.read("tiles()")[-1]
-        return runtime.act(
-            tercet.click([x + width // 2, y + height // 2]), "count(tiles()) != @count(tiles())"
-        )
+    functions = {"tiles": tiles, "is_lit": is_lit}
+    with tercet.attach("Puzzle", functions=functions, wait=30, **options) as runtime:
+        runtime.wait("exists(tiles())", timeout=30)  # a list of rectangles works as a locator
+        left, top, width, height = runtime.read("tiles()")[-1]
+        x, y = left + width // 2, top + height // 2
+        return runtime.act(tercet.click([x, y]), "not is_lit($x, $y)", {"x": x, "y": y})
 
 
 if __name__ == "__main__":
