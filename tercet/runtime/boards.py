@@ -4,7 +4,6 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from tercet.core.actions import HIDDEN
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
@@ -14,7 +13,6 @@ from tercet.runtime.tasks import Task, resolve
 from tercet.sensors.finding import find_shown
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import plain
-from tercet.sensors.values import is_pending
 
 MAX_CELLS = 10_000
 
@@ -44,9 +42,5 @@ def read_cells(context: RunContext, call: calls.ReadCells) -> Task[list[list[Any
             raise TercetError(f"the board cannot be found: {getattr(element, 'why', '')}")
         board = found.declared(element).rect
     expressions = context.program.in_cells(call.expression, cells_of(board, call.rows, call.columns))
-    while is_pending(*(values := [expression.evaluate(view) for expression in expressions])):
-        yield
-    shown = [
-        HIDDEN if expressions[0].compiled.secret and each is not None else each for each in map(plain, values)
-    ]
+    shown = [*map(plain, (yield from context.read_on(view, expressions)))]
     return [shown[start : start + call.columns] for start in range(0, len(shown), call.columns)]

@@ -133,12 +133,15 @@ class RunContext:
             yield
 
     def read_all(self, expressions: list[Expression], params: Params) -> Task[tuple[Any, ...]]:
-        """Their values on the present frame, which is kept while any reading of it is under way."""
+        """Their values on the present frame, for a caller."""
         yield from self.windows.ready()
-        view = self.verifier.view(params)
+        return (yield from self.read_on(self.verifier.view(params), expressions))
+
+    def read_on(self, view: View, expressions: list[Expression]) -> Task[tuple[Any, ...]]:
+        """The same on this view, which is kept while any reading of it is under way."""
         while is_pending(*(values := [expression.evaluate(view) for expression in expressions])):
             yield
-        return tuple(values)
+        return tuple(map(Expression.shown, expressions, values))
 
     def distrusts(self, thing: str) -> bool:
         return self.settings.recovery.distrust and self.memory.distrust.holds(thing, self.now)

@@ -10,7 +10,7 @@ from typing import Any
 
 from tercet.blame.tally import Tally
 from tercet.core import events
-from tercet.core.actions import HIDDEN, Action, Key, Pointer
+from tercet.core.actions import Action, Key, Pointer
 from tercet.core.commands import Ask, Guard, Release, Reply
 from tercet.core.errors import StoppedError, TercetError
 from tercet.core.receipt import Receipt
@@ -252,10 +252,10 @@ class Engine:
                 )
             case calls.Read(text, params, more) if more is not None:
                 expressions = [*map(context.program.expression, (text, *more))]
-                return tuple(map(_shown, expressions, (yield from context.read_all(expressions, params))))
+                return (yield from context.read_all(expressions, params))
             case calls.Read(text, params):
                 expression = context.program.expression(text)
-                return _shown(expression, (yield from context.read(expression, params)))
+                return expression.shown((yield from context.read(expression, params)))
             case calls.Find(locator):
                 return (yield from find_elements(context, locator))
             case calls.ReadTable(within):
@@ -411,10 +411,6 @@ class Engine:
 
     def _add_reflex(self, reflex: Reflex) -> None:
         self._reflexes[reflex] = self._unless_stopped(reflex)
-
-
-def _shown(expression: Expression, value: Any) -> Any:
-    return HIDDEN if expression.compiled.secret and not isinstance(value, Undefined) else value
 
 
 _SENDS = (calls.Act, calls.Start, calls.Turn, calls.Send, calls.Begin, calls.End, calls.Define, calls.Run)

@@ -11,6 +11,7 @@ from operator import or_
 from pathlib import Path
 from typing import Any
 
+from tercet.core.actions import HIDDEN
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import MAX_TEXT_BYTES, find_ignoring_case, read_text
 from tercet.core.geometry import Rect, Size
@@ -56,6 +57,10 @@ class Expression:
     def terms(self, view: View) -> dict[str, Any]:
         """The value of each sensor that it names."""
         return {label: term(view) for label, term in self.compiled.terms.items()}
+
+    def shown(self, value: Any) -> Any:
+        """One of its values as a caller may have it, which a secret is not."""
+        return HIDDEN if self.compiled.secret and not isinstance(value, Undefined) else value
 
     def has_samples(self, view: View) -> bool:
         """Asks for each sample that it may need of this view, and says whether all have come."""

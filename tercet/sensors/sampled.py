@@ -15,9 +15,8 @@ from tercet.core.errors import TercetError
 from tercet.core.files import MAX_TEXT_BYTES
 from tercet.core.geometry import IDENTITY, Rect
 from tercet.core.images import Image
-from tercet.core.locator import Locator
+from tercet.core.locator import Locator, quoted
 from tercet.core.samples import NoValueError
-from tercet.core.stand_ins import escaped
 from tercet.perception.elements import in_reading_order
 from tercet.perception.locating import Matches
 from tercet.sensors.calls import Sampled, as_rect
@@ -82,7 +81,7 @@ def _is_rect(value: Any) -> bool:
 
 def _written(value: Any) -> str:
     if isinstance(value, str):
-        return '"{}"'.format(escaped(value).replace("\n", "\\n"))
+        return quoted(value)
     return str(list(value)) if isinstance(value, tuple) else str(value).lower()
 
 

@@ -17,7 +17,7 @@ from tercet.reflex.strokes import AFTER_TEXT
 from tercet.runtime.action.judging import judge, refute_unsent
 from tercet.runtime.action.operating import before_the_watch, during_the_watch
 from tercet.runtime.action.preconditions import first_unmet
-from tercet.runtime.action.preparing import UndeliveredError
+from tercet.runtime.action.preparing import UndeliveredError, send_unwatched
 from tercet.runtime.action.targeting import PLAINLY, Aimed, Steer, aim_action, is_unseen
 from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
@@ -129,15 +129,13 @@ def send_alone(
 ) -> Task[tuple[Receipt, ...]]:
     """For `runtime.send`. A receipt for each action, up to the first that was held back."""
     yield from context.until(lambda: context.windows.is_ready and not context.windows.borrowers)
-    verifier, receipts = context.verifier, []
+    receipts = []
     unmet = yield from first_unmet(context, actions, requires, params)
     for action in actions:
         aimed = unmet or (yield from _aim_unjudged(context, action))
         if isinstance(aimed, Aimed):
-            verifier.end_earlier_watches()
-            verifier.input_began(aimed.spot.point if aimed.spot else None, action)
-            receipt = yield from context.command(Send(aimed.action, prompt=True))
-            verifier.input_ended(receipt.began, receipt.ended, receipt.pointer)
+            point = aimed.spot.point if aimed.spot else None
+            receipt = yield from send_unwatched(context, Send(aimed.action, prompt=True), action, point)
         else:
             why = (
                 (aimed.refused or "what was to make way for it was lost")
@@ -238,9 +236,8 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
     while actions and verifier.moment is not None and context.now < min(until, verifier.moment.moved + quiet):
         yield
     view = verifier.view(postcondition.params)
-    view.samples = (
-        None  # only the readers are warmed; a sample would be too old by the time that it is needed
-    )
+    # Only the readers are warmed. A sample would be too old by the time that it is needed.
+    view.samples = None
     while is_pending(*postcondition.expect.terms(view).values()):
         yield
 
