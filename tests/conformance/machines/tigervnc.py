@@ -2,16 +2,12 @@
 
 from tercet.core.geometry import Point
 from tercet.desktop import open_desktop
+from tests.conformance.machines.native import Desktop
 from tests.programs import Witness, until
 from tests.vnc.servers import tigervnc, use
 
 
-class ByDisplay:
-    live, lacks = True, ()
-    title, dialog, size = "Witness", "Question", (320, 200)
-    target = Point(37, 151)
-    until = staticmethod(until)
-
+class ByDisplay(Desktop):
     def __init__(self, request, stack):
         server = use(stack.enter_context(tigervnc((640, 480))), request.getfixturevalue("monkeypatch"))
         self.program = stack.enter_context(Witness())
@@ -22,20 +18,9 @@ class ByDisplay:
     def open(self, server):
         return open_desktop(self.title, display=server.display)
 
-    def typed(self):
-        return self.program.typed()
-
     def clicks(self):
-        return self.program.events().count(["ButtonRelease", 1, *ByDisplay.target])
-
-    def change(self):
-        self.program.paint("#ff0000")
-
-    def open_dialog(self):
-        self.program.open(self.dialog, [120, 140, 160, 90], "dialog")
-
-    def close_dialog(self):
-        self.program.shut(self.dialog)
+        """The program counts them in its own coordinates, also where `target` is in the screen's."""
+        return self.program.events().count(["ButtonRelease", 1, *Desktop.target])
 
 
 class OverVnc(ByDisplay):

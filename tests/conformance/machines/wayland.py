@@ -2,18 +2,15 @@
 
 import sys
 
-from tercet.core.geometry import Point
+from tests.conformance.machines.native import Desktop
 from tests.programs import until
 from tests.wayland import compositors
 
 
-class Sway:
+class Sway(Desktop):
     """A GTK window on sway."""
 
-    live, lacks = True, ("pointer", "echo")
-    title, dialog, size = "Witness", "Question", (320, 200)
-    target = Point(37, 151)
-    until = staticmethod(until)
+    lacks = ("pointer", "echo")
 
     def __init__(self, request, stack):
         self.compositor = stack.enter_context(self.start())
@@ -26,20 +23,8 @@ class Sway:
     def start(self):
         return compositors.Sway()
 
-    def typed(self):
-        return self.program.typed()
-
-    def clicks(self):
-        return self.program.events().count(["ButtonRelease", 1, *self.target])
-
-    def change(self):
-        self.program.paint("#ff0000")
-
     def open_dialog(self):
         self.program.open(self.dialog, [160, 90])
-
-    def close_dialog(self):
-        self.program.shut(self.dialog)
 
 
 class Mutter(Sway):
