@@ -26,7 +26,8 @@ PREFERENCES = {
 }
 
 
-def start(site: str, desktop: Desktop) -> None:
+def start(site: str, desktop: Desktop, *flags: str) -> None:
+    """`flags` are more arguments for the browser."""
     look = desktop.look
     # The server inherits a socket that already listens, so the browser need not wait for it.
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -44,6 +45,7 @@ def start(site: str, desktop: Desktop) -> None:
     desktop.write("chromium/Default/Preferences", json.dumps(PREFERENCES))
     desktop.start(
         *CHROMIUM,
+        *flags,
         *(["--force-dark-mode"] if look.dark else []),
         *(["--force-renderer-accessibility"] if desktop.accessibility else []),
         f"--force-device-scale-factor={look.scale}",
