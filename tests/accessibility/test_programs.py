@@ -17,8 +17,8 @@ from tercet.desktop.accessibility.port import open_tree
 from tercet.playback.variation import Variation
 from tercet.recording.reader import open_recording
 from tests.accessibility.desktop import desktop_with_a_bus, form_on, page_on
+from tests.docs.pages import blocks
 from tests.programs import cover, until
-from tests.test_docs import blocks
 
 pytestmark = pytest.mark.live
 
