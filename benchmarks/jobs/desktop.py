@@ -83,7 +83,7 @@ class Desktop:
         def placed() -> bool:
             # A program may set its own size while it starts, so this can take a second try.
             self.run("xdotool", "windowsize", window, width, height, "windowmove", window, MARGIN, MARGIN)
-            self._wait_until_drawn()
+            self.wait_until_drawn()
             return f"{width}x{height}" in self.run("xdotool", "getwindowgeometry", window)
 
         self.run("xdotool", "mousemove", 0, 0)
@@ -96,7 +96,7 @@ class Desktop:
             for line in self.run("ps", "-o", "state=", "-s", ",".join(self._sessions)).split()
         )
 
-    def _wait_until_drawn(self) -> None:
+    def wait_until_drawn(self) -> None:
         last, since = self.screenshot(), time.monotonic()
 
         def drawn() -> bool:

@@ -26,9 +26,10 @@ PREFERENCES = {
 }
 
 
-def start(site: str, desktop: Desktop, *flags: str) -> None:
-    """`flags` are more arguments for the browser."""
-    look = desktop.look
+def start(site: str | Path, desktop: Desktop, *flags: str, venv: str = "venv") -> None:
+    """`flags` are more arguments for the browser. A site in another folder needs a `venv` of its own."""
+    look, script = desktop.look, SITES / site
+    python = _python(CACHE / venv, script.with_name("requirements.txt"))
     # The server inherits a socket that already listens, so the browser need not wait for it.
     with socket.create_server(("127.0.0.1", 0)) as listener:
         options = {
@@ -40,7 +41,7 @@ def start(site: str, desktop: Desktop, *flags: str) -> None:
             "methods": METHODS,
             "password": PASSWORD,
         }
-        desktop.start(_python(), SITES / site, json.dumps(options), pass_fds=[listener.fileno()])
+        desktop.start(python, script, json.dumps(options), pass_fds=[listener.fileno()])
         port = listener.getsockname()[1]
     desktop.write("chromium/Default/Preferences", json.dumps(PREFERENCES))
     desktop.start(
@@ -54,9 +55,8 @@ def start(site: str, desktop: Desktop, *flags: str) -> None:
     )
 
 
-def _python() -> Path:
+def _python(folder: Path, wanted: Path) -> Path:
     """The interpreter of the sites' virtual environment, which is made if its packages have changed."""
-    folder, wanted = CACHE / "venv", SITES / "requirements.txt"
     python, installed = folder / "bin" / "python", folder / wanted.name
     if not installed.exists() or installed.read_text() != wanted.read_text():
         subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
