@@ -96,7 +96,7 @@ def test_the_manual_names_every_table_column_and_kind():
 
 @each_sample
 def test_the_manuals_decoder_gives_the_same_frames(sample, tmp_path):
-    (tmp_path / "decoder.py").write_text(re.search(r"```python\n(.*?)```", FORMAT, re.DOTALL)[1])
+    (tmp_path / "decoder.py").write_text(re.findall(r"```python\n(.*?)```", FORMAT, re.DOTALL)[-1])
     theirs = runpy.run_path(str(tmp_path / "decoder.py"))["frames"](sample)
     with tercet.open_recording(sample) as recording:
         for (time, ours), (same_time, image) in zip(recording.frames(), theirs, strict=True):
