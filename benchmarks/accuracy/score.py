@@ -67,11 +67,13 @@ def tabulate(episodes: list[Scored]) -> str:
     worked, decided = sum(c["worked"] for c in cases), sum(c["truth"] != "undetermined" for c in cases)
     apart = Counter(c["apart"] for c in cases)
     lines = [
-        f"{len(cases)} actions on {len({c['app'] for c in cases})} programs: {worked} worked, the frames "
-        f"decide {decided}; counted apart: {apart['silent']} silent, {apart['late revert']} late reverts.",
+        f"Of {len(cases)} actions on {len({c['app'] for c in cases})} programs, {worked} succeeded. "
+        f"In {decided} the frames are enough to tell. The late changes are {apart['silent']} late successes "
+        f"and {apart['late revert']} late reverts.",
         "",
-        "| rule | wrong confirmed | wrong refuted | undetermined | guessed | apart (amended) | median ms |",
-        "|---|--:|--:|--:|--:|--:|--:|",
+        "| rule | wrong in all | wrong confirmed | wrong refuted | wrong on a late change (amended) "
+        "| undetermined | guessed | median ms |",
+        "|---|--:|--:|--:|--:|--:|--:|--:|",
     ]
     for rule in episodes[0].answers:
         faults = Counter(episode.fault(rule) for episode in episodes)
@@ -80,13 +82,15 @@ def tabulate(episodes: list[Scored]) -> str:
             for e in episodes
             if e.answers[rule].outcome == e.case["truth"] == "confirmed"
         ]
+        late = faults["apart, amended"] + faults["apart, not amended"]
         cells = (
             rule,
+            faults["wrong confirmed"] + faults["wrong refuted"] + late,
             faults["wrong confirmed"],
-            f"{faults['wrong refuted']} ({faults['wrong refuted'] / max(1, worked):.1%})",
-            f"{faults['undetermined']} ({faults['undetermined'] / max(1, decided):.1%})",
+            faults["wrong refuted"],
+            f"{late} ({faults['apart, amended']})",
+            faults["undetermined"],
             faults["guessed"],
-            f"{faults['apart, amended'] + faults['apart, not amended']} ({faults['apart, amended']})",
             f"{statistics.median(waits):.0f}" if waits else "",
         )
         lines.append(f"| {' | '.join(map(str, cells))} |")
