@@ -1,27 +1,71 @@
-"""What a process holds, sampled along a run."""
+"""What a process holds, and how long its work takes, sampled along a run."""
 
+import gc
 import re
+import time
 from pathlib import Path
+from statistics import median_low
 
-ALLOWED = {"resident MB": 1.1}  # times what it held a quarter of the way in; the rest may not grow at all
+TIME = "CPU ms a round"
+# How many times its value in the second quarter a gauge may show in the last. Others may not grow at all.
+ALLOWED = {
+    "resident MB": 1.1,  # The allocator keeps some of what is freed.
+    "child processes' MB": 1.1,
+    "Python objects": 1.02,  # Bounded caches still fill slowly.
+    TIME: 1.25,  # Other work on the machine changes it by this much.
+}
+FEWEST_SAMPLES = 4  # one for each quarter
 
 
-def held() -> dict[str, int]:
-    status = Path("/proc/self/status").read_text()
+class Gauges:
+    def __init__(self) -> None:
+        self._samples: list[dict[str, int]] = []
+        self._rounds, self._began = 0, time.process_time()
+
+    def __len__(self) -> int:
+        return len(self._samples)
+
+    def count_round(self) -> None:
+        """A round is a piece of work that the run repeats."""
+        self._rounds += 1
+
+    def sample(self, more: dict[str, int] | None = None) -> None:
+        spent = time.process_time() - self._began
+        timed = {TIME: round(1000 * spent / self._rounds)} if self._rounds else {}
+        self._samples.append(_held() | timed | (more or {}))
+        self._rounds, self._began = 0, time.process_time()
+
+    def growth(self) -> list[str]:
+        """Prints each quarter's median, and names what grew."""
+        if len(self) < FEWEST_SAMPLES:
+            return [f"the run was too short to show growth: it gave {len(self)} samples"]
+        grown = []
+        for name in self._samples[0]:
+            parts = (self._samples[len(self) * n // 4 : len(self) * (n + 1) // 4] for n in range(4))
+            medians = [median_low(sample[name] for sample in part) for part in parts]
+            print(f"  {name}, by quarter: {', '.join(map(str, medians))}")
+            if medians[3] > ALLOWED.get(name, 1) * medians[1]:
+                grown.append(f"{name} grew from {medians[1]} to {medians[3]}")
+        return grown
+
+
+def tercet_children() -> dict[str, int]:
+    """The processes that Tercet has started: the guardian, and the one that walks the accessibility tree."""
+    listed = " ".join(each.read_text() for each in Path("/proc/self/task").glob("*/children")).split()
+    ours = [each for each in listed if b"tercet.desktop" in Path(f"/proc/{each}/cmdline").read_bytes()]
+    memory = sum(_status(each, "VmRSS") for each in ours) // 1000
+    return {"child processes": len(ours), "child processes' MB": memory}
+
+
+def _held() -> dict[str, int]:
+    gc.collect()
     return {
-        "resident MB": int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1000,
-        "threads": int(re.search(r"Threads:\s*(\d+)", status)[1]),
+        "resident MB": _status("self", "VmRSS") // 1000,
+        "Python objects": len(gc.get_objects()),
+        "threads": _status("self", "Threads"),
         "descriptors": len(list(Path("/proc/self/fd").iterdir())),
     }
 
 
-def growth(samples: list[dict[str, int]]) -> list[str]:
-    """Prints each quarter's median, and names what grew."""
-    grown = []
-    for name in samples[0]:
-        parts = (samples[len(samples) * n // 4 : len(samples) * (n + 1) // 4] for n in range(4))
-        medians = [sorted(sample[name] for sample in part)[len(part) // 2] for part in parts]
-        print(f"  {name}, by quarter: {', '.join(map(str, medians))}")
-        if medians[3] > ALLOWED.get(name, 1) * medians[1]:
-            grown.append(f"{name} grew from {medians[1]} to {medians[3]}")
-    return grown
+def _status(process: str, field: str) -> int:
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])

@@ -14,7 +14,8 @@ from itertools import count, cycle
 from pathlib import Path
 
 import tercet
-from benchmarks.soak.gauges import growth, held
+from benchmarks.soak.gauges import Gauges
+from benchmarks.soak.scoring import replay_faults
 from tercet.desktop.x11.connection import Connection
 from tercet.desktop.xvfb import private_display
 from tests.desktop.server import Server, connect
@@ -32,7 +33,7 @@ def restart_with_a_movable_clock() -> None:
         return
     library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
     if library is None:
-        raise SystemExit("the live soak needs libfaketime: apt install faketime")
+        raise SystemExit("this part of the soak needs libfaketime: apt install faketime")
     with tempfile.NamedTemporaryFile("w", prefix="tercet-clock-", delete=False) as file:
         file.write("+0")
     settings = {
@@ -68,7 +69,7 @@ def x_resources() -> dict[str, int]:
 
 
 class Clerk:
-    """Enters orders, and holds each result against the form's log and the X server's keys."""
+    """Enters orders, and compares each result with the form's log and the X server's keys."""
 
     def __init__(self, form: Form, runtime: tercet.Runtime, server: Server | None, codes: count) -> None:
         self.form, self.runtime, self._server, self._codes = form, runtime, server, codes
@@ -102,7 +103,7 @@ def soak(folder: Path, minutes: float) -> list[str]:
     random.seed(0)
     time.sleep = lambda seconds: select.select([], [], [], seconds)  # libfaketime 0.9.10 breaks Python's own
     passing = cycle([troubles.minimised, troubles.resized, troubles.frozen, clock_jumped, troubles.busy])
-    codes, samples, clerks = count(1), [], []
+    codes, gauges, clerks = count(1), Gauges(), []
     with private_display() as os.environ["DISPLAY"]:
         with Form(folder) as form, form.attach(record=folder) as runtime, connect() as server:
             clerks.append(clerk := Clerk(form, runtime, server, codes))
@@ -112,7 +113,7 @@ def soak(folder: Path, minutes: float) -> list[str]:
                 runtime.settle()
                 while time.monotonic() < until:
                     clerk.enter("calm")
-                samples.append(held() | x_resources())
+                gauges.sample(x_resources())
                 clerk.work_through(next(passing), TROUBLED)
             clerk.work_through(troubles.closed, 0)
             pace, seconds = runtime.pace, time.monotonic() - began
@@ -120,13 +121,11 @@ def soak(folder: Path, minutes: float) -> list[str]:
             clerks.append(Clerk(form, runtime, None, codes))
             clerks[-1].work_through(troubles.server_killed, 0)
     Path(os.environ["FAKETIME_TIMESTAMP_FILE"]).write_text("+0")
-    print(f"live: {pace.ticks:,} ticks in {seconds / 60:.1f} minutes, of which {pace.overruns} ran over")
+    print(f"troubles: {pace.ticks:,} ticks in {seconds / 60:.1f} minutes, of which {pace.overruns} ran over")
     for (during, status), number in sorted(sum((clerk.endings for clerk in clerks), Counter()).items()):
         print(f"  {during}: {number} {status}")
-    faults = growth(samples) + [fault for clerk in clerks for fault in clerk.faults]
+    faults = gauges.growth() + [fault for clerk in clerks for fault in clerk.faults]
     faults += [f"order {code} was entered twice" for code, times in Counter(form.orders).items() if times > 1]
     for path in tercet.find_recordings(folder):
-        again = tercet.replay(path)
-        print(f"  a recording of {path.stat().st_size / 1e6:.1f} MB replays with {len(again.gaps)} gaps")
-        faults += [f"the replay differs: {again.first_difference}"] * (not again.identical)
+        faults += replay_faults(path)
     return faults
