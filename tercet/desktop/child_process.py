@@ -56,7 +56,7 @@ class ChildProcess:
 
     def ready(self, patience: float = 0.0) -> bool:
         """Whether it can take a question. An answer that came late is dropped, since it is out of date."""
-        if self._owed and not self.failure:
+        if not self.failure and (self._owed or not self._lines.empty()):  # Its end comes unasked.
             self._receive(patience)
         return not (self._owed or self.failure)
 
@@ -66,12 +66,13 @@ class ChildProcess:
             return None
         assert self._process is not None and self._process.stdin is not None
         self._owed = True
-        with suppress(OSError):  # it has ended, which the reader reports
+        with suppress(OSError, ValueError):  # It has ended or was closed, which the reader reports.
             self._process.stdin.write(json.dumps(question).encode() + b"\n")
         return self._receive(patience)
 
     def close(self) -> None:
-        process, self._process = self._process, None
+        """Another thread may call it, and an `ask` that is waiting then returns None."""
+        process = self._process
         self.failure = self.failure or "it was closed"
         if process is not None and process.stdin is not None:
             process.stdin.close()
@@ -84,7 +85,7 @@ class ChildProcess:
         except queue.Empty:
             return None
         message = json.loads(line) if line.endswith(b"\n") else {"failure": "its process ended"}
-        self._owed, self.failure = False, message.get("failure", "")
+        self._owed, self.failure = False, self.failure or message.get("failure", "")
         self.started = self.started or not self.failure
         return message.get("answer")
 

@@ -12,6 +12,7 @@ from tercet.core.tree import Node
 
 LONGEST_TEXT = 4000  # characters; no field shows more at once
 MOST_ITEMS = 20_000  # in one walk
+NO_ANSWER = "the accessibility tree does not answer"
 MOST_CHILDREN = 2000  # of one item; a spreadsheet has millions
 SMALLEST = 5  # pixels a side; pages hide their words for screen readers in less
 SHOWN = 0.6  # the share of an item that must lie inside its pane

@@ -1,16 +1,13 @@
-"""The port on the accessibility tree of the program that a `View` shows."""
+"""Reads the accessibility tree of the program that a `View` shows, through the process in `walker`."""
 
-import json
 import os
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import astuple
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from tercet.core import forks
@@ -19,8 +16,9 @@ from tercet.core.geometry import Rect, Transform
 from tercet.core.images import Image
 from tercet.core.samples import NoValueError
 from tercet.core.tree import WALK_LIMIT
-from tercet.desktop.accessibility.items import Pane
+from tercet.desktop.accessibility.items import NO_ANSWER, Pane
 from tercet.desktop.backends import address_or_default, backend_for
+from tercet.desktop.child_process import ChildProcess
 from tercet.desktop.surfaces import Surface
 from tercet.desktop.view import View
 
@@ -75,7 +73,7 @@ class TreePort:
 
     def __init__(self, view: View, bus: str | None, shows_dots: ShowsDots | None) -> None:
         self._view, self._bus, self._shows_dots = view, bus, shows_dots
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: ChildProcess | None = None
         self._turn, self._closed = threading.Lock(), False
         forks.own(self)
 
@@ -109,7 +107,7 @@ class TreePort:
     def close(self) -> None:
         if not forks.inherited(self):
             self._closed = True
-            self._kill()
+            self._stop()  # which ends a walk that is under way
             with self._turn:
                 self._stop()
 
@@ -120,10 +118,10 @@ class TreePort:
                 raise NoValueError("there is no picture")
             panes, area, to_screen = place
             request = {"panes": panes, "area": area, "to_screen": astuple(to_screen), "deep": deep}
-            reply = self._exchange(request | {"masks": [to_screen.rect(each) for each in masks]})
+            reply = self._ask(request | {"masks": [to_screen.rect(each) for each in masks]})
             if "why" in reply:
                 raise NoValueError(reply["why"])
-            # Windows that have moved meanwhile make it a tree of no frame.
+            # If a window moved during the walk, the nodes' rectangles fit no frame.
             return reply["tree"] if self._place() == place else {"area": [0, 0, 0, 0], "nodes": []}
 
     def _place(self) -> tuple[list[Pane], Rect, Transform] | None:
@@ -148,43 +146,21 @@ class TreePort:
         shown = (s for s in scene.surfaces if s.shown and not (s.clear or s.veil) and s.outer.overlap(area))
         return [*map(pane, shown)], area, Transform.between(Rect(0, 0, *picture.shape[1::-1]), area)
 
-    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
-        alarm = threading.Timer(WALK_LIMIT, self._kill)
-        alarm.daemon = True
-        if self._process is not None and self._process.poll() is not None:  # as after Ctrl-C in a notebook
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        """A process that has ended, or is still busy with an earlier walk, is replaced by a new one."""
+        if self._child is None or not self._child.ready():
             self._stop()
-        try:
-            process = self._process = self._process or self._start()
-            assert process.stdin is not None and process.stdout is not None
-            alarm.start()
-            process.stdin.write(json.dumps(request).encode() + b"\n")
-            process.stdin.flush()
-            reply: dict[str, Any] = json.loads(process.stdout.readline())
-        except (OSError, ValueError):
-            self._stop()
-            reply = {"why": "the accessibility tree does not answer"}
-        finally:
-            alarm.cancel()
-        return reply
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        path = [*filter(None, sys.path), str(Path(__file__).parents[3])]
-        module = ["-m", "tercet.desktop.accessibility.walker", *filter(None, [self._bus])]
-        return subprocess.Popen(
-            [sys.executable, "-S", "-P", *module],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(path)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-
-    def _kill(self) -> None:
-        if (process := self._process) is not None:
-            process.kill()
+            self._child = ChildProcess("tercet.desktop.accessibility.walker", self._bus)
+        deadline = time.monotonic() + WALK_LIMIT
+        if not self._closed and self._child.ready(WALK_LIMIT):
+            reply: dict[str, Any] | None = self._child.ask(
+                max(0, deadline - time.monotonic()), "walk", request
+            )
+            if reply is not None:
+                return reply
+        self._stop()
+        return {"why": NO_ANSWER}
 
     def _stop(self) -> None:
-        process, self._process = self._process, None
-        if process is not None:
-            with suppress(OSError), process:
-                process.kill()
+        if self._child is not None:
+            self._child.close()

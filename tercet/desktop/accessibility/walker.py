@@ -1,17 +1,13 @@
-"""The process that reads a tree: `python -m tercet.desktop.accessibility.walker [BUS]`.
+"""The child process that reads a tree. `port.TreePort` starts it and asks for each walk."""
 
-Each line of its input asks for one walk, and is answered by a line. It ends with its input.
-"""
-
-import json
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
 from tercet.core.geometry import Rect, Transform
 from tercet.core.tree import Node, encode_tree
-from tercet.desktop.accessibility.items import MOST_ITEMS, Item, Pane
+from tercet.desktop.accessibility.items import MOST_ITEMS, NO_ANSWER, Item, Pane
+from tercet.desktop.child_process import serve
 
 NO_TREE = "the program shows no accessibility tree"
 
@@ -56,23 +52,26 @@ def answer(platform: Platform, request: dict[str, Any]) -> dict[str, Any]:
     return {"tree": encode_tree(area, map(in_frame, nodes))}
 
 
-def main(address: str | None = None) -> None:
-    platform = None
-    for line in sys.stdin:
+class Walker:
+    def __init__(self, address: str | None) -> None:
+        self._address = address
+        self._platform: Platform | None = None
+
+    def walk(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Returns the `tree`, or `why` there is none."""
         try:
-            platform = platform or open_platform(address)
-            reply = answer(platform, json.loads(line))
+            self._platform = self._platform or open_platform(self._address)
+            return answer(self._platform, request)
         except TimeoutError:
-            reply = {"why": "the accessibility tree does not answer"}
+            return {"why": NO_ANSWER}
         except OverflowError:
-            reply = {"why": f"the accessibility tree shows over {MOST_ITEMS:,} items"}
-        except Exception as error:  # Whatever a program answers, the next walk begins afresh.
-            reply = {"why": f"the accessibility tree cannot be read ({type(error).__name__}: {error})"}
-            if platform is not None:
-                platform.close()
-            platform = None
-        print(json.dumps(reply), flush=True)
+            return {"why": f"the accessibility tree shows over {MOST_ITEMS:,} items"}
+        except Exception as error:  # A program may answer anything, so the next walk connects again.
+            if self._platform is not None:
+                self._platform.close()
+            self._platform = None
+            return {"why": f"the accessibility tree cannot be read ({type(error).__name__}: {error})"}
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(Walker)
