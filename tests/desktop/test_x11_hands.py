@@ -14,6 +14,7 @@ import tercet
 from tercet.core.errors import PortError
 from tercet.core.keys import NAMED_KEYS
 from tercet.desktop.x11 import spares
+from tercet.desktop.x11.keysyms import keysym
 from tests.desktop.server import CAPS_LOCK, set_layout
 from tests.programs import PATIENCE, until, xdotool
 
@@ -106,6 +107,26 @@ def test_a_slow_program_reads_borrowed_keys_before_they_change(mousepad, attach,
             ports.close()
         waking.join()
     until(lambda: mousepad.text() == HAN + "é")
+
+
+def test_the_layout_does_not_change_again_while_a_borrowed_key_is_unread(
+    mousepad, attach, server, monkeypatch
+):
+    def on_the_keyboard(character):
+        return any(keysym(character) in symbols for symbols in server.layout())
+
+    hands = attach("mousepad").hands
+    os.kill(mousepad.process.pid, signal.SIGSTOP)
+    hands.type("日")
+    monkeypatch.setattr(spares, "NOTICE_LIMIT", PATIENCE)
+    typing = threading.Thread(target=hands.type, args=["本"])
+    typing.start()
+    typing.join(0.5)
+    meanwhile = on_the_keyboard("日"), on_the_keyboard("本")
+    os.kill(mousepad.process.pid, signal.SIGCONT)
+    typing.join()
+    assert meanwhile == (True, False)
+    until(lambda: mousepad.text() == "日本")
 
 
 def test_typing_stops_rather_than_garble_the_text_of_a_hung_program(mousepad, attach, monkeypatch):

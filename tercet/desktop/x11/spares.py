@@ -3,6 +3,7 @@
 A program looks a key up when it gets round to the event, not when the key was pressed. So a borrowed code
 keeps its meaning until the programs that were sent it have caught up. Chromium drops a key that comes
 together with the change of layout, so a code is not pressed until the program has answered a ping.
+Xlib can miss a change that comes while it looks up an earlier borrowed key, so a ping also precedes it.
 """
 
 import time
@@ -31,6 +32,8 @@ class Spares:
 
     def borrow(self, symbol: int, held: Sequence[int]) -> None:
         """Puts a keysym on the keyboard, leaving the `held` codes as they are."""
+        if self._unread:
+            self._let_it_read()
         self._forget_lost()
         halves = [entry for code, entry in self._lent.items() if entry[2] == entry[3] and code not in held]
         if unused := self._keymap.unused():
@@ -39,10 +42,7 @@ class Spares:
             self._lend(halves[0][1], halves[0][2], symbol)
         else:
             self._lend(self._reclaim(held), symbol, symbol)
-        self._pings.send(self._x.ancestry(self._focus()))
-        deadline = time.monotonic() + NOTICE_LIMIT
-        while not self._pings.answered() and time.monotonic() < deadline:
-            time.sleep(POLL)
+        self._let_it_read()
 
     def note_use(self, code: int) -> None:
         if code in self._lent:
@@ -65,6 +65,13 @@ class Spares:
         self._x.sync()
         self._undo_log.remove(self._lent.values())
         self._lent.clear()
+
+    def _let_it_read(self) -> None:
+        """Waits a moment for the focused program to handle the events that it has been sent."""
+        self._pings.send(self._x.ancestry(self._focus()))
+        deadline = time.monotonic() + NOTICE_LIMIT
+        while not self._pings.answered() and time.monotonic() < deadline:
+            time.sleep(POLL)
 
     def _focus(self) -> int:
         return int(unpack("I", self._x.call(Op.GET_INPUT_FOCUS, 0), 8)[0])
