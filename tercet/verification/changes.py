@@ -28,7 +28,7 @@ from tercet.sensors.view import View
 from tercet.verification.background import Background
 from tercet.verification.watch import Watch
 
-PAGING_KEYS = frozenset({"pageup", "pagedown", "home", "end"})
+PAGING_KEYS = frozenset({"page_up", "page_down", "home", "end"})
 IN_A_FIELD = ("changed", "appeared", "vanished", "moved", "redrawn")
 FIELD_REACH = 16  # pixels above and below the point at which a field was pressed
 

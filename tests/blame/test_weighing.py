@@ -4,12 +4,15 @@ from itertools import permutations
 
 import pytest
 
-from tercet import Change
+from tercet import Change, press
 from tercet.blame.clues import Clue, Weight
+from tercet.blame.evidence import Evidence
 from tercet.blame.messages import among, halt_among
+from tercet.blame.questions.effect import STEPPING, why_nothing_happened
 from tercet.blame.weighing import weigh
 from tercet.blame.wording import is_reworded, may_be_misread
 from tercet.core.geometry import Rect
+from tercet.verification.changes import PAGING_KEYS
 
 
 def test_clues_add_up_in_any_order():
@@ -80,3 +83,13 @@ def test_other_words_for_the_same(shown, wanted, same):
 
 def test_another_number_is_no_misreading():
     assert (may_be_misread("Eile", "File"), may_be_misread("1002", "1052")) == (True, False)
+
+
+@pytest.mark.parametrize("key", ["Down", "PageDown", "pgup", "End"])
+def test_a_key_that_moves_through_a_pane_may_have_reached_its_end(key):
+    evidence = Evidence(action=press(key), probes={"what_if": None})
+    assert [clue.id for clue in why_nothing_happened(evidence)] == ["at_its_end"]
+
+
+def test_keys_are_known_by_the_names_that_actions_give_them():
+    assert {press(key).keys[0] for key in STEPPING | PAGING_KEYS} == STEPPING | PAGING_KEYS

@@ -16,7 +16,7 @@ MENU_CORNER = 8  # pixels from the pointer at which a context menu opens
 SMALLEST_MENU = (60, 20)  # pixels
 TOLD = 2  # changes in a sentence
 EDITING = frozenset("zyxv")  # with Ctrl, these mean the same in nearly every program
-STEPPING = ARROWS | {"pageup", "pagedown", "home", "end"}  # keys that do nothing at an end or a wall
+STEPPING = ARROWS | {"page_up", "page_down", "home", "end"}  # keys that do nothing at an end or a wall
 
 
 def was_it_overdone(e: Evidence) -> Iterator[Clue]:
