@@ -1,7 +1,9 @@
 """Uses one extra, in an environment that has only that one. scripts/test-install runs it."""
 
 import asyncio
+import importlib
 import os
+import pkgutil
 import socket
 import sys
 import tempfile
@@ -14,9 +16,18 @@ import tercet
 
 
 def accessibility():
-    os.environ["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={os.devnull}"
-    with tercet.private_display() as display:
-        assert "pip install" not in _error_of(display, accessibility=True)
+    from programs import Galculator, until
+
+    with tercet.private_display() as os.environ["DISPLAY"], Galculator() as program:
+        os.environ["AT_SPI_BUS_ADDRESS"] = program.environment["AT_SPI_BUS_ADDRESS"]
+        with tercet.attach("galculator", accessibility=True) as runtime:
+            assert until(lambda: "<-" in [each.text for each in runtime.find(role="button")])
+
+
+def _import_all(package):
+    """A back end imports most of its modules only once it is connected."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
+        importlib.import_module(module.name)
 
 
 def vnc():
@@ -26,6 +37,7 @@ def vnc():
         message = _error_of(f"vnc://127.0.0.1:{unused.getsockname()[1]}")
     assert "127.0.0.1" in message
     assert "pip install" not in message
+    _import_all("tercet.desktop.vnc")
 
 
 def wayland():
@@ -33,11 +45,13 @@ def wayland():
         os.environ |= {"XDG_RUNTIME_DIR": empty, "DBUS_SESSION_BUS_ADDRESS": f"unix:path={empty}/bus"}
         os.environ["WAYLAND_DISPLAY"] = "none"
         assert "pip install" not in _error_of("wayland")
+    _import_all("tercet.desktop.wayland")
+    importlib.import_module("tercet.desktop.wayland.streams").library()
 
 
-def _error_of(display, **options):
+def _error_of(display):
     try:
-        tercet.attach(display=display, **options).close()
+        tercet.attach(display=display).close()
     except tercet.TercetError as error:
         return str(error)
     raise AssertionError(f"{display} was attached to")
