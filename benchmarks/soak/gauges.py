@@ -1,17 +1,22 @@
 """What a process holds, and how long its work takes, sampled along a run."""
 
+import functools
 import gc
 import re
+import sys
 import time
 from pathlib import Path
 from statistics import median_low
 
+from tercet.core.recent import Recent
+
+BOUNDED = (Recent, type(functools.lru_cache(print)))
 TIME = "CPU ms a round"
 # How many times its value in the second quarter a gauge may show in the last. Others may not grow at all.
 ALLOWED = {
     "resident MB": 1.1,  # The allocator keeps some of what is freed.
     "child processes' MB": 1.1,
-    "Python objects": 1.02,  # Bounded caches still fill slowly.
+    "Python objects": 1.02,  # A sample catches some that are on their way to the recorder.
     TIME: 1.25,  # Other work on the machine changes it by this much.
 }
 FEWEST_SAMPLES = 4  # one for each quarter
@@ -58,13 +63,23 @@ def tercet_children() -> dict[str, int]:
 
 
 def _held() -> dict[str, int]:
-    gc.collect()
     return {
         "resident MB": _status("self", "VmRSS") // 1000,
-        "Python objects": len(gc.get_objects()),
+        "Python objects": _objects_outside_caches(),
         "threads": _status("self", "Threads"),
         "descriptors": len(list(Path("/proc/self/fd").iterdir())),
     }
+
+
+def _objects_outside_caches() -> int:
+    """Caches with a limit take hours to fill, and meanwhile their growth would hide a small leak."""
+    seen, waiting = set(), [sys.modules]
+    while waiting:
+        each = waiting.pop()
+        if id(each) not in seen and not isinstance(each, BOUNDED):
+            seen.add(id(each))
+            waiting += gc.get_referents(each)
+    return len(seen)
 
 
 def _status(process: str, field: str) -> int:

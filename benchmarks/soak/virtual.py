@@ -7,7 +7,7 @@ from benchmarks.soak.gauges import Gauges
 from benchmarks.soak.scoring import Score
 from tercet.worlds import Fault, World, open_world
 
-SAMPLES = 200  # at most; a short run takes one after each round
+SAMPLES = 40  # at most; a short run takes one after each round
 SWING = 20  # rounds in which the counter goes one way, so that it stays within its box
 
 

@@ -1,23 +1,31 @@
-"""Where a plan runs: its world, or the desktop with the program that it launches."""
+"""What a plan runs on: its sensors, and its world or the desktop with the program that it launches."""
 
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from tercet.core.errors import TercetError
 from tercet.core.ports import Ports
+from tercet.core.workers import InlineWorkers
 from tercet.runtime.plan.planfile import PlanFile
 from tercet.runtime.plan.subgoal import Subgoal, validated
 from tercet.runtime.plan.texts import shown_text
+from tercet.sensors.instruments import Instruments
+from tercet.sensors.program import Program
 from tercet.sensors.values import Params
+
+if TYPE_CHECKING:
+    from tercet.worlds import World
 
 LAUNCH_PATIENCE = 30.0  # seconds for a launched program to show its window
 
 
-def open_world_of(loaded: PlanFile) -> tuple[Ports, str, Mapping[str, bytes]] | None:
-    """The ports, the sensors and the atlas files of the plan's world, if it has one."""
+def open_world_of(loaded: PlanFile) -> "World | None":
     written = loaded.plan.world
     if written is None:
         return None
@@ -30,8 +38,36 @@ def open_world_of(loaded: PlanFile) -> tuple[Ports, str, Mapping[str, bytes]] | 
     with loaded.places.at("world"):
         if loaded.plan.launch:
             raise TercetError("a plan has a world or launches a program, not both")
-        world = open_world(written.name, written.seed, faults)
-    return world.ports, world.sensors, world.atlas
+        return open_world(written.name, written.seed, faults)
+
+
+def program_of(loaded: PlanFile, world: "World | None") -> Program:
+    """Compiles the plan's sensors, or else its world's. This runs the plan's file of functions."""
+    source, atlas = loaded.sensors(world.sensors if world else None)
+    atlas.files.update(world.atlas if world else {})
+    return Program(source, Instruments(atlas, InlineWorkers()), loaded.plan.size, loaded.functions())
+
+
+def once_file_of(loaded: PlanFile) -> Path | None:
+    """Where the plan's `once` keys are kept by default."""
+    return loaded.path.with_suffix(".once.db") if loaded.path else None
+
+
+def environment_of(loaded: PlanFile, params: Params) -> dict[str, Any]:
+    """Where the run takes place, so that a test exported from its recording can go there again."""
+    plan = loaded.plan
+    world = None if plan.world is None else plan.world.model_dump(mode="json")
+    return {
+        "window": loaded.window(params),
+        "world": world,
+        "plan": loaded.path and str(loaded.path.absolute()),
+    }
+
+
+def without_set_up(loaded: PlanFile) -> PlanFile:
+    """For a runtime that was made with the plan's sensors and window, and need not set them up again."""
+    unset = dict.fromkeys(["sensors", "functions", "atlas", "size", "window"])
+    return replace(loaded, plan=loaded.plan.model_copy(update=unset))
 
 
 def open_desktop_for(loaded: PlanFile, params: Params, *, launch: bool, display: str | None = None) -> Ports:

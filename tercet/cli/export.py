@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.api.clips import cut_clip, span_of
+from tercet.cli.flags import refuse_flags
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
 from tercet.cli.testfile import write_tests
@@ -23,8 +24,7 @@ def main(arguments: Namespace) -> int:
     output = Output(arguments.json)
     if arguments.plan or arguments.python:
         return _write_plan(arguments, output)
-    for flag in (each for each in ("each", "sheet", "force") if getattr(arguments, each)):
-        raise TercetError(f"--{flag} goes with --plan")
+    refuse_flags(arguments, ("each", "sheet", "force"), "goes with --plan")
     with open_recording(arguments.recording) as recording:
         entry = _chosen(recording, arguments.verdict, arguments.step)
         verdict = entry.verdict
@@ -69,10 +69,8 @@ def _write_plan(arguments: Namespace, output: Output) -> int:
     from tercet.authoring.recorded import run_of
     from tercet.cli.plans import PlanWriter
 
-    for flag in (each for each in ("verdict", "step", "pytest") if getattr(arguments, each)):
-        raise TercetError(
-            f"--{flag} is for one action, and a plan is of the whole run; leave one of them out"
-        )
+    why = "is for one action, and a plan is of the whole run; leave one of them out"
+    refuse_flags(arguments, ("verdict", "step", "pytest"), why)
     writer = PlanWriter(arguments, output)
     with open_recording(arguments.recording) as recording:
         run = run_of(recording)

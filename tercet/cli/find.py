@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from typing import Any
 
-from tercet.cli.live_flags import refuse_live_flags
+from tercet.cli.flags import accessibility_of, refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import StoppedError, TercetError
@@ -51,7 +50,7 @@ def _live(arguments: Namespace, locator: Locator) -> Listing | Undefined:
     from tercet.api import attach
 
     atlas = arguments.atlas if locator.image is not None else None
-    tree: Any = "auto" if arguments.accessibility is None else arguments.accessibility
+    tree = accessibility_of(arguments)
     with attach(arguments.window, display=arguments.display, atlas=atlas, accessibility=tree) as runtime:
         try:
             listing: Listing = runtime._call(calls.Find(locator))

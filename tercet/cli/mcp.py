@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from tercet.api import Runtime, attach
+from tercet.cli.flags import accessibility_of, quota_of, times_of
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError, missing_extra
 from tercet.core.guards import Guards
@@ -19,7 +20,6 @@ from tercet.playback.recorder import RecordingRequest
 from tercet.runtime.plan.subgoal import GuardsForm, validated
 from tercet.sensors.reader import Sensors
 
-MEBIBYTE = 1 << 20
 RUNS = Path("~/.tercet/runs")  # a client starts its servers in any folder, often one that is read-only
 
 
@@ -74,20 +74,21 @@ def main(arguments: Namespace) -> int:
 
 
 def _checked(arguments: Namespace) -> dict[str, Any]:
-    """The arguments for `attach`. What is wrong with them is said now, to the person who wrote them."""
+    """The arguments for `attach`, checked at start-up so that a person sees any error."""
     if arguments.world is not None and (arguments.window or arguments.display):
         raise TercetError("give --world, or --window and --display, not both")
+    # These objects are made only for the errors that they raise.
     if arguments.world is None:
         Sensors(arguments.sensors or "", arguments.atlas)
-    times = {name: getattr(arguments, name) for name in ("hold", "quiet", "respond", "timeout")}
+    times = times_of(arguments)
     Times(**times)
-    record, quota = (arguments.record or RUNS).expanduser(), round(arguments.quota * MEBIBYTE)
+    record, quota = (arguments.record or RUNS).expanduser(), quota_of(arguments)
     RecordingRequest(record, quota)
     plain = ("window", "sensors", "atlas", "world", "display", "mask", "dry_run")
     return {
         **{name: getattr(arguments, name) for name in plain},
         **times,
-        "accessibility": "auto" if arguments.accessibility is None else arguments.accessibility,
+        "accessibility": accessibility_of(arguments),
         "guards": _guards(arguments.guard),
         "record": None if arguments.no_record else record,
         "quota": quota,

@@ -7,7 +7,7 @@ import webbrowser
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 
-from tercet.cli.live_flags import refuse_live_flags
+from tercet.cli.flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
@@ -15,6 +15,7 @@ from tercet.core.files import find_ignoring_case
 from tercet.picker.server import PickerServer
 from tercet.picker.sources import open_source
 from tercet.picker.workbench import Workbench
+from tercet.sensors.user_functions import load_functions
 
 
 def main(arguments: Namespace) -> int:
@@ -24,6 +25,7 @@ def main(arguments: Namespace) -> int:
     atlas = arguments.atlas or find_ignoring_case(arguments.sensors.parent / "atlas")
     if atlas.exists() and not atlas.is_dir():
         raise TercetError(f"{atlas}: the atlas is not a folder")
+    functions = load_functions(arguments.functions) if arguments.functions else None
     # Without a display, Python would start a text browser in this terminal.
     desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     browse = desktop and not arguments.no_browser
@@ -34,7 +36,7 @@ def main(arguments: Namespace) -> int:
 
     with ExitStack() as stack:
         source = open_source(arguments.source, arguments.window, stack, arguments.display)
-        bench = Workbench(source, arguments.sensors, atlas)
+        bench = Workbench(source, arguments.sensors, atlas, functions)
         # The whole screen is about to show the browser, so the page begins with the picture from before.
         frozen = browse and all(
             each is None for each in (arguments.source, arguments.window, arguments.display)

@@ -13,6 +13,7 @@ from tercet.authoring.gestures import Gesture
 from tercet.authoring.parameters import Rows, name_for
 from tercet.authoring.viewing import Viewer
 from tercet.authoring.writer import job_of
+from tercet.cli.atlas_paths import path_in_atlas
 from tercet.cli.output import Output, printable
 from tercet.cli.rows import column_names, read_rows
 from tercet.cli.status import Status
@@ -41,7 +42,10 @@ class PlanWriter:
     def write(self, viewer: Viewer, gestures: Sequence[Gesture], top: Mapping[str, Any], command: str) -> int:
         output, path = self._output, self._path
         job = job_of(
-            viewer, gestures, self._rows, lambda all: output.progress(all, len(all), "Checking the steps")
+            viewer,
+            gestures,
+            self._rows,
+            lambda steps: output.progress(steps, len(steps), "Checking the steps"),
         )
         if not job.drafts:
             raise TercetError("nothing was done in the window that had an effect, so no plan was written")
@@ -53,7 +57,7 @@ class PlanWriter:
         atlas = path.with_name(f"{path.stem}-atlas")
         document = document_of(job, {**top, **({"atlas": atlas.name} if used else {})}, main)
         for name, content in used.items():
-            write_file(_inside(atlas, name), content)
+            write_file(path_in_atlas(atlas, name), content)
         how = self._command(document)
         comments = [f"Written by `tercet {command}`. To run it:", f"  {printable(how)}".replace("\n", " ")]
         write_file(
@@ -129,10 +133,3 @@ def _rows_of(arguments: Namespace, output: Output) -> Rows:
             )
     rows = read_rows(arguments.each, headers, arguments.encoding, sheet_name=arguments.sheet)
     return Rows([row.params for row in rows], headers)
-
-
-def _inside(folder: Path, name: str) -> Path:
-    path = folder / name
-    if ".." in Path(name.replace("\\", "/")).parts or ":" in name or not path.is_relative_to(folder):
-        raise TercetError(f"the recording is damaged: {name!r} is not the name of a file inside an atlas")
-    return path

@@ -1,24 +1,23 @@
 """`tercet replay`: runs a recording again, and says where it first differs."""
 
 from argparse import Namespace
-from dataclasses import asdict
-from typing import Any
 
-from tercet.cli.output import Output, milliseconds
-from tercet.cli.replays import passes, replay_all
+from tercet.cli.flags import times_of
+from tercet.cli.output import Output
+from tercet.cli.replays import as_json, passes, replay_all
 from tercet.cli.status import Status
 from tercet.playback.release import this_release
-from tercet.playback.replay import Replay, replay
+from tercet.playback.replay import replay
 
 
 def main(arguments: Namespace) -> int:
     output = Output(arguments.json)
-    times = {name: getattr(arguments, name) for name in ("hold", "quiet", "respond", "timeout")}
+    times = times_of(arguments)
     first, *more = arguments.recordings
     if more or first.is_dir() or arguments.scheduler:
-        return replay_all(output, arguments, times, _as_json)
+        return replay_all(output, arguments)
     result = replay(first, arguments.sensors, atlas=arguments.atlas, **times)
-    output.record(_as_json(result))
+    output.record(as_json(result))
     if result.other_release is not None:
         output.say(
             ("note", "yellow"),
@@ -44,33 +43,3 @@ def main(arguments: Namespace) -> int:
     for change in result.changes:
         output.say(f"  {change}")
     return Status.CONFIRMED if passes(result) else Status.REFUTED
-
-
-def _as_json(result: Replay) -> dict[str, Any]:
-    difference = None if result.first_difference is None else asdict(result.first_difference)
-    if difference is not None:
-        difference["time_ms"] = milliseconds(difference.pop("time"))
-    return {
-        "identical": result.identical,
-        "first_difference": difference,
-        "ticks": result.ticks,
-        "verdicts": result.verdicts,
-        "skipped": result.skipped,
-        "other_release": result.other_release,
-        "gaps": [
-            {"from_ms": milliseconds(gap.began), "to_ms": milliseconds(gap.ended), "why": gap.why}
-            for gap in result.gaps
-        ],
-        "changes": [
-            {
-                "verdict": change.recorded.number,
-                "step": change.recorded.step,
-                "was": change.recorded.outcome,
-                "outcome": change.outcome,
-                "reason": change.reason,
-                "was_cause": getattr(change.recorded, "cause", None),
-                "cause": change.cause,
-            }
-            for change in result.changes
-        ],
-    }

@@ -1,14 +1,16 @@
 """`tercet replay` on many recordings, spread over cores or a cluster."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tercet.bench.parallel import parallel_map
-from tercet.cli.output import Output
+from tercet.cli.flags import times_of
+from tercet.cli.output import Output, milliseconds
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.times import Times
@@ -23,14 +25,39 @@ def passes(result: Replay) -> bool:
     return result.identical or (result.other_release is not None and result.first_difference is None)
 
 
-def replay_all(
-    output: Output,
-    arguments: Namespace,
-    times: Mapping[str, float | None],
-    as_json: Callable[[Replay], dict[str, Any]],
-) -> int:
+def as_json(result: Replay) -> dict[str, Any]:
+    difference = None if result.first_difference is None else asdict(result.first_difference)
+    if difference is not None:
+        difference["time_ms"] = milliseconds(difference.pop("time"))
+    return {
+        "identical": result.identical,
+        "first_difference": difference,
+        "ticks": result.ticks,
+        "verdicts": result.verdicts,
+        "skipped": result.skipped,
+        "other_release": result.other_release,
+        "gaps": [
+            {"from_ms": milliseconds(gap.began), "to_ms": milliseconds(gap.ended), "why": gap.why}
+            for gap in result.gaps
+        ],
+        "changes": [
+            {
+                "verdict": change.recorded.number,
+                "step": change.recorded.step,
+                "was": change.recorded.outcome,
+                "outcome": change.outcome,
+                "reason": change.reason,
+                "was_cause": getattr(change.recorded, "cause", None),
+                "cause": change.cause,
+            }
+            for change in result.changes
+        ],
+    }
+
+
+def replay_all(output: Output, arguments: Namespace) -> int:
     """One line for each, in the order of their names however they finish. A damaged one stops no other."""
-    paths = find_recordings(*arguments.recordings)
+    paths, times = find_recordings(*arguments.recordings), times_of(arguments)
     Times(**times)  # a bad time is one error, and not one for each recording
     given = {"sensors": arguments.sensors, "atlas": arguments.atlas}
     for path in given.values():

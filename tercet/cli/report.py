@@ -9,7 +9,7 @@ from tercet.cli.status import Status
 from tercet.core.errors import TercetError
 from tercet.core.writing import write_file
 from tercet.playback.opening import open_recording
-from tercet.report.batteries import parted
+from tercet.report.batteries import split_off_results
 from tercet.report.page import build_page
 from tercet.review import Review
 
@@ -18,7 +18,7 @@ def main(arguments: Namespace) -> int:
     output, path = Output(arguments.json), arguments.output
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise TercetError(f"{path}: the report is one HTML file; give -o a name such as report.html")
-    sides = [parted(places or ()) for places in (arguments.paths, arguments.compare)]
+    sides = [split_off_results(places or ()) for places in (arguments.paths, arguments.compare)]
     batteries = [result for _, results in sides for result in results]
     sets = [
         (

@@ -10,12 +10,10 @@ from pathlib import Path
 from tercet.core.errors import TercetError
 from tercet.core.files import read_text
 from tercet.core.writing import write_file
+from tercet.review.tables import as_text_cell
 
 COLUMNS = ("row", "line", "status", "cause", "reason", "step", "why")
 MAX_BYTES = 256 << 20  # of an earlier file: the most rows, each with its data and a long reason
-
-# What a spreadsheet would run as a formula. A plain negative number is none.
-_FORMULA = re.compile(r"(?!-[\d.,]+\Z)\s*[=+\-@＝＋－＠]|[\t\r\n]")
 
 
 class ResultsFile:
@@ -63,6 +61,6 @@ class ResultsFile:
 def _encoded(lines: Iterable[Sequence[str]], encoding: str) -> bytes:
     """Every cell is quoted, so that a spreadsheet which splits at semicolons finds no formula inside one."""
     text = io.StringIO()
-    safe = (["'" * bool(_FORMULA.match(cell)) + cell for cell in cells] for cells in lines)
+    safe = (map(as_text_cell, cells) for cells in lines)
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(safe)
     return text.getvalue().encode(encoding, "replace")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tercet.cli.live_flags import refuse_live_flags
+from tercet.cli.flags import refuse_live_flags
 from tercet.cli.output import Output
 from tercet.cli.status import Status
 from tercet.core.errors import TercetError

@@ -2,27 +2,25 @@
 
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from tercet.api.clips import ApiCall, call_of, cut_clip
+from tercet.cli.atlas_paths import path_in_atlas
+from tercet.cli.python_source import SECRET, keyword_arguments, literal_of, source_of
 from tercet.core import actions
-from tercet.core.actions import Action, Target
 from tercet.core.errors import TercetError
 from tercet.core.stand_ins import STAND_IN, is_replaced
 from tercet.core.verdict import Undetermined, Verdict
 from tercet.core.writing import write_file
 from tercet.playback.inputs import expected_inputs
-from tercet.recording.codec import encode
 from tercet.recording.database import SUFFIX
 from tercet.recording.entries import Entry
 from tercet.recording.pictures import write_new
 from tercet.recording.reader import Recording
 
 MOST_BEFORE = 50  # earlier actions that a live test repeats; a longer way there is for its owner to write
-SECRET = 'os.environ["TERCET_SECRET"]'
 PARAMETER = "tercet_secret"
 
 _LITERAL = re.compile(r"""(["'])(?:(?!\1)[^\\]|\\.)*\1|""" + STAND_IN.pattern)
@@ -90,10 +88,7 @@ def _sensors(recording: Recording, entry: Entry, data: Path) -> tuple[Path, list
         return own, []
     files = [write_new(data / "clip.sensors", stored.text.encode())]
     for name, content in stored.atlas.items():
-        parts = PurePosixPath(name.replace("\\", "/")).parts
-        if not parts or ".." in parts or parts[0] == "/" or ":" in name:
-            raise TercetError(f"{recording.path}: {name!r} is not the name of a file inside an atlas")
-        path = data.joinpath("atlas", *parts)
+        path = path_in_atlas(data / "atlas", name)
         path.parent.mkdir(parents=True, exist_ok=True)
         files.append(write_new(path, content))
     return files[0], files
@@ -101,22 +96,26 @@ def _sensors(recording: Recording, entry: Entry, data: Path) -> tuple[Path, list
 
 def _live(recording: Recording, entry: Entry, test: Path) -> tuple[str, list[str]]:
     """The fixture, and the lines that lead to `verdict`."""
-    venue, verdict = recording.header["venue"], entry.verdict
-    if venue.get("plan") and Path(venue["plan"]).is_file():
+    environment, verdict = recording.header["venue"], entry.verdict
+    if environment.get("plan") and Path(environment["plan"]).is_file():
         # A step without a name is called after its action, and mending it may change that.
         step = verdict.expect if verdict.step == actions.describe(verdict.actions) else verdict.step
-        given = [repr(_relative(Path(venue["plan"]), test)), repr(step)]
-        given += [_value(dict(entry.trial.params), live=True)] if entry.trial.params else []
+        given = [repr(_relative(Path(environment["plan"]), test)), repr(step)]
+        given += [literal_of(dict(entry.trial.params), live=True)] if entry.trial.params else []
         return "tercet_step", [f"verdict = tercet_step({', '.join(given)})"]
     size = recording.sensor_file(entry.trial.program).size
     options = {"size": list(size) if size and entry.trial.scaled else None}
     options |= {key.removesuffix("_s"): time for key, time in recording.header["settings"]["times"].items()}
-    if world := venue.get("world"):
+    if world := environment.get("world"):
         fixture, first = "tercet_world", world["name"]
         options |= {"seed": world.get("seed"), "faults": world.get("faults")}
     else:
-        fixture, first = "tercet_attach", entry.trial.window or venue.get("window")
-    given = [repr(first), "sensors=SENSORS", *_keywords({k: v for k, v in options.items() if v}, live=True)]
+        fixture, first = "tercet_attach", entry.trial.window or environment.get("window")
+    given = [
+        repr(first),
+        "sensors=SENSORS",
+        *keyword_arguments({k: v for k, v in options.items() if v}, live=True),
+    ]
     lines = [f"runtime = {fixture}({', '.join(given)})"]
     if not world and first is None:
         lines[:0] = ["# If the run had a screen and hands of its own, pass them here."]
@@ -141,10 +140,10 @@ def _call(call: ApiCall, *, live: bool) -> list[str]:
     do = sources[0] if len(sources) == 1 else f"[{', '.join(sources)}]"
     options, expect = dict(call.options), f"expect={call.expect!r}"
     if call.verb == "pursue":
-        params = f", {_value(options.pop('params'), live)}" if "params" in options else ""
-        keys = ", ".join([f"do={do}", expect, *_keywords(options, live)])
+        params = f", {literal_of(options.pop('params'), live)}" if "params" in options else ""
+        keys = ", ".join([f"do={do}", expect, *keyword_arguments(options, live)])
         return [f"verdict = runtime.pursue(tercet.Subgoal({keys}){params}).verdicts[0]"]
-    rest = [expect, *_keywords(options, live)]
+    rest = [expect, *keyword_arguments(options, live)]
     if call.verb == "wait":
         return [f"verdict = runtime.wait({', '.join(rest)})"]
     if call.verb == "act" or (live and sources):
@@ -174,70 +173,3 @@ def _with_secret_parameter(call: ApiCall) -> ApiCall:
     texts = {key: _LITERAL.sub(literal, text) for key, text in written.items()}
     params = {**call.options.get("params", {}), PARAMETER: stand_in[0]}
     return replace(call, expect=texts.pop("expect"), options={**call.options, **texts, "params": params})
-
-
-def _keywords(options: Mapping[str, Any], live: bool = False) -> list[str]:
-    if not all(name.isidentifier() for name in options):
-        raise TercetError("the recording is damaged: it names an option that does not exist")
-    return [f"{name}={_value(value, live)}" for name, value in options.items()]
-
-
-def _value(value: Any, live: bool) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {_value(item, live)}" for key, item in value.items()) + "}"
-    if not live or not STAND_IN.search(str(value)):
-        return repr(value)
-    around = STAND_IN.split(str(value))
-    return f"{SECRET}.join({around!r})" if any(around) else SECRET
-
-
-def _target(target: Target | None) -> list[str]:
-    keys = {} if target is None else encode(target)
-    if keys.keys() == {"at"}:
-        return [repr(tuple(keys["at"]))]
-    return [f"tercet.target({', '.join(_keywords(keys))})"] if keys else []
-
-
-def source_of(action: Action, *, live: bool) -> str:
-    """The call of a verb that makes this action."""
-    where: list[str] = _target(getattr(action, "target", None))
-    button = (
-        [] if getattr(action, "button", "left") == "left" else [f"button={getattr(action, 'button', '')!r}"]
-    )
-    match action:
-        case actions.Click(count=count, holding=holding):
-            more = {"count": count if count > 1 else None, "holding": "+".join(holding)}
-            verb, given = "click", [*where, *button, *_keywords({k: v for k, v in more.items() if v})]
-        case actions.Drag(to=to):
-            verb, given = "drag", [*where, *_target(to), *button]
-        case actions.Scroll(right=right, down=down):
-            ways = {"down": down, "up": -down, "right": right, "left": -right}
-            verb, given = "scroll", _keywords({way: count for way, count in ways.items() if count > 0})
-            given += [f"over={each}" for each in where]
-        case actions.Pointer(down=down):
-            verb, given = "pointer_down" if down else "pointer_up", [*where, *button]
-        case actions.Press(keys, seconds):
-            verb, given = (
-                "hold" if seconds else "press",
-                [repr("+".join(keys)), *[repr(seconds)] * bool(seconds)],
-            )
-        case actions.Key(keys, down):
-            verb, given = "key_down" if down else "key_up", [repr("+".join(keys))]
-        case actions.Type(text, _, secret):
-            verb = "fill" if where else "type"
-            given = [
-                *where,
-                SECRET if (secret or text == actions.HIDDEN) and live else repr(text),
-                *["secret=True"] * bool(secret),
-            ]
-        case actions.SelectOption(option=option):
-            verb, given = "select", [*where, repr(option)]
-        case actions.SetChecked(on=on):
-            verb, given = "check" if on else "uncheck", where
-        case actions.Look(dx, dy):
-            verb, given = "look", [repr(dx), repr(dy)]
-        case actions.Pause(seconds):
-            verb, given = "wait", [repr(seconds)]
-        case _:
-            verb, given = "move" if where else "release_all", where
-    return f"tercet.{verb}({', '.join(given)})"

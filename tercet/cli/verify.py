@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from tercet.cli.flags import times_of
 from tercet.cli.output import Output, milliseconds, outcome_label
 from tercet.cli.status import Status
 from tercet.core.changes import Change, changes_as_json, in_words
@@ -88,7 +89,7 @@ def _verify(
     params = dict(arguments.set)
     for expression in filter(None, (expect, fails_if)):
         expression.check(params)
-    times = Times(arguments.hold, arguments.quiet, arguments.respond, arguments.timeout)
+    times = Times(**times_of(arguments))
     max_gap = max_gap if arguments.max_gap is None else arguments.max_gap
     check_seconds("--max-gap", max_gap)
     at = arguments.at / 1000

@@ -16,10 +16,14 @@ EventRow = tuple[int, float, str, Json]  # tick, time, kind and data
 
 
 class Region(NamedTuple):
-    """Where a sensor looked, in the frame's pixels."""
+    """Where a sensor looked, or what a locator matched, in the frame's pixels."""
 
-    name: str
+    name: str  # of the sensor or the function; or the locator in words, which are never a single name
     rect: Rect
+
+    @property
+    def is_match(self) -> bool:
+        return not self.name.isidentifier()
 
 
 @dataclass(frozen=True, slots=True)

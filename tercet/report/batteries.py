@@ -58,7 +58,7 @@ class _Result(_Counts):
     arms: list[_Arm]
 
 
-def parted(places: Sequence[Path]) -> tuple[list[Path], list[dict[str, Any]]]:
+def split_off_results(places: Sequence[Path]) -> tuple[list[Path], list[dict[str, Any]]]:
     """The places that should hold recordings, and the battery results that are at or in any of them."""
     others, files = [], []
     for place in places:

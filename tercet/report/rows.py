@@ -60,7 +60,7 @@ def row_of(case: Case, following: Case | None, run: int) -> dict[str, Any]:
         "target": trial.found or _found_next(case, following),
         "foundLater": trial.found is None and _found_next(case, following) is not None,
         "locator": clipped(str(target.locator)) if target and target.kinds else None,
-        "regions": [[clipped(each.name), each.rect] for each in trial.regions if not _is_match(each)],
+        "regions": [[clipped(each.name), each.rect] for each in trial.regions if not each.is_match],
         "matches": _matches(trial.regions),
         "receipts": [clipped(_receipt_in_words(receipt)) for receipt in verdict.receipts],
         "notes": list(map(clipped, _notes(case))),
@@ -86,15 +86,10 @@ def changes_of(case: Case) -> dict[str, Any]:
     }
 
 
-def _is_match(region: Region) -> bool:
-    """A rectangle is recorded under a sensor's or function's name, and a match under its locator's words."""
-    return not region.name.isidentifier()
-
-
 def _matches(regions: tuple[Region, ...]) -> list[tuple[str, list[Rect]]]:
     """What each locator of the postcondition matched on the deciding frame."""
     found: dict[str, list[Rect]] = {}
-    for name, rect in filter(_is_match, regions):
+    for name, rect in (each for each in regions if each.is_match):
         found.setdefault(clipped(name), []).append(rect)
     return list(found.items())
 

@@ -1,6 +1,7 @@
 """A review as rows of counts, for JSON, CSV and the terminal."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from typing import TextIO
@@ -9,7 +10,8 @@ from tercet.blame.histogram import Histogram
 from tercet.review.cases import Review
 from tercet.review.intervals import interval
 
-FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that begins with one
+# What a spreadsheet would run as a formula. A plain negative number is none.
+_FORMULA = re.compile(r"(?!-[\d.,]+\Z)\s*[=+\-@＝＋－＠]|[\t\r\n]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,5 +49,9 @@ def write_csv(file: TextIO, reviews: Sequence[Review], groupings: Sequence[str])
         groups = [("all", "", review.histogram)]
         groups += [(by, name, histogram) for by in groupings for name, histogram in review.by(by).items()]
         for by, name, histogram in groups:
-            text = f"'{name}" if name.lstrip(" ").startswith(FORMULA_SIGNS) else name
-            writer.writerows([number, by, text, *astuple(share)] for share in shares(histogram))
+            writer.writerows([number, by, as_text_cell(name), *astuple(share)] for share in shares(histogram))
+
+
+def as_text_cell(text: str) -> str:
+    """With an apostrophe in front if a spreadsheet would otherwise run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tercet.testing.exhibits import Exhibits
+from tercet.testing.artifacts import Artifacts
 
 if TYPE_CHECKING:
     from tercet.core.verdict import Cause, Reason, Verdict
@@ -75,7 +75,7 @@ def _save(verdict: "Verdict") -> list[Path]:
     if all(picture is None for picture in pictures.values()):
         return []
     folder = (
-        Exhibits.current.folder() if Exhibits.current else Path(tempfile.mkdtemp(prefix="tercet-frames-"))
+        Artifacts.current.folder() if Artifacts.current else Path(tempfile.mkdtemp(prefix="tercet-frames-"))
     )
     stem = f"{len(list(folder.glob('*-before.png'))) + 1}"
     return [write_image(folder / f"{stem}-{name}.png", p) for name, p in pictures.items() if p is not None]

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from tercet.testing.exhibits import Exhibits
+from tercet.testing.artifacts import Artifacts
 
 if TYPE_CHECKING:
     from tercet.testing.runtimes import Runtimes
 
-_EXHIBITS = pytest.StashKey[Exhibits]()
+_ARTIFACTS = pytest.StashKey[Artifacts]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,20 +27,20 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     home = item.config.rootpath / item.config.getoption("--tercet-failures")
-    outer, exhibits = Exhibits.current, Exhibits(home, item.nodeid)
-    Exhibits.current = item.stash[_EXHIBITS] = exhibits
+    outer, artifacts = Artifacts.current, Artifacts(home, item.nodeid)
+    Artifacts.current = item.stash[_ARTIFACTS] = artifacts
     yield
-    Exhibits.current = outer
-    exhibits.close()
+    Artifacts.current = outer
+    artifacts.close()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
-    report, exhibits = (yield).get_result(), item.stash.get(_EXHIBITS, None)
-    if report.failed and exhibits is not None:
-        exhibits.failed = True
-        if exhibits.any:
-            report.sections.append(("tercet", f"Recordings and frames are kept in {exhibits.folder()}"))
+    report, artifacts = (yield).get_result(), item.stash.get(_ARTIFACTS, None)
+    if report.failed and artifacts is not None:
+        artifacts.failed = True
+        if artifacts.exist:
+            report.sections.append(("tercet", f"Recordings and frames are kept in {artifacts.folder()}"))
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def _tercet_runtimes(request: pytest.FixtureRequest) -> Iterator["Runtimes"]:
     from tercet.testing.runtimes import Runtimes
 
     with ExitStack() as stack:
-        yield Runtimes(stack, request.node.stash[_EXHIBITS], request.path.parent)
+        yield Runtimes(stack, request.node.stash[_ARTIFACTS], request.path.parent)
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def tercet_desktop(tercet_display: str, request: pytest.FixtureRequest) -> Itera
     from tercet.testing.runtimes import Runtimes
 
     with ExitStack() as stack:  # its own, so that it ends before the display does
-        runtimes = Runtimes(stack, request.node.stash[_EXHIBITS], request.path.parent)
+        runtimes = Runtimes(stack, request.node.stash[_ARTIFACTS], request.path.parent)
         yield partial(runtimes.on_display, tercet_display)
 
 

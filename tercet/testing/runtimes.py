@@ -11,14 +11,20 @@ from tercet.api import Runtime, attach
 from tercet.api.accessibility import tree_for
 from tercet.api.recorded import play
 from tercet.api.wiring import assemble
-from tercet.cli.environment import LAUNCH_PATIENCE, open_desktop_for, open_world_of
-from tercet.cli.run import environment_of, without_set_up
+from tercet.cli.environment import (
+    LAUNCH_PATIENCE,
+    environment_of,
+    once_file_of,
+    open_desktop_for,
+    open_world_of,
+    program_of,
+    without_set_up,
+)
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.guards import Guards
 from tercet.core.secrets import Secrets
 from tercet.core.times import Times
 from tercet.core.verdict import Verdict
-from tercet.core.workers import InlineWorkers
 from tercet.playback.recorder import RecordingRequest
 from tercet.playback.variation import Variation
 from tercet.runtime.plan.planfile import load_plan
@@ -26,20 +32,19 @@ from tercet.runtime.plan.steps import PlanCompiler
 from tercet.runtime.plan.texts import secrets_of
 from tercet.runtime.recovery import Recovery
 from tercet.runtime.settings import Settings
-from tercet.sensors.instruments import Instruments
-from tercet.sensors.program import PathLike, Program, is_sensor_text
+from tercet.sensors.program import PathLike, is_sensor_text
 from tercet.sensors.values import Params
-from tercet.testing.exhibits import Exhibits
+from tercet.testing.artifacts import Artifacts
 
 
 @dataclass(frozen=True, slots=True)
 class Runtimes:
     stack: ExitStack
-    exhibits: Exhibits
+    artifacts: Artifacts
     folder: Path
 
     def attach(self, window: str | None = None, sensors: PathLike | None = None, **options: Any) -> Runtime:
-        options = {"record": self.exhibits.drafts(), **options, "atlas": self._beside(options.get("atlas"))}
+        options = {"record": self.artifacts.drafts(), **options, "atlas": self._beside(options.get("atlas"))}
         return self.stack.enter_context(attach(window, self._beside(sensors), **options))
 
     def on_world(self, name: str = "desk", **options: Any) -> Runtime:
@@ -55,7 +60,7 @@ class Runtimes:
         **times: float,
     ) -> Runtime:
         variation = Variation(self._beside(sensors), self._beside(atlas), Times(**times))
-        record = RecordingRequest(self.exhibits.drafts())
+        record = RecordingRequest(self.artifacts.drafts())
         return self.stack.enter_context(play(self.folder / path, variation, recovery, record))
 
     def on_display(
@@ -84,9 +89,7 @@ class Runtimes:
         """The step's first verdict that is not confirmed, or its last. `step` is a name or an `expect`."""
         loaded, params = load_plan(self.folder / plan), params or {}
         written, world = loaded.plan, open_world_of(loaded)
-        source, atlas = loaded.sensors(world[1] if world else None)
-        atlas.files.update(world[2] if world else {})
-        program = Program(source, Instruments(atlas, InlineWorkers()), written.size, loaded.functions())
+        program = program_of(loaded, world)
         secrets = Secrets()
         secrets.add(secrets_of(written, written.with_defaults(params)))
         with secrets.hiding():
@@ -108,13 +111,13 @@ class Runtimes:
             raise TercetError(
                 f"{loaded.path}: no step {step!r}{did_you_mean(step, [n for ns in names for n in ns])}"
             )
-        ports = world[0] if world else open_desktop_for(loaded, params, launch=True)
+        ports = world.ports if world else open_desktop_for(loaded, params, launch=True)
         runtime = assemble(
             ports,
             program,
             Settings(seed=written.world.seed if written.world else 0),
-            once_file=None if world else (self.folder / plan).with_suffix(".once.db"),
-            record=RecordingRequest(self.exhibits.drafts(), venue=environment_of(loaded, params)),
+            once_file=None if world else once_file_of(loaded),
+            record=RecordingRequest(self.artifacts.drafts(), venue=environment_of(loaded, params)),
             secrets=secrets,
             tree=None if world else tree_for(ports, None, written.accessibility),
         )

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tercet
-from tercet.cli.testfile import source_of
+from tercet.cli.python_source import source_of
 from tercet.core.actions import Action
 from tercet.recording.codec import decode, encode
 from tercet.runtime.plan.planfile import load_plan

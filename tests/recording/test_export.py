@@ -5,7 +5,7 @@ import pytest
 
 import tercet
 from tercet.api.recorded import play
-from tercet.cli.testfile import source_of
+from tercet.cli.python_source import source_of
 from tercet.playback.variation import Variation
 from tests.commands import in_process
 from tests.panel import Panel, lights

@@ -8,7 +8,7 @@ import pytest
 
 import tercet
 from tercet.testing import assert_confirmed, assert_refuted, assert_undetermined
-from tercet.testing.exhibits import Exhibits
+from tercet.testing.artifacts import Artifacts
 from tercet.testing.runtimes import Runtimes
 from tests.commands import EXAMPLES
 from tests.panel import Panel, lights, raises
@@ -166,7 +166,7 @@ def test_a_step_that_the_plan_lacks_or_does_not_reach(tercet_step, tmp_path):
 def test_a_launched_program_ends_with_its_test(tercet_display, tmp_path):
     assert os.environ["DISPLAY"] == tercet_display
     with ExitStack() as stack:
-        runtimes = Runtimes(stack, Exhibits(tmp_path, "test"), tmp_path)
+        runtimes = Runtimes(stack, Artifacts(tmp_path, "test"), tmp_path)
         with pytest.raises(tercet.TercetError, match="list of arguments"):
             runtimes.on_display(tercet_display, launch="galculator")
         with pytest.raises(tercet.TercetError, match="no-such-program"):

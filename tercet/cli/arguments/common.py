@@ -56,6 +56,15 @@ def add_display(flags: Any) -> None:
     )
 
 
+def add_encoding(flags: Any) -> None:
+    flags.add_argument(
+        "--encoding",
+        default="cp1252",
+        metavar="NAME",
+        help="of a CSV file that is not Unicode (default cp1252)",
+    )
+
+
 def add_accessibility(flags: Any) -> None:
     flags.add_argument(
         "--accessibility",

@@ -11,6 +11,7 @@ from tercet.cli.arguments.common import (
     add_command,
     add_device,
     add_display,
+    add_encoding,
     add_set,
     add_times,
     number,
@@ -29,6 +30,24 @@ def _row_number(text: str) -> int:
     if not text.strip().isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a row's number, from 1")
     return int(text)
+
+
+def _add_recording_limits(command: argparse.ArgumentParser, quota: int, masked_from: str) -> None:
+    command.add_argument(
+        "--quota",
+        type=number,
+        default=quota,
+        metavar="MIB",
+        help=f"the most for the recording (default {quota})",
+    )
+    command.add_argument(
+        "--mask",
+        type=_rectangle,
+        action="append",
+        default=[],
+        metavar="X,Y,W,H",
+        help=f"paint this rectangle black before {masked_from}",
+    )
 
 
 def _demo(commands: Any) -> None:
@@ -51,17 +70,7 @@ def _run(commands: Any) -> None:
     command.add_argument(
         "--record", type=Path, metavar="DIR", help="record the run in this folder, or in this NAME.tercet"
     )
-    command.add_argument(
-        "--quota", type=number, default=2048, metavar="MIB", help="the most for the recording (default 2048)"
-    )
-    command.add_argument(
-        "--mask",
-        type=_rectangle,
-        action="append",
-        default=[],
-        metavar="X,Y,W,H",
-        help="paint this rectangle black before anything senses or records it",
-    )
+    _add_recording_limits(command, quota=2048, masked_from="anything senses or records it")
     command.add_argument(
         "--each",
         type=Path,
@@ -81,12 +90,7 @@ def _run(commands: Any) -> None:
     command.add_argument(
         "--results", type=Path, metavar="FILE.csv", help="write each row's status and cause there, as it ends"
     )
-    command.add_argument(
-        "--encoding",
-        default="cp1252",
-        metavar="NAME",
-        help="of a CSV file, if it is not Unicode (default cp1252)",
-    )
+    add_encoding(command)
     command.add_argument(
         "--resolve",
         type=pair,
@@ -131,17 +135,7 @@ def _mcp(commands: Any) -> None:
     record = command.add_mutually_exclusive_group()
     record.add_argument("--record", type=Path, metavar="DIR", help="where to record (default ~/.tercet/runs)")
     record.add_argument("--no-record", action="store_true", help="leave no recording")
-    command.add_argument(
-        "--quota", type=number, default=512, metavar="MIB", help="the most for the recording (default 512)"
-    )
-    command.add_argument(
-        "--mask",
-        type=_rectangle,
-        action="append",
-        default=[],
-        metavar="X,Y,W,H",
-        help="paint this rectangle black before the model or the recording sees it",
-    )
+    _add_recording_limits(command, quota=512, masked_from="the model or the recording sees it")
     command.add_argument(
         "--guard",
         type=pair,

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.cli.arguments.bench import add_parallelism
-from tercet.cli.arguments.common import add_atlas, add_command, add_display, add_times
+from tercet.cli.arguments.common import add_atlas, add_command, add_display, add_encoding, add_times
 
 
 def _add_plan_flags(flags: Any) -> None:
@@ -12,12 +12,7 @@ def _add_plan_flags(flags: Any) -> None:
         "--each", type=Path, metavar="ROWS", help="values that are in one of these rows become $columns"
     )
     flags.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook of rows")
-    flags.add_argument(
-        "--encoding",
-        default="cp1252",
-        metavar="NAME",
-        help="of a CSV file that is not Unicode (default cp1252)",
-    )
+    add_encoding(flags)
     flags.add_argument("--python", action="store_true", help="write a Python script in place of YAML")
     flags.add_argument("--force", action="store_true", help="overwrite the plan if it exists")
 

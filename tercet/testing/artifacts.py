@@ -10,8 +10,8 @@ from pathlib import Path
 LONGEST_NAME = 100  # characters of a test's name in its folder's
 
 
-class Exhibits:
-    current: "Exhibits | None" = None  # of the test that is running
+class Artifacts:
+    current: "Artifacts | None" = None  # of the test that is running
 
     def __init__(self, home: Path, test: str) -> None:
         self.failed = False
@@ -20,7 +20,7 @@ class Exhibits:
         self._drafts: Path | None = None
 
     @property
-    def any(self) -> bool:
+    def exist(self) -> bool:
         return self._folder is not None or self._drafts is not None
 
     def folder(self) -> Path:
