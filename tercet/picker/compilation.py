@@ -46,12 +46,14 @@ def compile_file(file: SensorFile, compile_: Callable[[Source], Program]) -> Com
             errors[int(place[1])] = str(error)
             if len(errors) > MAX_ERRORS:
                 raise TercetError(errors[min(errors)]) from None
-            skipped, missing = _spread(definitions, errors)
+            skipped, missing = _dependants(definitions, errors)
         else:
             return Compilation(program, definitions, dict(sorted(errors.items())), skipped, missing)
 
 
-def _spread(definitions: list[Definition], errors: dict[int, str]) -> tuple[dict[int, str], dict[str, str]]:
+def _dependants(
+    definitions: list[Definition], errors: dict[int, str]
+) -> tuple[dict[int, str], dict[str, str]]:
     """The lines and the names that the bad lines take with them."""
     good = [each for each in definitions if each.line not in errors]
     defined = {each.name.casefold() for each in good}

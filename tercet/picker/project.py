@@ -13,11 +13,12 @@ from tercet.core.locator import quoted
 from tercet.core.recent import Recent
 from tercet.core.workers import InlineWorkers
 from tercet.core.writing import write_file
+from tercet.picker.atlas_folder import AtlasFolder
 from tercet.picker.compilation import Compilation, compile_file
-from tercet.picker.references import SUFFIXES, Shelved, files_in
+from tercet.picker.references import SUFFIXES, FileKind, files_in
 from tercet.picker.sensorfile import Definition, SensorFile
-from tercet.picker.shelf import Shelf
 from tercet.sensors.atlas import TEMPLATE_SUFFIX, Atlas
+from tercet.sensors.calls import Functions
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import Program
 from tercet.sensors.readers import Readers
@@ -29,29 +30,32 @@ Answer = dict[str, Any]
 
 
 class Project:
-    def __init__(self, sensors: Path, atlas: Path) -> None:
-        self.path, self.shelf = sensors, Shelf(atlas)
-        self._readers = Readers()
+    def __init__(self, sensors: Path, atlas: Path, functions: Functions) -> None:
+        self.path, self.atlas = sensors, AtlasFolder(atlas)
+        self._readers, self._functions = Readers(), functions
         self._cuts: Recent[str, bytes] = Recent(KEPT_CUTS)  # templates that are not in the atlas yet, as PNG
         self._compiled_from: object = None
-        self.trouble = ""  # why no line of the sensor file can be used
+        self.file_error = ""  # why no line of the sensor file can be used
         self.reload()
         errors = self.compilation.errors
-        if self.trouble or (errors and not self.compilation.definitions):
-            raise TercetError(self.trouble or errors[min(errors)])
+        if self.file_error or (errors and not self.compilation.definitions):
+            raise TercetError(self.file_error or errors[min(errors)])
 
     def reload(self) -> None:
         """Follows what an editor, or the picker itself, did to the file and the atlas."""
         compiled_from, self._compiled_from = self._compiled_from, None
         try:
             file = SensorFile.read(self.path)
-            self._compiled_from = file, self.shelf.listing()
+            self._compiled_from = file, self.atlas.listing()
             if self._compiled_from != compiled_from:
-                self.trouble, self.compilation = "", self._compile(file, self._cuts)
+                self.file_error, self.compilation = "", self._compile(file, self._cuts)
         except TercetError as error:
-            self.trouble, self.compilation = str(error), self._compile(SensorFile(self.path, ""), self._cuts)
+            self.file_error, self.compilation = (
+                str(error),
+                self._compile(SensorFile(self.path, ""), self._cuts),
+            )
 
-    def lend(self, number: int, png: bytes) -> str:
+    def add_unsaved_template(self, number: int, png: bytes) -> str:
         """Lets expressions use a template before it is saved, and returns its name for that."""
         name = f"cut {number}"  # with a space, so that it is never a name that the picker has saved
         self._cuts[name] = self.compilation.program.instruments.atlas.files[name + TEMPLATE_SUFFIX] = png
@@ -82,12 +86,12 @@ class Project:
         write_file(self.path, file.without(old).content())
         return {"wrote": [str(self.path)]}
 
-    def rename_file(self, kind: Shelved, name: str, to: str) -> Answer:
+    def rename_file(self, kind: FileKind, name: str, to: str) -> Answer:
         """Renames a template or a font, also in the sensors that use it."""
-        file, path = SensorFile.read(self.path), self.shelf.existing(name, SUFFIXES[kind])
+        file, path = SensorFile.read(self.path), self.atlas.existing(name, SUFFIXES[kind])
         changed = file.with_replaced(partial(files_in, kind=kind, name=name), quoted(to))
         content = changed.content()
-        renamed = self.shelf.rename(path, to, SUFFIXES[kind])
+        renamed = self.atlas.rename(path, to, SUFFIXES[kind])
         try:
             if changed != file:
                 write_file(self.path, content)
@@ -96,8 +100,8 @@ class Project:
             raise
         return {"wrote": [str(renamed), *[str(self.path)] * (changed != file)], "deleted": [str(path)]}
 
-    def delete_file(self, kind: Shelved, name: str) -> Answer:
-        path = self.shelf.existing(name, SUFFIXES[kind])
+    def delete_file(self, kind: FileKind, name: str) -> Answer:
+        path = self.atlas.existing(name, SUFFIXES[kind])
         _refuse_if_used(name, SensorFile.read(self.path).users(partial(files_in, kind=kind, name=name)))
         path.unlink()
         return {"deleted": [str(path)]}
@@ -115,7 +119,7 @@ class Project:
         return f"{self.path} now has `{sensor.name} = {sensor.expression}`"
 
     def _put(self, file: SensorFile, old: Definition | None, name: str, expression: str) -> Answer:
-        """Writes one definition, and the templates that it has on loan."""
+        """Writes one definition, and the unsaved templates that it uses."""
 
         def changed(text: str) -> SensorFile:
             return file.with_definition(name, text) if old is None else file.with_expression(old, text)
@@ -125,7 +129,7 @@ class Project:
         stems = [name[:50] + (f"_{n}" if len(cuts) > 1 else "") for n in range(1, len(cuts) + 1)]
         templates = {}
         for stem, cut in zip(stems, cuts, strict=True):
-            template = self.shelf.free_name(stem)
+            template = self.atlas.free_name(stem)
             templates[template] = self._cuts[cut]
             expression = expression.replace(quoted(cut), quoted(template))
         new = changed(expression)
@@ -133,7 +137,7 @@ class Project:
         content, added = new.content(), []
         try:
             for template, png in templates.items():
-                added.append(self.shelf.add_template(template, png))
+                added.append(self.atlas.add_template(template, png))
             write_file(self.path, content)
         except TercetError:
             for path in added:
@@ -151,9 +155,9 @@ class Project:
                 raise TercetError(error)
 
     def _compile(self, file: SensorFile, templates: Mapping[str, bytes]) -> Compilation:
-        atlas = Atlas(self.shelf.folder, {name + TEMPLATE_SUFFIX: png for name, png in templates.items()})
+        atlas = Atlas(self.atlas.folder, {name + TEMPLATE_SUFFIX: png for name, png in templates.items()})
         instruments = Instruments(atlas, InlineWorkers(), self._readers)
-        return compile_file(file, lambda source: Program(source, instruments))
+        return compile_file(file, lambda source: Program(source, instruments, None, self._functions))
 
 
 def _refuse_if_used(name: str, users: list[Definition]) -> None:

@@ -40,7 +40,7 @@ def _evaluated(compilation: Compilation, text: str, view: View, sensor: str | No
     """A `value` as the language writes it, `why` it is undefined, or an `error`; and where it looks."""
     try:
         expression = compilation.program.expression(text)
-        value = expression.evaluate(view)
+        value = expression.shown(expression.evaluate(view))
     except TercetError as error:
         why = compilation.why_missing(text)
         return {"why": why} if why else {"error": re.sub(r"^<expression>:\d+:\d+: ", "", str(error))}

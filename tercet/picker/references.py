@@ -8,10 +8,10 @@ from tercet.sensors.calls import Observer
 from tercet.sensors.functions import FUNCTIONS
 from tercet.sensors.syntax import Node
 
-Shelved = Literal["template", "font"]
+FileKind = Literal["template", "font"]
 
-SUFFIXES: dict[Shelved, str] = {"template": TEMPLATE_SUFFIX, "font": FONT_SUFFIX}
-_KEYS: dict[Shelved, tuple[str, ...]] = {"template": ("name", "image"), "font": ("font",)}
+SUFFIXES: dict[FileKind, str] = {"template": TEMPLATE_SUFFIX, "font": FONT_SUFFIX}
+_KEYS: dict[FileKind, tuple[str, ...]] = {"template": ("name", "image"), "font": ("font",)}
 
 
 def sensors_in(tree: Node) -> Iterator[Node]:
@@ -27,7 +27,7 @@ def sensors_in(tree: Node) -> Iterator[Node]:
     return (node for node in tree.walk() if node.kind == "name" and node.start not in tested)
 
 
-def files_in(tree: Node, kind: Shelved, name: str) -> Iterator[Node]:
+def files_in(tree: Node, kind: FileKind, name: str) -> Iterator[Node]:
     """The texts that name this template or font, also through its file's name."""
     wanted = (name.casefold(), name.casefold() + SUFFIXES[kind])
     for call, keys in _calls(tree):

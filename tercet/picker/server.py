@@ -66,7 +66,7 @@ class PickerServer(ThreadingTCPServer):
             "count": bench.source.count,
             "frozen": frozen,
             "sensors": str(project.path),
-            "atlas": str(project.shelf.folder),
+            "atlas": str(project.atlas.folder),
         }
         main = Path(__file__).with_name("web") / "picker.js"
         self.page = document("Tercet picker", main, {"about": about}, served=True)

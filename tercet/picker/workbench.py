@@ -21,6 +21,7 @@ from tercet.core.images import Image
 from tercet.core.locator import Locator
 from tercet.core.ports import Layout
 from tercet.core.recent import Recent
+from tercet.core.samples import taken
 from tercet.grounding.naming import element_at, element_in, simplest_locator
 from tercet.picker.locator_proposals import proposals_by
 from tercet.picker.project import KEPT_CUTS, Answer, Project
@@ -28,9 +29,11 @@ from tercet.picker.proposals import Patch, Proposal, proposals_for
 from tercet.picker.readings import reading_of, reading_of_sensor
 from tercet.picker.references import SUFFIXES
 from tercet.picker.sources import Source, Still
+from tercet.sensors.calls import Functions
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.finding import MARGIN
 from tercet.sensors.measure import Undefined
+from tercet.sensors.samples import Sampler, Samples
 from tercet.sensors.view import View, fit_of
 
 MAX_LISTED = 200  # sensors of the file that are read for each picture
@@ -42,7 +45,9 @@ KEPT_FRAMES = 8  # a page is at most a few pictures behind
 class Workbench:
     """One thread at a time may use it."""
 
-    def __init__(self, source: Source, sensors: Path, atlas: Path) -> None:
+    def __init__(
+        self, source: Source, sensors: Path, atlas: Path, functions: Functions | None = None
+    ) -> None:
         self.source = source
         self._changes = ChangeMap()
         self._crops: Recent[int, Image] = Recent(KEPT_CUTS)
@@ -51,7 +56,8 @@ class Workbench:
         self._earlier: Frame | None = None
         self._stamp, self._index = 0, 0
         self._show(source.still(0))
-        self.project = Project(sensors, atlas)
+        self.project = Project(sensors, atlas, functions or {})
+        self._sampler = Sampler(taken)
 
     def look(self, index: int | None, stamp: int, expressions: list[str]) -> Answer:
         """The picture, unless the page has that `stamp`, and every value. No `index` keeps the picture."""
@@ -71,14 +77,14 @@ class Workbench:
             "size": frame and frame.size,
             "picture": _data_url(_png(frame.image)) if frame and stamp != self._stamp else None,
             "label": self._still.label,
-            "notes": [note for note in (self._still.note, project.trouble) if note],
+            "notes": [note for note in (self._still.note, project.file_error) if note],
             "errors": list(project.compilation.errors.values()),
             "sensors": [
                 reading_of_sensor(project.compilation, each, view) for each in definitions[:MAX_LISTED]
             ],
             "unlisted": len(definitions[MAX_LISTED:]),
             "values": [reading_of(project.compilation, text, view) for text in expressions[:MAX_EXPRESSIONS]],
-            "atlas": {kind: project.shelf.names(suffix) for kind, suffix in SUFFIXES.items()},
+            "atlas": {kind: project.atlas.names(suffix) for kind, suffix in SUFFIXES.items()},
         }
 
     def propose(self, rect: Rect, stamp: int | None = None) -> Answer:
@@ -87,7 +93,7 @@ class Workbench:
         answer, proposals = self._of_rectangle(rect, view)
         element = element_in(view, self.project.compilation.program.instruments, rect)
         located = self._of_element(element, view, clicked=False) if isinstance(element, Element) else []
-        # Who draws a rectangle wants a value, so the editor takes the locator's first sensor.
+        # A drawn rectangle asks for a value, so the editor starts with the locator's first sensor.
         return answer | {"proposals": list(map(asdict, located + proposals)), "first": int(bool(located))}
 
     def pick(self, point: Point, stamp: int | None = None) -> Answer:
@@ -105,13 +111,13 @@ class Workbench:
 
     def cut(self, name: str, rect: Rect, stamp: int | None = None) -> Answer:
         declared, pixels = self._drawn(rect, self._view(stamp))
-        path = self.project.shelf.add_template(name, _template(pixels, declared))
+        path = self.project.atlas.add_template(name, _template(pixels, declared))
         return {"wrote": [str(path)], "crop": _data_url(_png(pixels))}
 
     def teach(self, name: str, crops: list[tuple[int, str]]) -> Answer:
         if any(cut not in self._crops for cut, _ in crops):
             raise TercetError("a crop was drawn too long ago; remove it, and draw it again")
-        taught = self.project.shelf.teach(name, [(self._crops[cut], label) for cut, label in crops])
+        taught = self.project.atlas.teach(name, [(self._crops[cut], label) for cut, label in crops])
         return {"wrote": [str(taught.path)], "characters": taught.characters, "relabelled": taught.relabelled}
 
     def _of_rectangle(self, rect: Rect, view: View) -> tuple[Answer, list[Proposal]]:
@@ -119,8 +125,8 @@ class Workbench:
         declared, pixels = self._drawn(rect, view)
         number = max(self._crops, default=0) + 1
         self._crops[number] = pixels
-        template = self.project.lend(number, _template(pixels, declared))
-        fonts = self.project.shelf.names(SUFFIXES["font"])
+        template = self.project.add_unsaved_template(number, _template(pixels, declared))
+        fonts = self.project.atlas.names(SUFFIXES["font"])
         patch = Patch(declared, pixels, template, fonts, partial(self._value, view))
         answer = {"drawn": rect, "rect": declared, "cut": number, "crop": _data_url(_png(pixels))}
         return answer, proposals_for(patch)
@@ -154,14 +160,19 @@ class Workbench:
 
     def _view(self, stamp: int | None = None) -> View:
         """`@` is the last picture that differed, so that a change can be tried out at leisure."""
-        size, layout = self.project.compilation.program.size, self._still.layout
         if stamp is not None and stamp != self._stamp:
             if stamp not in self._pictures:
                 raise TercetError("the picture has changed meanwhile; try again")
-            frame, layout = self._pictures[stamp]
-            return View(frame, layout, fit_of(size, frame))
-        base = None if self._earlier is None else View(self._earlier, layout, fit_of(size, self._earlier))
-        return View(self._frame, layout, fit_of(size, self._frame), base)
+            return self._view_of(*self._pictures[stamp])
+        layout = self._still.layout
+        base = None if self._earlier is None else self._view_of(self._earlier, layout)
+        return self._view_of(self._frame, layout, base)
+
+    def _view_of(self, frame: Frame | None, layout: Layout, base: View | None = None) -> View:
+        """Functions and files are read anew for each view, on the caller's thread."""
+        self._sampler.now = max(0, self._sampler.now) + 1
+        fit = fit_of(self.project.compilation.program.size, frame)
+        return View(frame, layout, fit, base, samples=Samples(self._sampler, self._sampler.now))
 
 
 def _template(pixels: Image, declared: Rect) -> bytes:

@@ -47,7 +47,7 @@ def test_a_font_keeps_its_glyphs_over_a_reload_and_a_removed_crop(page, server, 
     button(page, "Remove this crop").click()
     add_crop(page, COUNTER, "2b")
     teach(page, "2Gb. Changed: '6' is now 'b'")
-    sensors = tercet.Sensors(f'a = region_text({COUNTER}, font="hud")', atlas=bench.project.shelf.folder)
+    sensors = tercet.Sensors(f'a = region_text({COUNTER}, font="hud")', atlas=bench.project.atlas.folder)
     assert sensors.read(hud("62", 1, lit=True)) == {"a": "b2"}
 
 
@@ -71,7 +71,7 @@ def test_cut_takes_the_picture_in_view_and_leaves_what_was_typed(page, server, b
     button(page, "Cut").dblclick()
     expect(page.get_by_text("A plan can click")).to_be_visible()
     assert (
-        cv2.imread(bench.project.shelf.folder / "score.png") == hud("62", 0.3, lit=False)[COUNTER.slices]
+        cv2.imread(bench.project.atlas.folder / "score.png") == hud("62", 0.3, lit=False)[COUNTER.slices]
     ).all()
     expect(page.get_by_label("Expression")).to_have_value("1 + 1")
 
@@ -120,12 +120,12 @@ def test_a_template_is_renamed_with_its_uses_and_deleted_once_unused(page, serve
     button(page, "Delete the template gold").click()
     button(page, "Delete gold.png for good").click()
     expect(page.locator("details span.refuted")).to_contain_text("gold is used by coin")
-    assert [path.name for path in bench.project.shelf.folder.iterdir()] == ["gold.png"]
+    assert [path.name for path in bench.project.atlas.folder.iterdir()] == ["gold.png"]
     button(page, "Delete coin").click()
     expect(listed(page, "coin")).to_have_count(0)
     button(page, "Delete gold.png for good").click()
     expect(page.get_by_label("Name of gold")).to_have_count(0)
-    assert list(bench.project.shelf.folder.iterdir()) == []
+    assert list(bench.project.atlas.folder.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_save_pressed_twice_saves_once(page, server, bench, rect, files):
     page.get_by_label("Expression").fill("1")
     button(page, "Replace thing").click()
     expect(listed(page, "thing").locator("code")).to_have_text("1")
-    assert [path.name for path in bench.project.shelf.folder.glob("*")] == files
+    assert [path.name for path in bench.project.atlas.folder.glob("*")] == files
 
 
 @pytest.mark.live

@@ -14,6 +14,7 @@ from tercet.core.geometry import Rect
 from tercet.picker.sensorfile import SensorFile
 from tercet.picker.sources import open_source
 from tercet.picker.workbench import Workbench
+from tercet.sensors.user_functions import load_functions
 from tests.commands import FIXTURES, in_process
 from tests.picker.pictures import BAR, COUNTER, GREY_BAR, ICON, LABEL, LAMP, TANK, hud
 
@@ -28,6 +29,21 @@ def by_rectangle(bench, rect):
 
 def proposal(bench, rect, kind):
     return next(each["expression"] for each in by_rectangle(bench, rect) if each["kind"] == kind)
+
+
+def test_sensors_call_the_users_functions_and_show_no_secret(bench, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "def lamps(frame):\n    return [(1, 2, 3, 4)] * (1 + (frame.sum() == FIRST))\n"
+        f"def token():\n    return 'swordfish'\nFIRST = {hud('26', 0.75, lit=True)[..., :3].sum()}\n"
+    )
+    bench.project.path.write_text("lit = count(lamps())\nword = secret(token())\n")
+    bench = Workbench(
+        bench.source, bench.project.path, bench.project.atlas.folder, load_functions(tmp_path / "own.py")
+    )
+    assert values(bench, "lit") == [2, 1]
+    seen = bench.look(0, 0, ["word", 'word == "swordfish"'])
+    assert (seen["errors"], seen["values"][1]["plain"]) == ([], True)
+    assert "swordfish" not in json.dumps([seen["sensors"], seen["values"]])
 
 
 def files(bench):
@@ -159,8 +175,8 @@ def test_no_template_is_replaced_or_written_outside_the_atlas(bench):
 
 
 def test_a_font_keeps_its_glyphs_and_a_wrong_lesson_can_be_taken_back(bench):
-    bench.project.shelf.folder.mkdir()
-    path = bench.project.shelf.folder / "hud.font.json"
+    bench.project.atlas.folder.mkdir()
+    path = bench.project.atlas.folder / "hud.font.json"
     old = json.loads(shutil.copy(FIXTURES / "fonts" / path.name, path).read_text())["glyphs"]
     cut = bench.propose(COUNTER)["cut"]
     assert "b" in bench.teach("hud", [(cut, "2b")])["characters"]
@@ -202,6 +218,7 @@ def test_a_recording_is_read_at_any_moment(tmp_path):
         (["shots", "--atlas", "plan.yaml"], "not a folder"),
         (["shots", "--window", "galculator"], "--window is for the live screen"),
         (["shots", "--port", "70000"], "a port is from"),
+        (["shots", "--functions", "nothing.py"], "no such file"),
     ],
 )
 def test_bad_input_ends_it_at_once(bench, tmp_path, monkeypatch, capsys, arguments, message):
@@ -272,7 +289,7 @@ def test_a_change_that_would_lose_or_break_something_is_refused(bench, verb, arg
 
 def test_it_starts_on_a_file_with_a_bad_line_and_deletes_the_second_of_a_name(bench):
     bench.project.path.write_text("a = 1\na = 2\nb = a + 1\n")
-    bench = Workbench(bench.source, bench.project.path, bench.project.shelf.folder)
+    bench = Workbench(bench.source, bench.project.path, bench.project.atlas.folder)
     assert [each.get("value") for each in bench.look(0, 0, [])["sensors"]] == ["1", None, "2"]
     bench.project.delete("a", "2")
     assert bench.project.path.read_text() == "a = 1\nb = a + 1\n"

@@ -60,6 +60,12 @@ def _pick(commands: Any) -> None:
     )
     add_atlas(command)
     command.add_argument(
+        "--functions",
+        type=Path,
+        metavar="FILE.py",
+        help="run this file, so that sensors can call its functions",
+    )
+    command.add_argument(
         "--port", type=int, default=0, metavar="N", help="on 127.0.0.1 (default: a free one)"
     )
     command.add_argument("--no-browser", action="store_true", help="only print the address")

@@ -26,7 +26,7 @@ class Taught(NamedTuple):
     relabelled: dict[str, str]  # the old character of a glyph, and its new one
 
 
-class Shelf:
+class AtlasFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
