@@ -101,7 +101,10 @@ def _type(action: actions.Type, command_key: str) -> Iterator[Stroke]:
         yield Stroke(HOVER, "button", "left", down=True)
         yield Stroke(HELD, "button", "left")
         for index, keys in enumerate([(command_key, "a"), *_AFTER_SELECT_ALL]):
-            yield from _press(keys, first=KEY_GAP if index else FOCUS_GAP)
+            # A field takes keys as events, but may ask for the state of a modifier when it gets to them.
+            held = HELD if len(keys) > 1 else KEY_GAP
+            yield from _keys(keys, True, KEY_GAP if index else FOCUS_GAP)
+            yield from _keys(keys[::-1], False, held)
     for index, character in enumerate(action.text):
         gap = SAME_KEY_GAP if character in action.text[max(0, index - 1) : index] else KEY_GAP
         if character in _KEYS_FOR:
