@@ -16,8 +16,10 @@ from tercet.core.geometry import Point, Size
 from tercet.core.images import Image
 from tercet.core.locator import quoted
 from tercet.core.own_postconditions import own_postcondition
+from tercet.core.times import Times
 from tercet.core.verdict import Confirmed, Refuted, Undetermined, Verdict, is_explained_by_changes
 from tercet.perception.transcript import folded
+from tercet.runtime import calls
 from tercet.runtime.plan.forms import ActionForm
 from tercet.runtime.plan.subgoal import as_tuple, validated
 
@@ -76,7 +78,8 @@ class Session:
         return self.shown(runtime, frame).picture(frame), note
 
     def settle(self, runtime: Runtime) -> str:
-        settled = runtime.settle(timeout=SETTLE)
+        """The runtime has sent all the input itself, so it need not watch again what it has seen settle."""
+        settled = runtime._call(calls.Settle(Times(timeout=SETTLE), watched=True))
         return (
             "" if isinstance(settled, Confirmed) else "The screen had not settled when the picture was taken."
         )

@@ -1,5 +1,6 @@
 """What the runtime tells its Journal, and the tick from which it decides."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
@@ -25,6 +26,14 @@ class Tick:
     finished: tuple[str, ...] = ()  # the keys of the workers' jobs
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
     samples: tuple[Sample, ...] = ()  # that answer polls
+
+
+@dataclass(frozen=True, slots=True)
+class Haste:
+    """What the deciding thread would like the next tick to come early for. No decision depends on it."""
+
+    for_news: bool = False  # a call or a finished job
+    deadline: float = math.inf
 
 
 @dataclass(frozen=True, slots=True)

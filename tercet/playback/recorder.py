@@ -202,6 +202,10 @@ class Recorded:
     def driving(self) -> bool:
         return self._engine.driving
 
+    @property
+    def haste(self) -> events.Haste:
+        return self._engine.haste
+
     def step(self, tick: events.Tick) -> dict[int, Any]:
         engine, record = self._engine, self._event_recorder.begin(tick)
         try:

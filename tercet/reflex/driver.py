@@ -17,6 +17,7 @@ from tercet.core.ports import UNCHANGED, Clock, Layout, Ports, Workers
 from tercet.core.samples import Poll
 from tercet.reflex.executor import Executor
 from tercet.reflex.polling import Poller
+from tercet.reflex.threads import ThreadWorkers
 from tercet.sensors.view import NO_LAYOUT
 
 PING_PATIENCE = 1.0  # seconds; a program that is merely busy drawing answers sooner
@@ -62,6 +63,10 @@ class IoDriver:
     @property
     def is_sending(self) -> bool:
         return any(isinstance(command, commands.Send) for _, command in self._commands)
+
+    @property
+    def has_finished_work(self) -> bool:
+        return isinstance(self.workers, ThreadWorkers) and self.workers.has_finished
 
     def take_prompt(self) -> bool:
         """Whether a receipt has come that a caller is waiting for."""

@@ -12,7 +12,8 @@ from typing import Any, Protocol, cast
 from tercet.core import forks
 from tercet.core.commands import Consult, Reply
 from tercet.core.errors import TercetError
-from tercet.core.events import Tick
+from tercet.core.events import Haste, Tick
+from tercet.core.ports import UNCHANGED
 from tercet.reflex import callbacks
 from tercet.reflex.call_queue import CallQueue, PendingCall
 from tercet.reflex.driver import IoDriver
@@ -23,12 +24,18 @@ WAKE = 0.1  # seconds; a waiting caller wakes this often, since on Windows only 
 # From the receipt of `send` or `start` until a bot's next input, a few ticks come this soon after each other.
 FOLLOW_UP = 0.004  # seconds
 FOLLOW_UPS = 12
+# On a still screen a tick costs little, so one comes early for a call, a finished job or a deadline.
+NEWS_POLL = 0.002  # seconds between looks for a call or a finished job
+MOST_EARLY = 12  # ticks in a row; each regular tick allows one more, so the rate at most doubles
 HAND_OVER = 0.005  # seconds between a caller's looks at its result while another caller ticks
 
 
 class Decider(Protocol):
     @property
     def driving(self) -> bool: ...
+
+    @property
+    def haste(self) -> Haste: ...
 
     def step(self, tick: Tick) -> dict[int, Any]:
         """Takes a tick and returns the results, or exceptions, of the calls that have ended, by number."""
@@ -72,6 +79,7 @@ class Loop:
         self._due = 0.0
         self._early = math.inf  # when a tick is due before the regular one
         self._follow_ups = 0
+        self._haste, self._spare = Haste(), MOST_EARLY
         self._slow = False
         self._interrupted_at = -1  # the tick
         self._thread: threading.Thread | None = None
@@ -186,6 +194,9 @@ class Loop:
         self._slow = driver.now() - tick.time > SLOW_GRAB
         results = self._decider.step(tick)
         driver.driving = self._decider.driving
+        self._spare = min(MOST_EARLY, self._spare + 1) if tick.time >= self._due else max(0, self._spare - 1)
+        cheap = tick.picture is UNCHANGED and self._spare and not (self._slow or self._virtual)
+        self._haste = self._decider.haste if cheap else Haste()
         self._keep_pace(tick.time, driver.now())
         self._follow_ups = 0 if driver.is_sending else max(0, self._follow_ups - 1)
         self._early = driver.now() + FOLLOW_UP if self._follow_ups else math.inf
@@ -209,12 +220,18 @@ class Loop:
             pressing = self._slow and driver.executor.held and stroke - driver.now() < 2 * SLOW_GRAB
             if driver.take_prompt() and not self._slow:
                 self._early, self._follow_ups = driver.now(), FOLLOW_UPS + 1
+            self._hasten()
             due = min(self._due, self._early)
-            until = stroke if pressing else min(stroke, due)
+            poll = driver.now() + NEWS_POLL if self._haste.for_news else math.inf
+            until = stroke if pressing else min(stroke, due, poll)
             if driver.now() < until:
                 driver.clock.sleep_until(driver.began + until + 1e-9)
             if until >= due and not pressing:
                 return
+
+    def _hasten(self) -> None:
+        news = self._haste.for_news and (any(self.calls.peek()) or self._driver.has_finished_work)
+        self._early = min(self._early, self._driver.now() if news else self._haste.deadline)
 
     def _keep_pace(self, began: float, ended: float) -> None:
         if self._early >= self._due or began >= self._due:

@@ -43,6 +43,11 @@ class ThreadWorkers:
         self._lanes[lane][1].put((job, work, pixels))
         return job
 
+    @property
+    def has_finished(self) -> bool:
+        """Whether `collect` would find a result."""
+        return not self._finished.empty()
+
     def collect(self) -> Sequence[str]:
         keys = []
         while not self._finished.empty():

@@ -74,6 +74,7 @@ class End:
 class Settle:
     times: Times
     ignore: tuple[Area, ...] | None = None
+    watched: bool | None = None  # the stillness that has been seen since the last input counts too
 
 
 @dataclass(frozen=True, slots=True)

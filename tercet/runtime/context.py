@@ -49,6 +49,7 @@ class RunContext:
         self.memory = Memory(settings.seed, arbiter or Arbiter())
         # What every action requires: the runtime's own first, and then that of a plan while it runs.
         self.preconditions: list[tuple[Expression, Params]] = []
+        self.deadline = math.inf  # the earliest time that a task has said on this tick that it waits for
         self.commands = 0  # how many have been given
         self.recorded_changes: Callable[[Judged], tuple[Change, ...]] | None = None  # if the run is recorded
         self._ask = ask
@@ -69,7 +70,7 @@ class RunContext:
 
     def see(self, tick: events.Tick, *, fresh: bool = False) -> None:
         """Begins a tick: takes its answers and its picture, and moves every watch on."""
-        self._answers = dict(tick.answers)
+        self._answers, self.deadline = dict(tick.answers), math.inf
         self.sampler.take(tick.samples)
         self.windows.see(tick)
         self.verifier.see(tick.time, tick.picture, tick.layout, fresh=fresh)
@@ -92,8 +93,17 @@ class RunContext:
 
     def pause(self, seconds: float) -> Task[None]:
         until = self.now + seconds
-        while self.now < until:
+        return self.until_time(lambda: until)
+
+    def until_time(self, time: Callable[[], float]) -> Task[None]:
+        """Waits for a time, which may move meanwhile."""
+        while self.now < (until := time()):
+            self.wake_at(until)
             yield
+
+    def wake_at(self, time: float) -> None:
+        """Asks for a tick at that time. It is only a wish, so a task must not count on one."""
+        self.deadline = min(self.deadline, time)
 
     def until(self, ready: Callable[[], bool]) -> Task[None]:
         while not ready():

@@ -80,7 +80,7 @@ class Engine:
         self.program = program  # the runtime's own sensors; the stage may have a plan's for a while
         self.tally = Tally()
         self.keys = keys or OnceKeys(None)
-        self.driving = False
+        self.driving, self.haste = False, events.Haste()
         self.journal, self._fresh = journal, fresh
         self._standing: dict[Reflex, calls.AddReflex] = {}  # the reflexes that outlast any plan
         self._running: dict[int, _Running] = {}
@@ -163,6 +163,9 @@ class Engine:
             or (bool(getattr(each.call, "actions", ())) and each.needs_the_turn)
             for each in self._running.values()
         )
+        # More frames would only crowd out of its backlog those that a watch has still to read.
+        watching = any(watch.verdict is None for watch in self.context.verifier.watches)
+        self.haste = events.Haste(bool(results or self._running) and not watching, self.context.deadline)
         return results
 
     def _write(self, event: events.Event) -> None:
@@ -241,15 +244,8 @@ class Engine:
                 )
             case calls.End(delivered):
                 return (yield from self._end(delivered))
-            case calls.Settle(times, ignore):
-                settled = replace(context.program.condition("true"), text="settled")
-                return (
-                    yield from self._settle(
-                        Postcondition(
-                            settled, times=times, counted=False, despite_motion=math.inf, ignore=ignore or ()
-                        )
-                    )
-                )
+            case calls.Settle():
+                return (yield from self._settle(call))
             case calls.Read(text, params, more) if more is not None:
                 expressions = [*map(context.program.expression, (text, *more))]
                 return (yield from context.read_all(expressions, params))
@@ -352,11 +348,19 @@ class Engine:
             leave_open(verification, "interrupted", self.stopped or "the code that sent the input failed")
         return verification.verdict
 
-    def _settle(self, postcondition: Postcondition) -> Task[Verdict | None]:
-        self.context.verifier.forget_old_action()
-        verification = Verification(self.context, postcondition, acted=False)
+    def _settle(self, call: calls.Settle) -> Task[Verdict | None]:
+        context = self.context
+        settled = replace(context.program.condition("true"), text="settled")
+        postcondition = Postcondition(
+            settled, times=call.times, counted=False, despite_motion=math.inf, ignore=call.ignore or ()
+        )
+        context.verifier.forget_old_action()
+        verification = Verification(context, postcondition, acted=False)
+        if call.watched:
+            verification.watch.judge.count_from(context.verifier.watched_since)
+            context.wake_at(context.now)
         with suppress(Interrupted):
-            yield from judge(verification, self.context.now)
+            yield from judge(verification, context.now)
         verification.dismiss()
         return verification.verdict
 

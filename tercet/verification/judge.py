@@ -1,5 +1,6 @@
 """The rule that turns observations over time into confirmed, refuted or undetermined."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +54,7 @@ class Judge:
     last: Observation | None = None
     readings: Any = None  # the last for which `holds` was defined
     was_true: bool = False  # at some time after the action, for blame
+    _before: float = math.inf  # since when the frames before its first are known to have been like that one
     _steady: float = 0.0  # since when `holds` has had its value on an unbroken run of usable frames
     _watched: float = 0.0  # since when the frames have been usable and without a gap
     _gap: float = float("-inf")  # when a gap last ended
@@ -66,7 +68,8 @@ class Judge:
         gap = last is not None and seen.time - last.time > self.max_gap + EPSILON
         self._gap = seen.time if gap else self._gap
         if last is None or gap or last.suspended or seen.suspended:
-            self._watched = self._steady = seen.time
+            self._before = self._before if last is None and not seen.suspended else math.inf
+            self._watched = self._steady = min(seen.time, self._before)
             self._failing = None
         elif seen.holds is not last.holds:
             self._steady = seen.time
@@ -85,6 +88,18 @@ class Judge:
             self._failing = seen.time
         return None if self.sent is None else self._decide(seen, self.sent)
 
+    def count_from(self, time: float) -> None:
+        """Lets `hold` and `quiet` run from an earlier time, for a condition that has been true since."""
+        self._before = time
+
+    @property
+    def due(self) -> float:
+        """The earliest time at which it could confirm, if the frames stay as they are."""
+        if self.last is None or self.sent is None or not self.last.holds:
+            return math.inf
+        since = max(self.last.moved, self._watched, self._read, min(self.sent, self._before))
+        return max(since + self.timing.quiet, self._steady + self.timing.hold)
+
     def is_early(self, seen: Observation, ahead: float) -> bool:
         """Whether nothing could be decided on such a frame even `ahead` seconds later."""
         if self.sent is None:
@@ -100,7 +115,7 @@ class Judge:
         hold, quiet, respond = self.timing.hold, self.timing.quiet, self.timing.respond
 
         def lasted(since: float, seconds: float) -> bool:
-            return seen.time - max(since, sent) >= seconds - EPSILON
+            return seen.time - max(since, min(sent, self._before)) >= seconds - EPSILON
 
         if not seen.suspended:
             still = lasted(max(seen.moved, self._watched), max(quiet, self.pace)) and not seen.emptied
@@ -113,7 +128,7 @@ class Judge:
                 going_on = seen.beating and seen.moved > self._steady + TOGETHER
                 arrived = lasted(self._read, max(quiet, EASING * self._rest))
                 regardless = max(self.despite_motion, RELOAD * seen.emptied)
-                if (still and arrived and not going_on) or lasted(self._steady, regardless):
+                if (still and arrived and not going_on) or lasted(max(self._steady, sent), regardless):
                     return Finding("confirmed", seen.time)
             elif seen.holds is False and lasted(self._steady, hold) and lasted(sent, respond) and at_rest:
                 return Finding("refuted", seen.time)

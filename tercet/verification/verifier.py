@@ -118,6 +118,17 @@ class Verifier:
         if self.pipeline.snapshots is not None:
             self.pipeline.snapshots.note_input()
 
+    @property
+    def moved(self) -> float:
+        """When new motion was last seen since the last action."""
+        return -math.inf if self.moment is None else self.moment.moved
+
+    @property
+    def watched_since(self) -> float:
+        """Since when all motion has been followed, with no input and no gap."""
+        began = self.pipeline.now if self._tracker is None else self._tracker.began
+        return max(began, self.last_input, self.pipeline.watching_since)
+
     def forget_old_action(self) -> None:
         """Stops `loading` and `reacted` from speaking of an action that was long ago."""
         if self._tracker is not None and self.pipeline.now - self._tracker.began > RECENT_ACTION:
@@ -141,7 +152,7 @@ class Verifier:
     def state(self) -> VerifierState:
         pipeline = self.pipeline
         # The last action's motion is not saved, so the next action must watch for it anew.
-        moving = self.moment is not None and pipeline.now - self.moment.moved < STILL_MOVING
+        moving = pipeline.now - self.moved < STILL_MOVING
         since = pipeline.now if moving else pipeline.watching_since
         return VerifierState(since, self.last_input, pipeline.motion.state())
 

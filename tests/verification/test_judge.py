@@ -115,3 +115,17 @@ def test_what_was_never_true_is_never_confirmed(frames):
 @given(observations([True, None]))
 def test_what_held_before_and_was_never_false_is_never_decided(frames):
     assert set(outcomes(frames, held_before=True)) <= {"undetermined"}
+
+
+def test_stillness_from_before_counts_only_while_nothing_is_loading():
+    def first(suspended, moved=float("-inf")):
+        judge = Judge(Times().resolved(), sent=10.0)
+        judge.count_from(0.0)
+        times = (10 + step * TICK for step in range(1, 400))
+        found = (judge.observe(Observation(t, True, moved=moved, suspended=suspended(t))) for t in times)
+        return next((each.outcome, round(each.time, 2)) for each in found if each)
+
+    assert first(lambda t: None) == ("confirmed", 10.02)
+    assert first(lambda t: None, moved=9.9) == ("confirmed", 10.3)
+    assert first(lambda t: "loading" if t < 10.11 else None) == ("confirmed", 10.52)
+    assert first(lambda t: "loading") == ("undetermined", 16.0)

@@ -233,8 +233,8 @@ def _get_ready(context: RunContext, postcondition: Postcondition, actions: tuple
     # The last action's motion must end first, or this one's would be taken for more of the same.
     quiet = context.settings.timing(postcondition.times).quiet
     until = context.now + quiet
-    while actions and verifier.moment is not None and context.now < min(until, verifier.moment.moved + quiet):
-        yield
+    if actions:
+        yield from context.until_time(lambda: min(until, verifier.moved + quiet))
     view = verifier.view(postcondition.params)
     # Only the readers are warmed. A sample would be too old by the time that it is needed.
     view.samples = None

@@ -64,6 +64,8 @@ def refute_unsent(verification: Verification, known: Evidence | None = None) -> 
 def _finding(verification: Verification, delivered: float, deadline: float) -> Task[Seen | None]:
     verification.watch.delivered(delivered)
     while verification.watch.verdict is None and verification.context.now < deadline:
+        if (due := verification.watch.judge.due) > verification.context.now:
+            verification.context.wake_at(due)
         yield
     return verification.watch.verdict
 

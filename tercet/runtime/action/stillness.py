@@ -20,8 +20,8 @@ AMBIENT = 4.0  # seconds; a motion that has lasted so long is no transition, so 
 
 def come_to_rest(context: RunContext, rect: Rect) -> Task[None]:
     began, motion = context.now, context.verifier.pipeline.motion
-    while context.now < min(began + LONGEST_TRANSITION, max(began, motion.last_moved(rect)) + STILL):
-        yield
+    latest = began + LONGEST_TRANSITION
+    yield from context.until_time(lambda: min(latest, max(began, motion.last_moved(rect)) + STILL))
 
 
 def once_still(
