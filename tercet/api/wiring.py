@@ -13,6 +13,7 @@ from tercet.api.verbs import Areas
 from tercet.core.errors import TercetError
 from tercet.core.events import Event
 from tercet.core.guards import Guards
+from tercet.core.kernels import load_all
 from tercet.core.locator import checked_areas
 from tercet.core.ports import Accessibility, Clock, Hands, Ports, Screen, Windows, Workers
 from tercet.core.samples import FUNCTION_TIMEOUT
@@ -214,7 +215,8 @@ def assemble(
         virtual = getattr(clock, "virtual", False)
         workers: Workers = InlineWorkers()
         if not virtual:
-            program.instruments.readers.warm()  # loading holds the interpreter's lock for several ticks
+            load_all()  # Loading holds the interpreter's lock, for several ticks in the case of a network.
+            program.instruments.readers.warm()
             workers = ThreadWorkers()
             stack.callback(workers.close)
         program.instruments.workers = workers

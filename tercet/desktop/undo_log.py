@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from tercet.core import forks
 from tercet.core.errors import PortError
-from tercet.desktop.child_process import start_python
+from tercet.core.processes import start_python
 from tercet.desktop.guardian import HANG, UndoEntry, is_held
 
 STALL = HANG * 0.75  # seconds of silence after which the guardian may have acted, so it is asked

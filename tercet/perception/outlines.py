@@ -1,15 +1,16 @@
-"""The loops that turn a picture into boxes of ink, compiled by numba when they are first needed.
+"""The loops that turn a picture into boxes of ink.
 
 An edge lies between two neighbouring pixels that differ. Edges that meet form an outline, whose box is that
 of its ink. A box is a row of left, top, right and bottom, and tables of boxes are sorted by their top.
 """
 
-from collections.abc import Callable
 from typing import Any
 
-import numba
+import cv2
 import numpy as np
 from numpy import int16, uint8
+
+from tercet.core.kernels import Array, at, kernel
 
 CONTRAST = 24  # levels, in any channel, that make an edge; greyed-out text has twice as much
 ACROSS, DOWN = uint8(1), uint8(2)  # the edges that start at the top left corner of a pixel
@@ -29,15 +30,12 @@ ACCENT_GAP = 0.35  # of the height of the letters that an accent belongs to
 TANGLED = 24  # upright edges in a column of a box, on average; a line of text has at most 16
 PLAIN, UNDERLINED, FRAME = range(3)
 
-
-def _kernel(function: Callable[..., Any]) -> Any:
-    try:
-        return numba.njit(nogil=True, cache=True)(function)
-    except RuntimeError:  # there is no folder to keep the cache in
-        return numba.njit(nogil=True)(function)
+_PIXELS, _EDGES, _BOXES = Array(np.uint32, 2), Array(uint8, 2), Array(np.int32, 2)
+_NUMBERS, _WRITTEN_NUMBERS = Array(np.int64, 1), Array(np.int64, 1, True)
+_WRITTEN_EDGES, _WRITTEN_BOXES = Array(uint8, 2, True), Array(np.int32, 2, True)
+_WRITTEN_FLOATS = Array(np.float64, 1, True)
 
 
-@_kernel
 def _differ(one: Any, other: Any) -> Any:
     blue = abs(int16(uint8(one)) - int16(uint8(other)))
     green = abs(int16(uint8(one >> 8)) - int16(uint8(other >> 8)))
@@ -45,64 +43,60 @@ def _differ(one: Any, other: Any) -> Any:
     return (int16(blue) >= CONTRAST) | (int16(green) >= CONTRAST) | (int16(red) >= CONTRAST)
 
 
-@_kernel
 def edges_of(pixels: Any) -> Any:
     """ACROSS and DOWN for each pixel. The rows are padded so that they can be scanned eight at a time."""
     height, width = pixels.shape
     edges = np.zeros((height + 1, width // 8 * 8 + 8), np.uint8)
-    for y in range(height):
-        row, above, out = pixels[y], pixels[max(y - 1, 0)], edges[y]
-        out[0] = _differ(row[0], above[0])
-        for x in range(np.uint64(1), np.uint64(width)):
-            out[x] = _differ(row[x], above[x]) * ACROSS + _differ(row[x], row[x - np.uint64(1)]) * DOWN
+    _find_edges(pixels, edges)
     return edges
 
 
-@_kernel
+@kernel(_PIXELS, _WRITTEN_EDGES)
+def _find_edges(pixels: Any, edges: Any) -> None:
+    for y in range(len(pixels)):
+        row, above, out = at(pixels, y), at(pixels, max(y - 1, 0)), at(edges, y)
+        out[0] = _differ(row[0], above[0])
+        for x in range(1, pixels.shape[1]):
+            out[x] = _differ(row[x], above[x]) * ACROSS + _differ(row[x], row[x - 1]) * DOWN
+
+
 def changed(old: Any, new: Any) -> Any:
     """The x, y, width and height of the box around the pixels that differ. It is empty if none does."""
-    left, top, right, bottom = new.shape[1], len(new), 0, 0
-    for y in range(len(new)):
-        was, now, bits = old[y], new[y], np.uint32(0)
-        for x in range(np.uint64(len(now))):
-            bits |= was[x] ^ now[x]
-        for x in range(len(now) if bits else 0):
-            if was[x] != now[x]:
-                left, top, right, bottom = min(left, x), min(top, y), max(right, x + 1), y + 1
-    return left, top, right - left, bottom - top
+    return cv2.boundingRect((old != new).view(uint8))
 
 
-@_kernel
 def _sides(boxes: Any, box: int) -> Any:
     return boxes[box, 0], boxes[box, 1], boxes[box, 2], boxes[box, 3]
 
 
-@_kernel
 def _upright(edges: Any, y: int, left: int, right: int) -> int:
     """The number of upright edges in a row, from `left` to `right` inclusive."""
     count = 0
-    for x in range(np.uint64(left), np.uint64(right + 1)):
-        count += edges[np.uint64(y), x] >> 1
+    for x in range(left, right + 1):
+        count += at(edges, y)[x] >> 1
     return count
 
 
-@_kernel
 def _root(parents: Any, item: int) -> int:
     while parents[item] != item:
         parents[item] = item = parents[parents[item]]
     return item
 
 
-@_kernel
 def _unite(parents: Any, one: int, other: int) -> None:
     one, other = _root(parents, one), _root(parents, other)
     parents[max(one, other)] = min(one, other)
 
 
-@_kernel
 def _unions(boxes: Any, parents: Any) -> Any:
     """The box around each set. It replaces each parent by the number of its set."""
-    unions, count = np.empty_like(boxes), 0
+    unions = np.empty_like(boxes)
+    return unions[: _fill_unions(boxes, parents, unions)]
+
+
+@kernel(_BOXES, _WRITTEN_NUMBERS, _WRITTEN_BOXES)
+def _fill_unions(boxes: Any, parents: Any, unions: Any) -> int:
+    count = 0
     for item in range(len(boxes)):
         first = parents[item] == item
         parents[item] = label = count if first else parents[parents[item]]
@@ -110,19 +104,23 @@ def _unions(boxes: Any, parents: Any) -> Any:
         for side in range(4):
             old, new = unions[label, side], boxes[item, side]
             unions[label, side] = new if first else min(old, new) if side < 2 else max(old, new)
-    return unions[:count]
+    return count
 
 
-@_kernel
 def outlines_of(edges: Any) -> Any:
     """The outlines' boxes, the level runs that they are made of, and the outline of each run."""
-    words, most = edges.view(np.uint64), 0
-    for word in words.ravel():
-        most += 16 * (word > 0)  # each edge starts a run, or ends one in the next row
+    words = edges.view(np.uint64)
+    most = 16 * np.count_nonzero(words)  # each edge starts a run, or ends one in the next row
     runs, parents = np.empty((most, 4), np.int32), np.empty(most, np.int64)
-    above, count = np.zeros(edges.shape[1], np.int32), 0
+    count = _find_runs(edges, words, runs, parents, np.zeros(edges.shape[1], np.int64))
+    return _unions(runs[:count], parents), runs[:count], parents[:count]
+
+
+@kernel(_EDGES, Array(np.uint64, 2), _WRITTEN_BOXES, _WRITTEN_NUMBERS, _WRITTEN_NUMBERS)
+def _find_runs(edges: Any, words: Any, runs: Any, parents: Any, above: Any) -> int:
+    count = 0
     for y in range(len(edges)):
-        row, last, joined = edges[y], edges[max(y - 1, 0)], False
+        row, last, joined = at(edges, y), at(edges, max(y - 1, 0)), False
         for word in range(words.shape[1]):
             if joined or words[y, word] or words[max(y - 1, 0), word]:
                 for x in range(8 * word, 8 * word + 8):
@@ -134,10 +132,9 @@ def outlines_of(edges: Any) -> Any:
                         if from_above:
                             _unite(parents, above[x], count - 1)
                         runs[count - 1, 2], above[x], joined = x, count - 1, row[x] & ACROSS > 0
-    return _unions(runs[:count], parents), runs[:count], parents[:count]
+    return count
 
 
-@_kernel
 def _holds_a_label(pixels: Any, boxes: Any, outer: int) -> bool:
     """Whether an outline encloses ink, as a button does, and not only the holes of a letter."""
     left, top, right, bottom = _sides(boxes, outer)
@@ -156,10 +153,17 @@ def _holds_a_label(pixels: Any, boxes: Any, outer: int) -> bool:
     return False
 
 
-@_kernel
 def kinds_of(pixels: Any, edges: Any, boxes: Any, runs: Any, owners: Any) -> Any:
     """For each outline PLAIN, UNDERLINED or FRAME."""
     kinds, lengths, ends = np.full(len(boxes), PLAIN), np.zeros(len(boxes)), np.full(len(boxes), 0)
+    _find_kinds(pixels, edges, boxes, runs, owners, kinds, lengths, ends)
+    return kinds
+
+
+@kernel(_PIXELS, _EDGES, _BOXES, _BOXES, _NUMBERS, _WRITTEN_NUMBERS, _WRITTEN_FLOATS, _WRITTEN_NUMBERS)
+def _find_kinds(
+    pixels: Any, edges: Any, boxes: Any, runs: Any, owners: Any, kinds: Any, lengths: Any, ends: Any
+) -> None:
     for run in range(len(runs)):
         (left, y, right, _), owner = _sides(runs, run), owners[run]
         top, bottom = boxes[owner, 1], boxes[owner, 3]
@@ -175,13 +179,17 @@ def kinds_of(pixels: Any, edges: Any, boxes: Any, runs: Any, owners: Any) -> Any
         framing = ends[box] == 3 or height > TALLEST_LETTER or (broken and height >= SMALLEST_KEY)
         if framing or (roomy and _holds_a_label(pixels, boxes, box)):
             kinds[box] = FRAME
-    return kinds
 
 
-@_kernel
 def without_rules(edges: Any, boxes: Any, runs: Any, owners: Any, kinds: Any) -> Any:
     """What is left of frames and underlines without their straight edges: the letters that touch them."""
     rest = np.zeros_like(edges)
+    _keep_letters(edges, boxes, runs, owners, kinds, rest)
+    return rest
+
+
+@kernel(_EDGES, _BOXES, _BOXES, _NUMBERS, _NUMBERS, _WRITTEN_EDGES)
+def _keep_letters(edges: Any, boxes: Any, runs: Any, owners: Any, kinds: Any, rest: Any) -> None:
     for run in range(len(runs)):
         owner = owners[run]
         if kinds[owner] == PLAIN:
@@ -197,24 +205,24 @@ def without_rules(edges: Any, boxes: Any, runs: Any, owners: Any, kinds: Any) ->
                     end += 1
                 for row in range(y, end if kinds[owner] == UNDERLINED or end - y < stem else y):
                     rest[row, x] |= DOWN
-    return rest
 
 
-@_kernel
 def continue_a_word(boxes: Any, letters: Any) -> Any:
     """For each box, whether a letter of about its height stands right beside it."""
     found = np.zeros(len(boxes), np.bool_)
-    for box in range(len(boxes)):
-        left, top, right, bottom = _sides(boxes, box)
-        for at in range(len(letters)):
-            shared = min(bottom, letters[at, 3]) - max(top, letters[at, 1])
-            found[box] |= (
-                2 * shared >= bottom - top and max(left - letters[at, 2], letters[at, 0] - right) <= 2
-            )
+    _find_continued(boxes, letters, found)
     return found
 
 
-@_kernel
+@kernel(_BOXES, _BOXES, Array(np.bool_, 1, True))
+def _find_continued(boxes: Any, letters: Any, found: Any) -> None:
+    for box in range(len(boxes)):
+        left, top, right, bottom = _sides(boxes, box)
+        for n in range(len(letters)):
+            shared = min(bottom, letters[n, 3]) - max(top, letters[n, 1])
+            found[box] |= 2 * shared >= bottom - top and max(left - letters[n, 2], letters[n, 0] - right) <= 2
+
+
 def _ruled_between(edges: Any, left: int, right: int, top: int, bottom: int) -> bool:
     """Whether a thin line, such as a table's, passes through this gap."""
     last = -9
@@ -226,11 +234,15 @@ def _ruled_between(edges: Any, left: int, right: int, top: int, bottom: int) -> 
     return False
 
 
-@_kernel
 def joined(boxes: Any, edges: Any, loose_marks: bool) -> Any:
     """One round of joining neighbours into lines. A mark joins only the nearest, so it never links two."""
-    parents, hosts = np.arange(len(boxes)), np.arange(len(boxes))
-    nearest = np.full(len(boxes), np.inf)
+    parents = np.arange(len(boxes))
+    _join(boxes, edges, int(loose_marks), parents, parents.copy(), np.full(len(boxes), np.inf))
+    return _unions(boxes, parents)
+
+
+@kernel(_BOXES, _EDGES, int, _WRITTEN_NUMBERS, _WRITTEN_NUMBERS, _WRITTEN_FLOATS)
+def _join(boxes: Any, edges: Any, loose_marks: int, parents: Any, hosts: Any, nearest: Any) -> None:
     for one in range(len(boxes)):
         reach = 2 * boxes[one, 3] - boxes[one, 1] + LOWEST_LETTER
         for other in range(one + 1, len(boxes)):
@@ -259,7 +271,7 @@ def joined(boxes: Any, edges: Any, loose_marks: bool) -> Any:
                 continue
             small = size < LOWEST_LETTER
             if height < LOWEST_LETTER:
-                belongs = loose_marks and -shared <= LOWEST_LETTER
+                belongs = loose_marks > 0 and -shared <= LOWEST_LETTER
             elif shared > 0:  # punctuation or a hole
                 belongs = (
                     length <= 2.5 * height
@@ -276,14 +288,18 @@ def joined(boxes: Any, edges: Any, loose_marks: bool) -> Any:
                 nearest[low], hosts[low] = distance, tall
     for mark in range(len(boxes)):
         _unite(parents, mark, hosts[mark] if nearest[mark] >= 0 else mark)
-    return _unions(boxes, parents)
 
 
-@_kernel
 def survey(edges: Any, boxes: Any) -> Any:
     """For each box, the share of edges on a ring around it, and the row that parts two lines in it, or 0."""
     roughness, valleys = np.zeros(len(boxes)), np.zeros(len(boxes), np.int32)
-    stems, margin = np.zeros(len(edges), np.int32), LOWEST_LETTER + 2
+    _survey(edges, boxes, roughness, valleys, np.zeros(len(edges), np.int32))
+    return roughness, valleys
+
+
+@kernel(_EDGES, _BOXES, _WRITTEN_FLOATS, Array(np.int32, 1, True), Array(np.int32, 1, True))
+def _survey(edges: Any, boxes: Any, roughness: Any, valleys: Any, stems: Any) -> None:
+    margin = LOWEST_LETTER + 2
     for box in range(len(boxes)):
         left, top, right, bottom = _sides(boxes, box)
         # Only edges that cross the ring count, so a border beside the text leaves its ground plain.
@@ -305,4 +321,3 @@ def survey(edges: Any, boxes: Any) -> Any:
             parted = 5 * stems[valley] < min(above, below) and 4 * min(above, below) > max(above, below)
             if parted and right - left > bottom - top:
                 valleys[box] = valley
-    return roughness, valleys

@@ -1,21 +1,27 @@
 """The change map: one pass over each picture says which tiles differ from the last."""
 
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
+from numpy import uint32
 from numpy.typing import NDArray
 
 from tercet.core.frame import TILE, Frame
+from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra, pixels_of
-from tercet.sensors.kernels import copy_newer_tiles, row_unlike_the_corner, stamp_changes
+from tercet.core.kernels import Array, at, kernel
+from tercet.sensors.kernels import PIXELS
 
 if TYPE_CHECKING:
     from tercet.sensors.gpu import Gpu, GpuPass
 
 BLANK_TOLERANCE = 6  # levels of 255: above a capture card's noise on black, below the dimmest legible theme
 SPARE_COPIES = 4  # this frame, the two that `@` can reach, and the one being written
+SAMPLED_ROWS = 16  # a picture that is not blank nearly always shows that in one of this many rows
 
 
 class ChangeMap:
@@ -24,17 +30,18 @@ class ChangeMap:
     def __init__(self, gpu: "Gpu | None" = None) -> None:
         self._last: Frame | None = None
         self._copies: list[_Copy] = []
-        self._busy_row = 0
+        self._detail = 0  # the number of a pixel that was unlike the top left one
         self._gpu: GpuPass | None = None
         if gpu is not None:
             from tercet.sensors import gpu as back_end
 
             self._gpu = back_end.GpuPass(gpu)
 
-    def advance(self, picture: Any, *, fresh: bool = False) -> Frame:
+    def advance(self, picture: Any, *, fresh: bool = False, damage: Sequence[Rect] | None = None) -> Frame:
         """The frame for the next picture; the last frame itself if no pixel changed.
 
         Unless the picture is `fresh`, its owner may write to it afterwards, so the frame holds a copy.
+        With `damage`, the picture is known to equal the last one outside those rectangles.
         """
         image = as_bgra(picture)
         last = self._last
@@ -42,18 +49,36 @@ class ChangeMap:
         if last is None or last.image.shape != image.shape:
             stamps = np.full((-(-image.shape[0] // TILE), -(-image.shape[1] // TILE)), stamp, np.int64)
             self._copies.clear()
+            self._detail = 0
         else:
-            stamps = last.stamps.copy()
-            if not stamp_changes(pixels_of(last.image), pixels_of(image), stamps, stamp):
+            stamps, differences = last.stamps.copy(), np.empty(image.shape[1], uint32)
+            compared = pixels_of(last.image), pixels_of(image), stamps, stamp, differences
+            if not sum(
+                _stamp_changes(*compared, *rect) for rect in ([last.rect] if damage is None else damage)
+            ):
                 return last
-        row = row_unlike_the_corner(pixels_of(image), BLANK_TOLERANCE, self._busy_row)
-        self._busy_row, blank = max(row, 0), row < 0
+            del compared
         converted = isinstance(picture, np.ndarray) and image is not picture and image.base is None
         self._last = last = None  # if nothing else holds the last frame, its copy is updated in place
         kept = image if fresh or converted else self._copy(image, stamps)
         counts = self._gpu.counts(kept, stamps, stamp) if self._gpu else None
-        self._last = Frame(kept, stamps, stamp, blank, counts)
+        self._last = Frame(kept, stamps, stamp, self._is_blank(image), counts)
         return self._last
+
+    def _is_blank(self, image: Image) -> bool:
+        pixels = image.reshape(-1, 4)
+        corner, detail = pixels[0, :3].tolist(), pixels[self._detail, :3].tolist()
+        if any(abs(one - other) > BLANK_TOLERANCE for one, other in zip(corner, detail, strict=True)):
+            return False
+        low = np.array([*(level - BLANK_TOLERANCE for level in corner), 0], float)
+        high = np.array([*(level + BLANK_TOLERANCE for level in corner), 255], float)
+        for step in (max(1, len(image) // SAMPLED_ROWS), 1):
+            alike = cv2.inRange(image[::step], low, high)
+            row, x = divmod(int(alike.argmin()), image.shape[1])
+            if not alike[row, x]:
+                self._detail = row * step * image.shape[1] + x
+                return False
+        return True
 
     def _copy(self, image: Image, stamps: NDArray[np.int64]) -> Image:
         """Copies only the tiles that changed, into an earlier copy that nothing refers to any longer."""
@@ -63,10 +88,56 @@ class ChangeMap:
         else:
             self._copies.remove(spare)
             pixels = spare.pixels
-            copy_newer_tiles(pixels_of(image), pixels_of(pixels), stamps, spare.stamps)
+            _copy_tiles(image, pixels, stamps != spare.stamps)
         lease = _Lease(pixels)
         self._copies = [*self._copies[1 - SPARE_COPIES :], _Copy(pixels, stamps, weakref.ref(lease))]
         return np.asarray(lease)
+
+
+def _copy_tiles(source: Image, target: Image, stale: NDArray[np.bool_]) -> None:
+    """Copies each row of tiles from its first stale tile to its last."""
+    for band, row in enumerate(map(bytes, stale)):
+        if (first := row.find(1)) >= 0:
+            part = slice(band * TILE, band * TILE + TILE), slice(first * TILE, row.rfind(1) * TILE + TILE)
+            target[part] = source[part]
+
+
+@kernel(PIXELS, PIXELS, Array(np.int64, 2, True), int, Array(uint32, 1, True), int, int, int, int)
+def _stamp_changes(
+    old: Any, new: Any, stamps: Any, stamp: int, differences: Any, x: int, y: int, width: int, height: int
+) -> int:
+    """Stamps each tile in which a colour differs, of those that a rectangle touches, and counts them."""
+    (rows, columns), changed = new.shape, 0
+    for band in range(max(0, y) // TILE, (min(rows, y + height) + TILE - 1) // TILE):
+        left, right = max(0, x) // TILE, (min(columns, x + width) + TILE - 1) // TILE
+        marks, first, last = at(stamps, band), band * TILE, band * TILE
+        # Where everything moves, the first row of a band settles it and the others are never read.
+        while first <= last:
+            while left < right and marks[left] == stamp:
+                left += 1
+            while left < right and marks[right - 1] == stamp:
+                right -= 1
+            start, bits = left * TILE, at(differences, left * TILE)
+            count = min(columns, right * TILE) - start
+            for n in range(count):
+                bits[n] = 0
+            # Four rows that lie far apart at a time, since memory serves eight streams sooner than two.
+            apart = (last - first + 4) // 4
+            for y0 in range(first, first + apart):
+                y1, y2, y3 = min(last, y0 + apart), min(last, y0 + 2 * apart), min(last, y0 + 3 * apart)
+                a, b, c, d = at(old, y0, start), at(old, y1, start), at(old, y2, start), at(old, y3, start)
+                e, f, g, h = at(new, y0, start), at(new, y1, start), at(new, y2, start), at(new, y3, start)
+                for n in range(count):
+                    bits[n] |= (a[n] ^ e[n]) | (b[n] ^ f[n]) | (c[n] ^ g[n]) | (d[n] ^ h[n])
+            for column in range(left, right):
+                tile, differing = at(differences, column * TILE), uint32(0)
+                for n in range(min(TILE, columns - column * TILE)):
+                    differing = uint32(differing | tile[n])
+                if differing & 0xFFFFFF and marks[column] != stamp:
+                    marks[column] = stamp
+                    changed += 1
+            first, last = last + 1, min(rows, band * TILE + TILE) - 1
+    return changed
 
 
 class _Lease:

@@ -4,11 +4,11 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numba import types
-from numpy import int32, uint8, uint16
+from numpy import int32, uint8, uint16, uint32
 
 from tercet.core.images import Image, pixels_of
-from tercet.sensors.kernels import PIXELS, channels, inlined, kernel
+from tercet.core.kernels import Array, at, bytes_at, kernel
+from tercet.sensors.kernels import PIXELS, channels
 
 # Noise and compression average out over a few pixels, and seldom reach far; what a program draws is either
 # strong or pulls its neighbours the same way.
@@ -27,7 +27,11 @@ _RINGING, _FLICKER = round(RINGING * 1024), round(FLICKER * 1024)  # in 1024ths,
 def changed_pixels(old: Image, new: Image) -> Image:
     """For two BGRA pictures of one size, a mask that is 1 where they really differ."""
     mask = np.empty(new.shape[:2], np.uint8)
-    _mark_changes(pixels_of(np.ascontiguousarray(old)), pixels_of(np.ascontiguousarray(new)), mask)
+    room = new.shape[1] + 2 * EDGE_REACH
+    planes, sums = np.empty((4, room), uint32), np.empty((2, 4 * room), uint16)
+    _mark_changes(
+        pixels_of(np.ascontiguousarray(old)), pixels_of(np.ascontiguousarray(new)), mask, planes, sums
+    )
     return mask
 
 
@@ -36,11 +40,10 @@ def largest_channel(difference: cv2.typing.MatLike) -> cv2.typing.MatLike:
     return cv2.max(cv2.max(blue, green), red)
 
 
-@inlined
-def _sort_row(old: Any, new: Any, marks: Any) -> Any:
+def _sort_row(old: Any, new: Any, marks: Any, width: int) -> Any:
     """Settles the pixels that their own change decides, and says whether any is left."""
     doubts = int32(0)
-    for x in range(len(marks)):
+    for x in range(width):
         (b0, g0, r0), (b1, g1, r1) = channels(old[x]), channels(new[x])
         most = max(int32(abs(int32(b1 - b0))), int32(abs(int32(g1 - g0))), int32(abs(int32(r1 - r0))))
         mark = int32(_CHANGED if most > 2 * STRONG else _DOUBTFUL if most > FAINT else _SAME)
@@ -48,39 +51,29 @@ def _sort_row(old: Any, new: Any, marks: Any) -> Any:
     return doubts & _DOUBTFUL
 
 
-@inlined
-def _widen(low: Any, high: Any, lows: Any, highs: Any) -> None:
-    for at in range(len(low)):
-        low[at], high[at] = min(low[at], lows[at]), max(high[at], highs[at])
+def _widen(low: Any, high: Any, lows: Any, highs: Any, count: int) -> None:
+    for n in range(count):
+        low[n], high[n] = min(low[n], lows[n]), max(high[n], highs[n])
 
 
-@inlined
-def _add_change(sums: Any, old: Any, new: Any) -> None:
-    for at in range(len(sums)):
-        sums[at] = uint16(sums[at] + new[at] - old[at])
+def _clear(low: Any, high: Any, total: Any, count: int) -> None:
+    for n in range(count):
+        low[n], high[n], total[n] = 255, 0, 0
 
 
-@inlined
-def _add(sums: Any, more: Any) -> None:
-    for at in range(len(sums)):
-        sums[at] = uint16(sums[at] + more[at])
-
-
-@inlined
-def _extend(row: Any, first: int, last: int) -> None:
+def _extend(row: Any, count: int) -> None:
     """Repeats the pixels at its ends, since there is none beyond a picture's edge."""
-    for at in range(4 * EDGE_REACH):
-        row[at], row[last + at] = row[first + at % 4], row[last - 4 + at % 4]
+    for n in range(4 * EDGE_REACH):
+        row[n - 4 * EDGE_REACH], row[count + n] = row[n & 3], row[count - 4 + (n & 3)]
 
 
-@inlined
 def _largest(pixel: Any) -> Any:
-    return max(channels(pixel))
+    blue, green, red = channels(pixel)
+    return max(blue, green, red)
 
 
-@inlined
-def _settle_doubts(old: Any, new: Any, contrasts: Any, shifts: Any, marks: Any) -> None:
-    for x in range(len(marks)):
+def _settle_doubts(old: Any, new: Any, contrasts: Any, shifts: Any, marks: Any, width: int) -> None:
+    for x in range(width):
         (b0, g0, r0), (b1, g1, r1) = channels(old[x]), channels(new[x])
         contrast = _largest(contrasts[x])
         bright = int32(abs(int32(29 * int32(b1 - b0) + 150 * int32(g1 - g0) + 77 * int32(r1 - r0))))
@@ -89,15 +82,16 @@ def _settle_doubts(old: Any, new: Any, contrasts: Any, shifts: Any, marks: Any) 
         marks[x] = uint8(strong | together) if marks[x] == _DOUBTFUL else marks[x]
 
 
-@kernel(PIXELS, PIXELS, types.uint8[:, ::1])
-def _mark_changes(old: Any, new: Any, mask: Any) -> None:
+@kernel(PIXELS, PIXELS, Array(uint8, 2, True), Array(uint32, 2, True), Array(uint16, 2, True))
+def _mark_changes(old: Any, new: Any, mask: Any, planes: Any, sums: Any) -> None:
     """A doubtful pixel counts if its brightness, or the mean around it, moves more than an edge explains."""
     height, width = mask.shape
-    was, now, pad = old.view(uint8), new.view(uint8), 4 * EDGE_REACH
-    planes, sums = np.empty((4, 4 * width + 2 * pad), uint8), np.empty((2, 4 * width + 2 * pad), uint16)
+    lows, highs = bytes_at(planes, 0, EDGE_REACH), bytes_at(planes, 1, EDGE_REACH)
+    low, high = bytes_at(planes, 2), bytes_at(planes, 3)
+    column_sums, total = at(sums, 0, 4 * EDGE_REACH), at(sums, 1)
     for y in range(height):
-        marks = mask[y]
-        if not _sort_row(old[y], new[y], marks):
+        marks = at(mask, y)
+        if not _sort_row(at(old, y), at(new, y), marks, width):
             continue
         left, right = 0, width
         while marks[left] != _DOUBTFUL:
@@ -105,28 +99,26 @@ def _mark_changes(old: Any, new: Any, mask: Any) -> None:
         while marks[right - 1] != _DOUBTFUL:
             right -= 1
         left, right = max(0, left - EDGE_REACH), min(width, right + EDGE_REACH)
-        x0, x1, count = 4 * left, 4 * right, 4 * (right - left)
+        count = 4 * (right - left)
         # Down the columns first, and then along the row, one channel to a byte.
-        lows, highs, column_sums = planes[0], planes[1], sums[0]
-        low, high, total = planes[2, :count], planes[3, :count], sums[1, :count]
-        inner = slice(pad, pad + count)
-        lows[inner], highs[inner], column_sums[inner] = 255, 0, 0
+        _clear(lows, highs, column_sums, count)
         for reach in range(-EDGE_REACH, EDGE_REACH + 1):
             near = min(max(y + reach, 0), height - 1)
-            _widen(lows[inner], highs[inner], now[near, x0:x1], now[near, x0:x1])
-            if abs(reach) <= NEIGHBOURS:
-                _add_change(column_sums[inner], was[near, x0:x1], now[near, x0:x1])
-        _extend(lows, pad, pad + count)
-        _extend(highs, pad, pad + count)
-        _extend(column_sums, pad, pad + count)
-        low[:], high[:], total[:] = 255, 0, 0
-        for reach in range(-EDGE_REACH, EDGE_REACH + 1):
-            start = pad + 4 * reach
-            _widen(low, high, lows[start : start + count], highs[start : start + count])
-            if abs(reach) <= NEIGHBOURS:
-                _add(total, column_sums[start : start + count])
-        for at in range(count):
-            high[at] = uint8(high[at] - low[at])
-            low[at] = uint8(uint16(abs(np.int16(total[at])) + _AVERAGED // 2) // uint16(_AVERAGED))
-        contrasts, shifts = high.view(np.uint32), low.view(np.uint32)
-        _settle_doubts(old[y, left:right], new[y, left:right], contrasts, shifts, marks[left:right])
+            was, now = bytes_at(old, near, left), bytes_at(new, near, left)
+            _widen(lows, highs, now, now, count)
+            for n in range(count if abs(reach) <= NEIGHBOURS else 0):
+                column_sums[n] = uint16(column_sums[n] + now[n] - was[n])
+        _extend(lows, count)
+        _extend(highs, count)
+        _extend(column_sums, count)
+        _clear(low, high, total, count)
+        for start in range(2 * EDGE_REACH + 1):
+            _widen(low, high, bytes_at(planes, 0, start), bytes_at(planes, 1, start), count)
+            more = at(sums, 0, 4 * start)
+            for n in range(count if abs(start - EDGE_REACH) <= NEIGHBOURS else 0):
+                total[n] = uint16(total[n] + more[n])
+        for n in range(count):
+            high[n] = uint8(high[n] - low[n])
+            low[n] = uint8(uint16(abs(np.int16(total[n])) + _AVERAGED // 2) // uint16(_AVERAGED))
+        contrasts, shifts = at(planes, 3), at(planes, 2)
+        _settle_doubts(at(old, y, left), at(new, y, left), contrasts, shifts, at(mask, y, left), right - left)

@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tercet.core.frame import Frame
+from tercet.core.frame import TILE, Frame
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import pixels_of
 from tercet.sensors.difference import FAINT
-from tercet.verification import kernels
 from tercet.verification import motion_state as saved
+from tercet.verification.cells import MovedCells
 from tercet.verification.classifier import MEMORY, SLOWEST_BEAT, Classifier
 from tercet.verification.inputs import AMBIENT_LEAD, LONG_AGO, PLAYED_OUT, InputLog
-from tercet.verification.kernels import BLOCK, CELL, LINK
+from tercet.verification.kernels import BLOCK, CELL, LINK, find_moved_cells
 from tercet.verification.regions import Kind, Region
 from tercet.verification.shapes import difference, is_thin, outline_of
 
 MAX_NOISE = 4.0  # levels of 255 in a block's mean; more than this everywhere is a moving scene
-MAX_REGIONS = 24  # in a frame; more are taken as one, to bound the tick's cost
 CROWDED = 500  # tiles; when more change at once, frames are compared less often, to bound the cost
 CROWDED_PERIOD = 0.08  # seconds
 MAX_OUTLINED = 640 * 64  # pixels; a larger region is no caret, clock or step of a bar, so cells outline it
@@ -69,24 +69,23 @@ class Motion:
         if old is None or old.size != frame.size:
             self._start(frame)
             return () if old is None else (Region(now, frame.rect, now),)
-        moved, unrest = np.zeros(self._last.shape, np.uint8), np.empty(frame.stamps.shape)
+        moved, unrest = np.zeros(self._last.shape, np.uint8), np.zeros(frame.stamps.shape)
         pictures = pixels_of(old.image), pixels_of(frame.image), frame.stamps, old.stamp
-        kernels.find_moved_cells(*pictures, now, self._drift, self._drifted, 3 * self._noise, moved, unrest)
-        self._noise = min(MAX_NOISE, kernels.lower_quartile(unrest))
-        boxes = np.empty((MAX_REGIONS, 4), np.int64)
-        count = kernels.find_patches(moved, boxes)
-        if not count:
+        room = np.empty((2, TILE), np.uint32)
+        find_moved_cells(*pictures, now, self._drift, self._drifted, 3 * self._noise, moved, unrest, room)
+        self._noise = min(MAX_NOISE, _lower_quartile(unrest))
+        box = Rect(*cv2.boundingRect(moved))
+        if not box.width:
             return ()
-        own = np.empty(moved.shape)
-        kernels.continue_motions(moved, now, self.link, self._last, self._onset, own)
-        patches = _outlined(old, frame, [Rect(*box) for box in boxes[:count].tolist()])
+        cells = MovedCells(moved, box, self._last, self._onset)
+        cells.continue_motions(now, self.link)
+        patches = _outlined(old, frame, cells.patches())
         regions = [
-            _region(old, frame, now, rect, kernels.median_onset(moved, self._onset, *patch))
-            for rect, patch in patches.items()
+            _region(old, frame, now, rect, cells.median_onset(patch)) for rect, patch in patches.items()
         ]
         self._classifier.classify(regions, self.link, self.pace)
         for region, patch in zip(regions, patches.values(), strict=True):
-            kernels.settle_onsets(moved, own, region.onset, self._onset, *patch)
+            cells.settle(patch, region.onset)
             # What starts on or beside a caret, a clock or a pulse must not take on its age.
             if region.idle or region.kind is Kind.PULSE:
                 self._last[patch.slices][moved[patch.slices].view(np.bool_)] = LONG_AGO
@@ -213,6 +212,12 @@ class Motion:
         self._drift = np.zeros((-(-height // BLOCK), -(-width // BLOCK), 3), np.float32)
         self._drifted = np.full(frame.stamps.shape, LONG_AGO)
         self._classifier.regions.clear()
+
+
+def _lower_quartile(unrest: NDArray[np.float64]) -> float:
+    if 4 * np.count_nonzero(unrest) < 3 * unrest.size:
+        return 0.0
+    return float(np.partition(unrest.ravel(), unrest.size // 4)[unrest.size // 4])
 
 
 def _outlined(old: Frame, new: Frame, patches: list[Rect]) -> dict[Rect, Rect]:

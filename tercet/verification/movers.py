@@ -3,9 +3,10 @@
 from collections import deque
 
 from tercet.core.geometry import Rect
+from tercet.verification.cells import MAX_REGIONS
 from tercet.verification.classifier import MEMORY, NEAR, SLOWEST_BEAT
 from tercet.verification.inputs import AMBIENT_LEAD
-from tercet.verification.motion import MAX_REGIONS, Motion
+from tercet.verification.motion import Motion
 from tercet.verification.regions import Kind, Region
 from tercet.verification.shapes import is_thin, same_size
 from tercet.verification.timers import SLACK

@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from tercet.core.frame import TILE
-from tercet.sensors.kernels import COLUMNS, HEIGHT, STAMPS, WIDTH, X, Y, kernel
+from tercet.core.kernels import Array, kernel
+from tercet.sensors.kernels import COLUMNS, HEIGHT, STAMPS, WIDTH, X, Y
 
 JOB_WORDS = COLUMNS + 1  # a sensor's row, and the way that a bar fills, or -1
 VERSION, TOTAL = range(2)  # the columns of a part, as `update_totals` keeps them
@@ -29,11 +29,11 @@ def jobs_of(table: NDArray[np.int32], toward: int) -> tuple[NDArray[np.int32], N
     return np.array(jobs, np.int32), np.array(starts, np.int64)
 
 
-@kernel(STAMPS, types.int32[:, ::1], types.int64[:, ::1], types.int64[:, ::1], types.boolean[::1])
-def find_stale(stamps: Any, jobs: Any, parts: Any, stale: Any, bands: Any) -> tuple[int, int]:
+@kernel(STAMPS, Array(np.int32, 2), Array(np.int64, 2), Array(np.int64, 2, True), Array(np.bool_, 1, True))
+def find_stale(stamps: Any, jobs: Any, parts: Any, stale: Any, bands: Any) -> int:
     """Lists the number and the new version of each job to be done again, and marks the rows of tiles that
-    they read. Gives how many jobs those are, and how many pixels."""
-    count = pixels = 0
+    they read. Gives how many jobs those are."""
+    count = 0
     for job in range(len(jobs)):
         x, y, width, height = jobs[job, X], jobs[job, Y], jobs[job, WIDTH], jobs[job, HEIGHT]
         top, bottom, version = y // TILE, (y + height + TILE - 1) // TILE, 0
@@ -42,15 +42,14 @@ def find_stale(stamps: Any, jobs: Any, parts: Any, stale: Any, bands: Any) -> tu
                 version = max(version, stamps[band, column])
         if version != parts[job, VERSION]:
             stale[0, count], stale[1, count] = job, version
-            count, pixels = count + 1, pixels + width * height
+            count += 1
             for band in range(top, bottom):
                 bands[band] = True
-    return count, pixels
+    return count
 
 
-@kernel(types.int64[:, ::1], types.Array(types.uint32, 1, "C", readonly=True), types.int64[:, ::1])
-def keep_results(stale: Any, halves: Any, parts: Any) -> None:
+def keep_results(stale: NDArray[np.int64], halves: NDArray[np.uint32], parts: NDArray[np.int64]) -> None:
     """The shader gives each total in two halves, of which the second counts 65,536 times."""
-    for at in range(len(halves) // 2):
-        parts[stale[0, at], VERSION] = stale[1, at]
-        parts[stale[0, at], TOTAL] = np.int64(halves[2 * at]) + (np.int64(halves[2 * at + 1]) << 16)
+    jobs, versions = stale[:, : len(halves) // 2]
+    parts[jobs, VERSION] = versions
+    parts[jobs, TOTAL] = halves[::2] + (halves[1::2].astype(np.int64) << 16)

@@ -129,18 +129,22 @@ class GpuPass:
     def _count(self, picture: Counts) -> bool:
         """Brings every job up to date. False if the CPU would be sooner, or the GPU is lost."""
         self._counted, bands = None, np.zeros(len(picture.stamps), np.bool_)
-        count, pixels = find_stale(picture.stamps, self._jobs[: self._used], self._parts, self._stale, bands)
+        count = find_stale(picture.stamps, self._jobs[: self._used], self._parts, self._stale, bands)
         if count:
             versions = picture.stamps.max(axis=1)
             bands &= versions != self._uploaded
             uploaded = int(np.count_nonzero(bands)) * TILE * self._shape[1]
-            if self._costs and not self._costs.favour_gpu(pixels, uploaded):
+            if self._costs and not self._costs.favour_gpu(self._stale_pixels(count), uploaded):
                 return False
             if not self._adapter.attempt(lambda: self._run(picture.image, bands, count)):
                 return False
             self._uploaded[bands] = versions[bands]
         self._counted = picture.stamp
         return True
+
+    def _stale_pixels(self, count: int) -> int:
+        jobs = self._jobs[self._stale[0, :count]]
+        return int(jobs[:, kernels.WIDTH].astype(np.int64) @ jobs[:, kernels.HEIGHT])
 
     def _run(self, image: Image, bands: NDArray[np.bool_], count: int) -> bool:
         adapter, shader = self._adapter, self._shader or self._allocate(image)

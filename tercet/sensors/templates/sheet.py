@@ -64,8 +64,8 @@ class Sheet:
     def bent(self, wanted: Plane, weight: Plane, contrast: float) -> "Sheet":
         """The sheet bent to look most like `wanted`. The less `contrast`, the more readily it bends."""
         rows, columns, stiffness = self.rows.copy(), self.columns.copy(), STIFFNESS * contrast**2
-        upright = [np.ascontiguousarray(one) for one in (wanted, weight, self.fine)]
-        turned = [cv2.transpose(one) for one in upright]
+        upright = np.ascontiguousarray(wanted), np.ascontiguousarray(weight), np.ascontiguousarray(self.fine)
+        turned = cv2.transpose(wanted), cv2.transpose(weight), cv2.transpose(self.fine)
         for _ in range(ROUNDS):
             kernels.bend(*upright, rows, STEPS, stiffness, columns)
             kernels.bend(*turned, columns, STEPS, stiffness, rows)
