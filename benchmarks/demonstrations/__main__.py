@@ -10,9 +10,13 @@ from functools import partial
 from pathlib import Path
 
 import tercet
-from benchmarks.demonstrations.jobs import JOBS, Job
+from benchmarks.demonstrations import jobs as tuning
+from benchmarks.demonstrations import kept_out
+from benchmarks.demonstrations.jobs import Job
 from benchmarks.demonstrations.trials import OTHER_LOOK, demonstrate, run
 from benchmarks.jobs.looks import LOOKS
+
+JOBS = tuning.JOBS | kept_out.JOBS
 
 
 def show(job: Job, out: Path) -> tuple[str, str]:
@@ -46,7 +50,7 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     jobs = [JOBS[name] for name in options.job or JOBS]
     if options.kept_out or options.tuning:
-        jobs = [job for job in jobs if job.program.kept_out == options.kept_out]
+        jobs = [job for job in jobs if (job.name in kept_out.JOBS) == options.kept_out]
     counts: dict[tuple[bool, str], Counter[str]] = {}
     for job in jobs:
         for trial in options.trial or TRIALS:
@@ -54,12 +58,12 @@ def main() -> None:
                 outcome, why = TRIALS[trial](job, options.out.absolute())
             except (tercet.TercetError, OSError, subprocess.TimeoutExpired) as error:
                 outcome, why = "failed", str(error)
-            counts.setdefault((job.program.kept_out, trial), Counter())[outcome] += 1
+            counts.setdefault((job.name in kept_out.JOBS, trial), Counter())[outcome] += 1
             print(f"{job.name:21} {trial:9} {outcome:9} {why}".rstrip(), flush=True)
             if (trial, outcome) == ("show", "failed"):
                 break  # the plan is of half a job
-    for (kept_out, trial), outcomes in sorted(counts.items()) if len(jobs) > 1 else ():
-        print(f"{'kept out' if kept_out else 'tuning':9} {trial:9} {dict(outcomes)}")
+    for (is_kept_out, trial), outcomes in sorted(counts.items()) if len(jobs) > 1 else ():
+        print(f"{'kept out' if is_kept_out else 'tuning':9} {trial:9} {dict(outcomes)}")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
-"""The jobs. Each is shown with its first row of data. Its plan must then do the second."""
+"""The jobs used in tuning. Each is shown with its first row of data. Its plan must then do the second."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
 from benchmarks.demonstrations.person import Person
+from benchmarks.demonstrations.programs import appbuilder, filezilla, homebank, qbittorrent
 from benchmarks.jobs.data import NOTE, ORDERS, PASSWORD
 from benchmarks.jobs.programs import PROGRAMS, geany
 from benchmarks.jobs.programs.program import Program, State
@@ -23,12 +25,23 @@ class Job:
 JOBS: dict[str, Job] = {}
 
 
-def job(program: str, header: str, shown: str, other: str, stored: Callable[[Row], State]):
+def job(
+    program: str | Program,
+    header: str,
+    shown: str,
+    other: str,
+    stored: Callable[[Row], State],
+    *,
+    into: dict[str, Job] = JOBS,
+):
+    """A program of `benchmarks.jobs` is given by its name."""
+
     def register(show):
         first, second = (
             dict(zip(header.split("|"), each.split("|"), strict=True)) for each in (shown, other)
         )
-        JOBS[show.__name__] = Job(show.__name__, PROGRAMS[program], show, (first, second), stored)
+        opened = PROGRAMS[program] if isinstance(program, str) else program
+        into[show.__name__] = Job(show.__name__, opened, show, (first, second), stored)
 
     return register
 
@@ -291,3 +304,126 @@ def git_create_branch(person, row):
     person.click(row["start"], exact=True)
     person.click("Checkout After Creation")
     person.click("Create", role="button")
+
+
+@job(
+    homebank.PROGRAM,
+    "amount|account|payment|payee|memo",
+    "86.50|Till|Cash|Harbor Freight|Toner for the printer",
+    "1240.25|Savings|Debit card|Juniper Lettings|Deposit for March",
+    lambda row: {
+        "pay/16/key": "16",
+        "pay/16/name": row["payee"],
+        "ope/16/date": str(date.today().toordinal()),
+        "ope/16/amount": str(-float(row["amount"])),
+        "ope/16/account": str(homebank.ACCOUNTS.index(row["account"]) + 1),
+        "ope/16/paymode": {"Cash": "3", "Debit card": "6"}[row["payment"]],
+        "ope/16/payee": "16",
+        "ope/16/wording": row["memo"],
+    },
+)
+def homebank_add_expense(person, row):
+    person.click_at(293, 96)  # Transactions
+    person.click_at(297, 123)  # Add...
+    person.wait("Add transaction")
+    person.click_at(690, 352, count=3)  # Amount
+    person.type(row["amount"])
+    person.click_at(842, 410)  # the arrow of Account
+    person.click_at(640, {"Savings": 287, "Till": 312}[row["account"]])
+    person.click_at(720, 450)  # Payment
+    person.click_at(660, {"Cash": 546, "Debit card": 608}[row["payment"]])
+    person.click_at(700, 542)  # Payee
+    person.type(row["payee"])
+    person.click_at(720, 674)  # Memo
+    person.type(row["memo"])
+    person.click_at(820, 766)  # Add, which leaves an empty form
+    person.wait("Add transaction")
+    person.click_at(582, 766)  # Close
+    person.wander()
+    person.press("ctrl+s")
+
+
+@job(
+    qbittorrent.PROGRAM,
+    "upload|days",
+    "250|Weekdays",
+    "1800|Saturday",
+    lambda row: {
+        r"BitTorrent/session\addtorrentpaused": "true",
+        r"BitTorrent/session\globalupspeedlimit": row["upload"],
+        r"BitTorrent/session\bandwidthschedulerenabled": "true",
+        r"Preferences/scheduler\days": row["days"].removesuffix("s"),
+    },
+)
+def qbittorrent_limits(person, row):
+    person.click_at(197, 71)  # Tools
+    person.click_at(240, 147)  # Preferences
+    person.wait("Preferences")
+    person.click_at(382, 265)  # Downloads
+    person.click_at(477, 311)  # Do not start the download automatically
+    person.click_at(382, 360)  # the icon of Speed
+    person.click_at(850, 650)  # on nothing
+    person.click_at(610, 209, count=3)  # the global Upload
+    person.type(row["upload"])
+    person.click_at(600, 377)  # Schedule the use of alternative rate limits
+    person.click_at(570, 444)  # When
+    person.click_at(560, {"Weekdays": 470, "Saturday": 645}[row["days"]])
+    person.click_at(866, 710)  # OK
+
+
+@job(
+    filezilla.PROGRAM,
+    "site|host|logon|user",
+    "Harbor|ftp.harbor.example|Ask for password|north-buyer",
+    "Granite Trading|files.granite.example|Interactive|accounts",
+    lambda row: {
+        f"{row['site']}/{field}": value
+        for field, value in {
+            **filezilla.DEFAULTS,
+            "Name": row["site"],
+            "Host": row["host"],
+            "Logontype": {"Ask for password": "2", "Interactive": "3"}[row["logon"]],
+            "User": row["user"],
+            "PasvMode": "MODE_PASSIVE",
+        }.items()
+    },
+)
+def filezilla_add_site(person, row):
+    person.click_at(79, 96)  # File
+    person.click_at(137, 123)  # Site Manager...
+    person.wait("Site Manager")
+    person.click_at(372, 605)  # New site
+    person.type(f"{row['site']}\n")
+    person.click_at(950, 308)  # Host
+    person.type(row["host"])
+    person.click_at(1000, 395)  # Logon Type
+    person.click_at(850, {"Ask for password": 429, "Interactive": 460}[row["logon"]])
+    person.click_at(950, 432)  # User
+    person.type(row["user"])
+    person.wander()
+    person.click_at(955, 228)  # Transfer Settings
+    person.click_at(915, 292)  # Passive
+    person.click_at(1087, 737)  # OK
+
+
+@job(
+    appbuilder.PROGRAM,
+    "customer|city|quantity|status",
+    "Acme|Antwerp|35|Overdue",
+    "Borealis|San Sebastián|410|Paid",
+    lambda row: _order(row, city=row["city"], quantity=int(row["quantity"]), status=row["status"], urgent=1),
+)
+def appbuilder_edit_order(person, row):
+    person.click_at(268, 86)  # Sales
+    person.click_at(272, 130)  # Orders
+    person.wander()
+    person.click_at(167, {"Acme": 471, "Borealis": 666}[row["customer"]])  # the row's pencil
+    person.wait()
+    person.click_at(500, 274, count=3)  # City
+    person.type(row["city"])
+    person.press("Tab")
+    person.type(row["quantity"])
+    person.click_at(700, 457)  # Status
+    person.click_at(365, {"Paid": 559, "Overdue": 655}[row["status"]])
+    person.click_at(336, 511)  # Urgent
+    person.click_at(170, 587)  # Save

@@ -5,6 +5,7 @@ import random
 import time
 
 import tercet
+from benchmarks.accuracy.desk import wait_for
 from benchmarks.jobs.desktop import MARGIN, Desktop
 from tercet.core.geometry import Point, Rect
 from tercet.core.workers import InlineWorkers
@@ -15,12 +16,18 @@ from tercet.sensors.instruments import Instruments
 from tercet.sensors.view import View
 
 PATIENCE = 25.0  # seconds that the person looks for a thing
+PAUSES = (0.6, 0.8, 1.0, 1.2, 2.5)  # seconds between one action and the next
 TYPO = 0.09  # the chance at each letter
+AIM = (15, 10)  # pixels; `click_at` lands within a fifth of this, so inside the smallest check box
 NEIGHBOURS = "qwertyuiopasdfghjklzxcvbnm"
 
 
 class Person:
-    """Finds things on screenshots by Tercet's locators. The recorder learns only of the input."""
+    """The recorder learns only of the input.
+
+    `click_at` takes a point of the screen in the default look, and owes nothing to Tercet. `see`, `click`,
+    `replace` and `choose` find things by Tercet's locators, so a kept-out job must not use them.
+    """
 
     def __init__(self, desktop: Desktop, seed: str) -> None:
         self._desktop, self._chance = desktop, random.Random(seed)
@@ -28,7 +35,7 @@ class Person:
         self._at, self._changes = Point(0, 0), ChangeMap()
 
     def pause(self, seconds: float = 0.0) -> None:
-        time.sleep(seconds or self._chance.choice([0.6, 0.8, 1.0, 1.2, 2.5]))
+        time.sleep(seconds or self._chance.choice(PAUSES))
 
     def see(self, text: str | None = None, *, scroll: bool = False, **keys) -> tercet.Element:
         deadline = time.monotonic() + PATIENCE * (1 + 2 * scroll)
@@ -52,12 +59,23 @@ class Person:
             element.rect if on_words else element.content or element.rect, button=button, count=count
         )
 
+    def click_at(self, x: int, y: int, *, button: int = 1, count: int = 1) -> None:
+        """Clicks near a point, and lets the program answer."""
+        width, height = AIM
+        self._click(Rect(x - width // 2, y - height // 2, width, height), button, count)
+        self.wait()
+
+    def wait(self, window: str = "") -> None:
+        """Until a window with this in its title shows, the screen is drawn, and a pause has passed."""
+        end = time.monotonic() + self._chance.choice(PAUSES)
+        if window:
+            search = ("xdotool", "search", "--onlyvisible", "--name", window)
+            wait_for(lambda: self._desktop.run(*search, check=False), f"a window {window!r}", PATIENCE)
+        self._desktop.wait_until_drawn()
+        time.sleep(max(0.0, end - time.monotonic()))
+
     def click_in(self, rect: Rect, *, button: int = 1, count: int = 1) -> None:
-        x, y = rect.centre
-        dx, dy = (round(self._chance.uniform(-0.2, 0.2) * side) for side in rect[2:])
-        self._move(Point(x + dx, y + dy))
-        time.sleep(self._chance.uniform(0.15, 0.5))
-        self._xdotool(*("mousedown", button, "sleep", 0.06, "mouseup", button, "sleep", 0.07) * count)
+        self._click(rect, button, count)
         self.pause()
 
     def type(self, text: str) -> None:
@@ -94,6 +112,13 @@ class Person:
         for _ in range(2):
             self._move(Point(*(self._chance.randint(side // 3, side) for side in self._desktop.look.size)))
             self.pause(0.4)
+
+    def _click(self, rect: Rect, button: int, count: int) -> None:
+        x, y = rect.centre
+        dx, dy = (round(self._chance.uniform(-0.2, 0.2) * side) for side in rect[2:])
+        self._move(Point(x + dx, y + dy))
+        time.sleep(self._chance.uniform(0.15, 0.5))
+        self._xdotool(*("mousedown", button, "sleep", 0.06, "mouseup", button, "sleep", 0.07) * count)
 
     def _move(self, to: Point) -> None:
         steps, words = max(3, min(14, int(math.dist(self._at, to) / 40))), []

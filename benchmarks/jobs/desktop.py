@@ -93,7 +93,7 @@ class Desktop:
         """Whether a program has work to do. On a busy machine it may draw nothing for a while as it loads."""
         return any(
             line.startswith("R")
-            for line in self.run("ps", "-o", "state=", "-s", ",".join(self._sessions)).split()
+            for line in self.run("ps", "-Lo", "state=", "-s", ",".join(self._sessions)).split()
         )
 
     def wait_until_drawn(self) -> None:
