@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tercet.bench.experiments import experiment
-from tercet.bench.forms import FORMAT_VERSION, Arm, Case, Span, Written
+from tercet.bench.forms import FORMAT_VERSION, Arm, BatteryForm, Case, Span
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import read_text
 from tercet.runtime.plan.planfile import Places
@@ -71,7 +71,7 @@ def with_drawn_actions(data: Any, params: dict[str, Any]) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class Battery:
-    written: Written
+    written: BatteryForm
     hash: str  # of its text; a battery that was edited is a new one
 
     def runs(self, seeds: int | None = None) -> Iterator[Run]:
@@ -102,7 +102,7 @@ def load_battery(name_or_file: str | os.PathLike[str]) -> Battery:
     places = Places(str(path), marks)
     if isinstance(data, dict) and str(data.get("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise TercetError(f"{path}: this Tercet reads batteries of version {FORMAT_VERSION}; upgrade it")
-    battery = Battery(validated(Written, data, places), hashlib.sha256(text.encode()).hexdigest())
+    battery = Battery(validated(BatteryForm, data, places), hashlib.sha256(text.encode()).hexdigest())
     if sum(count for _, _, count in battery._counts()) > MAX_RUNS:
         raise TercetError(f"{path}: over the limit of {MAX_RUNS:,} runs")
     for at, arm in enumerate(battery.written.arms):

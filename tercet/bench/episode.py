@@ -60,9 +60,9 @@ def _play(run: Run, folder: Path | None) -> dict[str, Any]:
         clock = world.ports.clock
         tap = Tap(world.ports, world.facts, time.monotonic if clock is None else clock.now)
         settings = Settings(recovery=Recovery(**arm.agent.recovery.model_dump()), seed=run.seed)
-        order = None if folder is None else RecordingRequest(folder)
+        request = None if folder is None else RecordingRequest(folder)
         with assemble(
-            tap.ports(), program, settings, rate=arm.rate, on_event=verdicts.write, record=order
+            tap.ports(), program, settings, rate=arm.rate, on_event=verdicts.write, record=request
         ) as runtime:
             if arm.agent.undetermined is None:
                 done = isinstance(runtime.run(PlanFile(plan, Places("agent")), params), Done)

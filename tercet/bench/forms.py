@@ -162,7 +162,7 @@ def _figures(experiments: Iterable[str]) -> list[str]:
     return [figure for name in experiments for figure in experiment(name).figures]
 
 
-class Written(Form):
+class BatteryForm(Form):
     version: int = FORMAT_VERSION
     name: str
     seeds: Seeds = 10
@@ -170,7 +170,7 @@ class Written(Form):
     arms: Annotated[Sequence[Arm], Field(min_length=1)]
 
     @model_validator(mode="after")
-    def _names_fit(self) -> "Written":
+    def _names_fit(self) -> "BatteryForm":
         arms = [arm.name for arm in self.arms]
         _all_differ("arm", arms)
         _all_differ("hypothesis", [hypothesis.name for hypothesis in self.hypotheses])

@@ -29,8 +29,10 @@ class Harness(Wrapper):
         program = Program(
             Source(world.sensors, "sensors"), Instruments(Atlas(files=world.atlas), InlineWorkers())
         )
-        order = None if record is None else RecordingRequest(record)
-        self.runtime = assemble(self.ports(), program, settings, rate=rate, on_event=self._note, record=order)
+        request = None if record is None else RecordingRequest(record)
+        self.runtime = assemble(
+            self.ports(), program, settings, rate=rate, on_event=self._note, record=request
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tercet.blame.evidence import Blame, Evidence, Precedent, Sought
-from tercet.blame.looks import Touch, digest, is_same_state
+from tercet.blame.looks import PressTracker, digest, is_same_state
 from tercet.core.actions import Action, Click, describe
 from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
@@ -26,12 +26,12 @@ from tercet.verification.watch import Seen, Watch
 
 LONG_LIVED = 0.4  # seconds that a motion has lasted; less is a highlight's fade
 TRANSITION = 1.5  # seconds that a page may take to load or to scroll
-YOUNG = 3.0  # seconds of watching, within which no motion can be told to be an old one
+YOUNG = 3.0  # seconds; after less watching than this, old motion cannot be told from new
 JUST_NOW = 0.25  # seconds before the action at which that motion was still going on
 DIGITS = (48, 40)  # pixels; the most that changes when a clock's seconds turn over
 AFTER_INPUT = 0.3  # seconds in which a change is the last input's effect
 CAPTURE_LAG = 0.02  # seconds after a press within which a picture still shows what came before it
-LEAD_IN_FRAMES = 8  # new pictures that are kept from the aim on; the press comes sooner
+APPROACH_FRAMES = 8  # new frames that are kept while the pointer moves to its target
 MOST_AREAS = 8  # of a postcondition, that are looked at
 REMEMBERED = 2048  # actions and postconditions
 
@@ -64,55 +64,57 @@ class EvidenceCollector:
         given = sorted((name, str(value)) for name, value in params.items())  # quoted, for the scrubber
         self._goal = f"{expect.text} {given if expect.compiled.needs else ''}"
         self._identity = f"{describe(actions)} {expect.text}"
-        self._lively = bool(actions) and _moves_by_itself(verifier)
-        self._touch: Touch | None = None
+        self._was_animated = bool(actions) and _moves_by_itself(verifier)
+        self._press: PressTracker | None = None
         self._changed_at = float("-inf")
         self._frame = self.before.frame
-        self._lead_in: list[tuple[float, Frame]] = []
+        self._approach: list[tuple[float, Frame]] = []
         self._sent = 0  # deliveries before the action that is under way
 
     @property
     def failures(self) -> int:
-        """How often in a row the postcondition has failed, with this action if that is remembered."""
+        """How often in a row the postcondition has failed. This action counts after `remember_failure`."""
         return self._history.failures.get(self._goal) or 0
 
     @property
     def at_the_press(self) -> Frame | None:
         """The last frame before the press, if the screen changed while the pointer went to its target."""
         pressed = self.deliveries[-1].receipt.pressed if self.deliveries else None
-        frames = (frame for time, frame in reversed(self._lead_in) if pressed is not None and time <= pressed)
+        frames = (
+            frame for time, frame in reversed(self._approach) if pressed is not None and time <= pressed
+        )
         return next(frames, None)
 
     @property
     def felt(self) -> bool | None:
-        """Whether the point showed the last press."""
-        return self._touch.felt(self.deliveries[-1].receipt) if self._touch and self.deliveries else None
+        """Whether the control under the pointer looked pressed during the last click."""
+        return self._press.felt(self.deliveries[-1].receipt) if self._press and self.deliveries else None
 
     def aim(self, action: Action, spot: Spot | None) -> None:
         """Called as each action is about to be sent."""
         view = self._pipeline.view
         if self.deliveries and spot is not None:  # those before it in the list may have changed the screen
             self.before = view.against(None, self.before.params)
-        self._lead_in, self._sent = [], len(self.deliveries)
+        self._approach, self._sent = [], len(self.deliveries)
         clicks = isinstance(action, Click)
-        self._touch = Touch(spot.point, view.frame.image) if clicks and spot and view.frame else None
+        self._press = PressTracker(spot.point, view.frame.image) if clicks and spot and view.frame else None
 
     def see(self, moment: Moment) -> None:
         frame, last = moment.frame, self._frame
         if frame is None or last is None or frame.stamp != last.stamp:
             self._changed_at, self._frame = moment.time, frame
             if (
-                self._touch
+                self._press
                 and frame
                 and self._sent == len(self.deliveries)
-                and len(self._lead_in) < LEAD_IN_FRAMES
+                and len(self._approach) < APPROACH_FRAMES
             ):
-                self._lead_in.append((moment.time, frame))
-        if self._touch is not None and frame is not None:
-            self._touch.see(moment.time, frame.image)
+                self._approach.append((moment.time, frame))
+        if self._press is not None and frame is not None:
+            self._press.see(moment.time, frame.image)
 
     def remember_success(self) -> None:
-        self._lead_in.clear()
+        self._approach.clear()
         if self.deliveries:
             action, spot, _ = self.deliveries[-1]
             precedent = Precedent(action, spot.point if spot else None, self.felt, self._shade, self._state)
@@ -122,7 +124,7 @@ class EvidenceCollector:
 
     def remember_failure(self, evidence: Evidence, blame: Blame) -> None:
         earlier = evidence.failed_before
-        self._lead_in.clear()
+        self._approach.clear()
         arrived = evidence.receipt is not None and not evidence.receipt.never_arrived
         if arrived:
             self._history.failures[self._goal] = self.failures + 1
@@ -130,8 +132,8 @@ class EvidenceCollector:
             self._history.failed[self._identity] = blame
 
     def evidence(self, watch: Watch, known: Evidence) -> Evidence:
-        """`known`, with what the receipts and the frames show."""
-        # Of several actions, the one whose receipt shows a fault speaks for them; else the last.
+        """Adds what the receipts and the frames show to the evidence that is already `known`."""
+        # Of several actions, the first whose receipt shows a fault is blamed, or else the last.
         flawed = [
             each
             for each in self.deliveries
@@ -143,7 +145,7 @@ class EvidenceCollector:
 
     @property
     def _shade(self) -> float | None:
-        return self._touch.shade if self._touch else None
+        return self._press.shade if self._press else None
 
     @property
     def _state(self) -> str | None:
@@ -190,7 +192,7 @@ class EvidenceCollector:
             opened=tuple(each.rect for each in seen.view.layout.own if each.rect and each not in were),
             felt=self.felt,
             shade=self._shade,
-            lively=self._lively,
+            was_animated=self._was_animated,
             frozen=pressed is not None and self._changed_at <= pressed + CAPTURE_LAG and not changes,
             was_true=watch.judge.was_true and not expect.only_reacted,
             areas=areas,
@@ -226,7 +228,7 @@ def _sought(seen: Seen, wanted: tuple[str, ...], traits: Trait) -> Iterator[Soug
 
 
 def _moves_by_itself(verifier: Verifier) -> bool:
-    """A moving scene or a clock. A caret is neither, since it stops blinking after a while."""
+    """Whether there is an animation or a clock. A caret does not count, since it may stop blinking."""
     now, answered = verifier.pipeline.now, verifier.last_input + AFTER_INPUT
     young = now - verifier.pipeline.watching_since < YOUNG
     for region in verifier.pipeline.motion.recent(now - SLOWEST_BEAT):

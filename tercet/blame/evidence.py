@@ -95,18 +95,18 @@ class Evidence:
     pictures: tuple[Image, Image] | None = None  # before and after, if they are of one size
     sightings: tuple[tuple[Sighting | None, Sighting], ...] = ()  # before and after
     reactions: tuple[Rect, ...] = ()  # what changed, beyond hover and ambient motion
-    led_up: bool = False  # more changed before it, by the actions that came first in its list
+    led_up: bool = False  # earlier actions of the same list changed the screen
     dialog: Window | None = None  # one of the program's own, which was open before the action
     menus: tuple[Rect, ...] = ()  # those of its menus that were open then
     opened: tuple[Rect, ...] = ()  # its menus and dialogs that have opened since
-    felt: bool | None = None  # the point showed the press; None if no frame fell within it
+    felt: bool | None = None  # the control looked pressed; None if no frame fell within the press
     shade: float | None = None  # the brightness at the point before the action, in levels of 255
     areas: tuple[Rect, ...] = ()  # the rectangles that the postcondition reads
     retitled: bool = False  # a window has come, gone or changed its title
     unexplained: bool = False  # something changed that may or may not be the action's doing
     in_the_same_state: bool = False  # the screen was as when the same action worked
     failures: int = 0  # of this postcondition, in a row until now
-    lively: bool = False  # something moved by itself until the action
+    was_animated: bool = False  # something moved by itself until the action
     frozen: bool = False  # not one pixel has changed since the press
     was_true: bool = False  # for a while, after the action
     worked_before: Precedent | None = None  # the same action with the same postcondition
@@ -133,7 +133,7 @@ class Evidence:
 
     @property
     def silent(self) -> bool:
-        """Nothing came of it."""
+        """No sensor changed, and nothing on the screen reacted."""
         return not self.changed and not self.reactions
 
     @property
@@ -145,8 +145,8 @@ class Evidence:
         return isinstance(self.action, Click) and (self.action.button, self.action.count) == ("left", 1)
 
     @property
-    def blind(self) -> bool:
-        """It went to a bare point, or by an offset to one, where no route has seen the target."""
+    def at_bare_point(self) -> bool:
+        """The action went to plain coordinates or to an offset, so nothing shows that its target is there."""
         bare = self.spot is not None and self.spot.route in ("coordinates", "grid")
         return self.offset is not None or (bare and not isinstance(self.probes.get("locate"), Spot))
 
@@ -158,7 +158,7 @@ class Evidence:
 
     @property
     def usual_click(self) -> bool:
-        """A plain one, or one of the kind that has met this postcondition before."""
+        """It is a single left click, or the kind of click that has met this postcondition before."""
         known = self.worked_otherwise
         if known and isinstance(known.action, Click) and isinstance(self.action, Click):
             return self.is_like(known)
@@ -180,21 +180,21 @@ class Evidence:
 
     @property
     def seen_beyond_focus(self) -> bool:
-        """The screen shows more of it than that something has taken or lost the focus."""
+        """Something changed on the screen, apart from a move of the focus."""
         if self.probes.get("changes") is None or not (self.reactions or self.retitled):
             return bool(self.reactions or self.opened)
         return any(each.kind != "state" or each.after != "focused" for each in self.seen)
 
     @property
     def dimmed(self) -> bool:
-        """A dialog inside a page is no window, but it dims all that it bars."""
+        """The target is darker than when it last worked, as behind a web page's modal dialog."""
         was = self.worked_before and self.worked_before.shade
         dark = bool(was) and self.shade is not None and self.shade < DIMMED * (was or 0)
         return dark and self.silent and not self.felt
 
     @property
     def on_canvas(self) -> bool:
-        """A canvas has no controls to see, and a click on it may have worked before."""
+        """The same click has worked without looking pressed, as on a canvas, which has no controls."""
         return self.worked_before is not None and not self.worked_before.felt
 
     @property
@@ -221,10 +221,10 @@ class Evidence:
     @property
     def on_words(self) -> bool:
         """The point lies on or between plain texts, which did not show the press."""
-        return bool(self.probes.get("controls")) and not (self.boxed or self.on_tile or self.felt)
+        return bool(self.probes.get("controls")) and not (self.on_control or self.on_tile or self.felt)
 
     @property
-    def boxed(self) -> bool:
+    def on_control(self) -> bool:
         return self.control is not None and self.control.is_control and not self.on_tile
 
     def is_field(self, rect: Rect) -> bool:
@@ -248,7 +248,7 @@ class Evidence:
         return self.element_at(self.spot.point) if self.spot else None
 
     def element_at(self, point: Point) -> Element | None:
-        """A pane that lies behind a dialog or a menu can be seen all around it."""
+        """Inside a dialog or a menu, only its own elements count, and not a larger pane behind it."""
         popups = (*self.menus, *filter(None, [self.dialog_rect]))
         front = [each.grown(2) for each in popups if each.contains(point)]
         under = [

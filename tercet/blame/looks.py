@@ -1,4 +1,4 @@
-"""How a control looks: its tone, and whether it showed a press."""
+"""Pixel tests for blame: a control's background colour, whether it showed a press, and a board's tiles."""
 
 from collections import deque
 
@@ -13,7 +13,7 @@ from tercet.core.receipt import Receipt
 
 Tone = NDArray[np.float32]  # blue, green and red
 
-PATCH = (25, 13)  # pixels around a point: more ground than letters, and within a small button
+PATCH = (25, 13)  # pixels around a point: mostly background, and still inside a small button
 HOVER_LEVELS = 2  # of 255: GTK's light theme lifts a button by no more
 PRESS_LEVELS = 5  # of 255, beyond both the plain and the hovered tone
 DRAWN_WITHIN = 0.03  # seconds that a program takes to show a press
@@ -35,7 +35,7 @@ def patch_at(point: Point) -> Rect:
 
 
 def tone(image: Image, rect: Rect) -> Tone:
-    """The ground colour of a rectangle, which letters, a caret and noise hardly move."""
+    """The median colour of a rectangle. That is its background, whatever text or noise is on it."""
     inside = rect.overlap(Rect(0, 0, image.shape[1], image.shape[0]))
     if inside is None:
         return np.zeros(3, np.float32)
@@ -48,8 +48,8 @@ def lit(one: Image, other: Image, rect: Rect) -> bool:
     return bool(np.abs(tone(one, rect) - tone(other, rect)).max() >= HOVER_LEVELS)
 
 
-class Touch:
-    """Follows the tone under the pointer through a click."""
+class PressTracker:
+    """Follows the background colour under the pointer during a click."""
 
     def __init__(self, point: Point, before: Image) -> None:
         self._patch = patch_at(point)
@@ -68,7 +68,10 @@ class Touch:
             self._tones.append((time, self._tone))
 
     def felt(self, receipt: Receipt) -> bool | None:
-        """Whether it took a tone that no fade between its first and its last explains. None: unseen."""
+        """Whether the control looked pressed, or None if no frame fell within the press.
+
+        A hover fades from the first colour to the last. A press shows as a colour outside that range.
+        """
         if receipt.pressed is None:
             return None
         low, high = np.minimum(self._first, self._tone), np.maximum(self._first, self._tone)
@@ -87,7 +90,7 @@ def ink_span(image: Image, rect: Rect) -> tuple[int, int] | None:
 
 
 def digest(image: Image) -> str:
-    """A tiny grey copy of the picture, as a text in which the scrubber will find no secret."""
+    """A grey thumbnail with one Braille character for each pixel, so the scrubber finds no secret in it."""
     step = max(1, image.shape[0] // (8 * DIGEST[1]))
     grey = np.ascontiguousarray(image[::step, ::step, 1])
     return "".join(
@@ -102,7 +105,7 @@ def is_same_state(one: str | None, other: str | None) -> bool:
 
 
 def is_coloured(image: Image, rect: Rect) -> bool:
-    """Whether words or their ground have a colour, as a warning's do. Smoothing tints letters all ways."""
+    """Whether the text or its background is coloured, like a warning. Subpixel fringes average out."""
     pixels = image[rect.slices][..., :3].reshape(-1, 3)
     return bool(pixels.size and np.ptp(pixels.mean(axis=0)) >= TINTED)
 

@@ -1,4 +1,4 @@
-"""What worked in the end says what was wrong before."""
+"""Revises the cause of a failure once a later attempt has worked, by what that attempt did differently."""
 
 import math
 from typing import Literal
@@ -43,7 +43,7 @@ def revise(verdict: Refuted, remedy: Remedy) -> Blame | None:
         return shown
     if verdict.evidence not in _INFERRED or verdict.cause == shown.cause:
         return None
-    # A shortcut that works says nothing of why a click did not, nor another button of a named one.
+    # A shortcut that works does not explain a failed click. Nor does another point, for a located target.
     named = verdict.route in ("text", "template", "marks") and verdict.cause == "game"
     if remedy == "other_action" or (remedy == "other_point" and named):
         return None

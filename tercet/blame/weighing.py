@@ -54,7 +54,7 @@ def weigh(clues: Sequence[Clue]) -> Blame:
         own[clue.cause] += clue.weight
         rival.update({clue.rival: clue.weight} if clue.rival else {})
     total = own + rival
-    # A cause that is only ever named as a rival has no sentence of its own, so it cannot come first.
+    # The winner needs a clue to explain it, so a cause that is only named as a rival cannot win.
     best = max(clues, key=lambda clue: (total[clue.cause], own[clue.cause], clue.weight, clue.id))
     others = sorted((weight, cause) for cause, weight in total.items() if cause != best.cause)
     weight, second = others[-1] if others else (0, best.cause)
@@ -65,7 +65,7 @@ def weigh(clues: Sequence[Clue]) -> Blame:
 
 
 def _or_as_before(found: Blame, evidence: Evidence) -> Blame:
-    """A second try often shows less than the first, since its message is on the screen already."""
+    """Keeps the last attempt's cause if this one has none. A repeated error message does not look new."""
     earlier = evidence.failed_before
     if found.basis != "default" or earlier is None or earlier.basis == "default":
         return found

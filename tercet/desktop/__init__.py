@@ -1,4 +1,4 @@
-"""The ports on a real machine: X11, Windows, macOS and cameras.
+"""The ports on a real machine: X11, Wayland, Windows, macOS, VNC and cameras.
 Everything is imported on first use, since the guardian must start quickly and X libraries may be absent."""
 
 import importlib
@@ -46,8 +46,9 @@ def open_desktop(
                 )
             if launch is not None:
                 launch()
-            clipboard = getattr(devices[1], "clipboard", None)
-            return Ports(devices[1], devices[2], close=stack.pop_all().close, clipboard=clipboard)
+            _, screen, hands = devices
+            clipboard = getattr(screen, "clipboard", None)
+            return Ports(screen, hands, close=stack.pop_all().close, clipboard=clipboard)
         system, capture, hands = devices
         view = View(system, capture)
         view.attach(window, wait, launch)

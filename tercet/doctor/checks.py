@@ -12,8 +12,9 @@ from tercet.desktop import open_desktop
 from tercet.desktop.backends import address_or_default, backend_for
 from tercet.desktop.check_results import Result, problem
 from tercet.doctor.accessibility import accessibility
+from tercet.doctor.gpu import gpu
 from tercet.doctor.reading import second_reader, text_reader
-from tercet.doctor.ticking import device, tick
+from tercet.doctor.ticking import tick
 from tercet.sensors.changes import ChangeMap
 
 CAPTURE_FIX = "unlock the session; an X server needs a colour depth of 24, as with Xvfb -screen 0 1280x800x24"
@@ -50,7 +51,7 @@ def examine(window: str | None, display: str | None = None) -> Iterator[tuple[st
             yield "tick", Result("skipped", "it needs the capture and the text reader")
         else:
             yield "tick", _tried(lambda: tick(ports.screen, picture))
-    yield "gpu", device()
+    yield "gpu", gpu()
 
 
 def _tried(check: Callable[[], Result]) -> Result:

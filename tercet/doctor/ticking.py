@@ -1,15 +1,13 @@
-"""Measures the tick at its dearest: a whole capture every time, as when everything moves; and the GPU."""
+"""Measures the tick in its worst case: a whole capture every time, as when everything moves."""
 
 import statistics
 import time
 
 from tercet.api import attach
-from tercet.core.errors import TercetError
 from tercet.core.images import Image
 from tercet.core.ports import UNCHANGED, Screen
-from tercet.desktop.check_results import Result, problem
+from tercet.desktop.check_results import Result
 from tercet.desktop.view import View
-from tercet.sensors import devices
 
 RATE = 30  # ticks a second; the runtime's default
 SECONDS = 1.0
@@ -46,17 +44,6 @@ def tick(source: Screen, first: Image) -> Result:
         time.sleep(SECONDS)
         after, elapsed = runtime.pace, time.perf_counter() - began
     return judged((after.ticks - before.ticks) / elapsed, statistics.median(screen.costs))
-
-
-def device() -> Result:
-    load = devices.HEAVY_LOAD
-    try:
-        race = devices.race(load)
-    except TercetError as error:
-        lack = problem(error)
-        return Result("skipped", f"optional, for hundreds of colour sensors: {lack.found}", lack.fix)
-    times = f"{race.cpu * 1000:.0f} ms on the CPU and {race.gpu * 1000:.0f} ms on {race.adapter}"
-    return Result("ok", f"{len(load):,} colour sensors take {times}; --device auto picks the {race.winner}")
 
 
 def judged(rate: float, capture: float) -> Result:

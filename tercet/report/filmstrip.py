@@ -87,7 +87,7 @@ def filmstrip_of(recording: Recording, entry: Entry, until: float, store: Pictur
     if before is None or after is None:
         return film
     first, deciding = _shot_at(recording, trial.began), _shot_at(recording, decided)
-    between = _telling(recording, trial.began, end, before, first.layout)
+    between = _most_different_frames(recording, trial.began, end, before, first.layout)
     stills = [
         (trial.began, before, first.layout, SHARP),
         *((still.time, still.image, still.layout, ROUGH) for still in between if still.time < decided),
@@ -98,7 +98,7 @@ def filmstrip_of(recording: Recording, entry: Entry, until: float, store: Pictur
     film["after"] = 1 + sum(still.time < decided for still in between)
     for time, image, layout, how in stills:
         frame = {"at": ms(time), **_patch(before, image, how, store)}
-        marks = _stray_marks(first.layout, layout, image.shape != before.shape, trial.point)
+        marks = _marks_to_hide(first.layout, layout, image.shape != before.shape, trial.point)
         film["frames"].append(frame | marks)
     if deciding.image is None:  # `frame_at` gives the last picture that there was
         film["frames"][film["after"]] = {
@@ -120,8 +120,8 @@ def _shot_at(recording: Recording, time: float) -> Shot:
     return last
 
 
-def _stray_marks(was: Layout, now: Layout, resized: bool, point: Point | None) -> dict[str, Any]:
-    """Which marks were made for a window that this frame does not show."""
+def _marks_to_hide(was: Layout, now: Layout, resized: bool, point: Point | None) -> dict[str, Any]:
+    """Tells the page to hide the marks that belong to a window which this frame does not show."""
     if was.title != now.title and (resized or was.to_hands != now.to_hands):
         return {"window": now.title[:MAX_TEXT]}
     aimed_at = [each for each in was.own if point and each.rect and each.rect.contains(point)]
@@ -149,7 +149,9 @@ def sent_at(entry: Entry) -> float:
     return entry.trial.judged_at if entry.trial.delivered_at is None else entry.trial.delivered_at
 
 
-def _telling(recording: Recording, start: float, end: float, first: Image, layout: Layout) -> list[_Still]:
+def _most_different_frames(
+    recording: Recording, start: float, end: float, first: Image, layout: Layout
+) -> list[_Still]:
     """The frames that differ most from the one before, so that a brief toast outlasts a blinking caret."""
 
     def still(time: float, image: Image, layout: Layout) -> _Still:

@@ -64,8 +64,8 @@ def build_page(
     reviews = [review for _, review in sets]
     cases = [case for review in reviews for case in review.cases]
     sides = [side for side, review in enumerate(reviews) for _ in review.cases]
-    drawn = _drawn(reviews, sample, seed)
-    order = _by_worth(_alike(cases), drawn, sides, seed)
+    drawn = _sampled(reviews, sample, seed)
+    order = _in_order_of_priority(_grouped(cases), drawn, sides, seed)
 
     following = {index: later for index, (case, later) in enumerate(pairwise(cases)) if later.run == case.run}
     rows: dict[int, dict[str, Any]] = {}
@@ -85,7 +85,7 @@ def build_page(
         for side, (review, start) in enumerate(zip(reviews, _starts(reviews), strict=False))
     ]
     cases = [case for review in reviews for case in review.cases]
-    for number, members in enumerate(_alike(cases).values()):
+    for number, members in enumerate(_grouped(cases).values()):
         for index in filter(rows.__contains__, members):
             message = {} if cases[index].outcome == "confirmed" else {"message": cases[index].message}
             rows[index] |= {"group": number, **message}
@@ -122,30 +122,30 @@ def _starts(reviews: Sequence[Review]) -> list[int]:
     return [0, *accumulate(len(review.cases) for review in reviews)]
 
 
-def _alike(cases: Sequence[Case]) -> dict[tuple[str, ...], list[int]]:
+def _grouped(cases: Sequence[Case]) -> dict[tuple[str, ...], list[int]]:
     groups: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for index, case in enumerate(cases):
         groups[likeness(case)].append(index)
     return groups
 
 
-def _drawn(reviews: Sequence[Review], size: int, seed: int) -> list[int]:
-    """As many of each set, in turn."""
+def _sampled(reviews: Sequence[Review], size: int, seed: int) -> list[int]:
+    """The indexes of a random sample of failures from each set, interleaved."""
     if not 0 <= size <= MAX_SAMPLE:
         raise TercetError(f"the sample is from 0 to {MAX_SAMPLE} failures, not {size}")
     samples = []
     for review, start in zip(reviews, _starts(reviews), strict=False):
         indexes = {id(case): index for index, case in enumerate(review.cases, start)}
         samples.append([indexes[id(case)] for case in review.sample(size, seed)])
-    return _in_turn(samples)
+    return _interleaved(samples)
 
 
-def _by_worth(
+def _in_order_of_priority(
     groups: Mapping[tuple[str, ...], list[int]], drawn: list[int], sides: list[int], seed: int
 ) -> list[int]:
-    """The sample in turn with one failure of each kind, then more of each kind, and last the confirmed.
+    """The order in which cases get room: the random sample alternates with failures of each kind.
 
-    Wherever the room ends, what is kept of the sample is a beginning of it, and so is still random.
+    Confirmed cases come last. Wherever the room ends, the sample's kept prefix is still random.
     """
     shuffle = random.Random(seed).sample
     kinds: dict[bool, list[list[int]]] = {True: [], False: []}
@@ -153,11 +153,11 @@ def _by_worth(
         for side in sorted({sides[index] for index in members}):
             own = [index for index in members if sides[index] == side]
             kinds[key[0] == "confirmed"].append(shuffle(own, len(own)))
-    failures, confirmed = _in_turn(kinds[False]), _in_turn(kinds[True])
-    return list(dict.fromkeys([*_in_turn([drawn, failures]), *confirmed]))
+    failures, confirmed = _interleaved(kinds[False]), _interleaved(kinds[True])
+    return list(dict.fromkeys([*_interleaved([drawn, failures]), *confirmed]))
 
 
-def _in_turn(lists: Sequence[list[int]]) -> list[int]:
+def _interleaved(lists: Sequence[list[int]]) -> list[int]:
     ranked = [(rank, number, each) for number, one in enumerate(lists) for rank, each in enumerate(one)]
     return [each for _, _, each in sorted(ranked)]
 
@@ -186,7 +186,7 @@ def _films(
 def _reels(
     runs: list[dict[str, Any]], limits: SizeLimits, left: int, store: PictureStore, progress: Progress
 ) -> list[Any]:
-    """Of the runs with the most failures, in the runs' own order."""
+    """Time-lapses of the runs with the most failures, in the runs' own order."""
     chosen = sorted(sorted(range(len(runs)), key=lambda n: -sum(runs[n]["counts"][1:]))[: limits.reels])
     reels = []
     for number in progress(chosen, "cutting runs"):

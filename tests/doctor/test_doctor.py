@@ -26,7 +26,7 @@ def doctor(capsys, monkeypatch):
     """Without the slow checks, unless `whole`."""
 
     def doctor(*arguments, whole=False):
-        for name in () if whole else ("text_reader", "second_reader", "tick", "device"):
+        for name in () if whole else ("text_reader", "second_reader", "tick", "gpu"):
             monkeypatch.setattr(checks, name, lambda *_: Result("skipped", ""))
         ran = in_process(capsys, "doctor", "--json", *arguments)
         assert all(line["fix"] for line in ran.lines if line["status"] in ("warning", "problem")), ran

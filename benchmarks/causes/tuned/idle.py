@@ -25,7 +25,7 @@ from tercet import click, double_click, fill, press, right_click, scroll, target
 from tercet import type as write
 
 SEARCH, SETTINGS = "ctrl+f ~", "197,17 215,45 ~ ~"
-FIND, LINE = [182, 235, 400, 18], "region_integer([720, 543, 38, 17])"
+LINE = "region_integer([720, 543, 38, 17])"
 CASES = [
     works(press("ctrl+f"), opens("Search Dialog")),
     action("another editor's key to replace", press("ctrl+h"), opens("Replace Dialog")),

@@ -10,7 +10,7 @@ from tercet.runtime.plan.subgoal import Subgoal
 from tercet.worlds.convoy.briefing import PLACES, ROADS, road
 from tercet.worlds.convoy.dashboard import BUTTONS, closed_sensor
 
-# So that the runtime's first spell of distrust, 10 s, is about as long as the plain loop's 3 ticks.
+# So that the runtime's first period of distrust, 10 s, is about as long as the plain loop's 3 ticks.
 TICK_SECONDS = 3.0
 STALL_TICKS = 12
 
@@ -44,11 +44,11 @@ def look(runtime: Runtime) -> Reading | None:
 
 
 @lru_cache(maxsize=1024)
-def subgoal(errand: str, here: str, order: str) -> Subgoal:
-    """One order. The runtime watches the progress of all the orders of one `errand` together."""
+def subgoal(task: str, here: str, order: str) -> Subgoal:
+    """One order. The runtime watches the progress of all the orders of one `task` together."""
     effect = _EFFECTS.get(order, f"at_{order}")
     return Subgoal(
-        name=errand,
+        name=task,
         do=click(*BUTTONS[order].centre),
         expect=f"done and {effect}",  # `done` alone is what the road lies with
         fails_if=f"refused or (done and not ({effect}))",

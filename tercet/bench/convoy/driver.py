@@ -45,8 +45,8 @@ class Driver:
         self._settle_claim(seen)
         if (order := self._choose(seen)) is None:
             return None
-        errand = f"supply {self.village}, claim {self._claims}" if self.village else f"return {self._claims}"
-        result = runtime.pursue(controls.subgoal(errand, seen.place, order))
+        task = f"supply {self.village}, claim {self._claims}" if self.village else f"return {self._claims}"
+        result = runtime.pursue(controls.subgoal(task, seen.place, order))
         if isinstance(result, HandedOff) and result.stalled:
             self._beat(stalled=self.village is not None)
         if not result.verdicts:

@@ -57,8 +57,13 @@ def what_did_it_say(e: Evidence) -> Iterator[Clue]:
 
 
 def _is_help_text(e: Evidence, message: messages.Message) -> bool:
-    """A bare point may have led to another form, whose plain hints also say what it requires."""
-    if message.alone or message.kind not in ("request", "objection") or not e.blind or e.pictures is None:
+    """A click at wrong coordinates may open another form, whose uncoloured hints read like complaints."""
+    if (
+        message.alone
+        or message.kind not in ("request", "objection")
+        or not e.at_bare_point
+        or e.pictures is None
+    ):
         return False
     return not is_coloured(e.pictures[1], message.rect)
 
@@ -72,12 +77,12 @@ def is_it_drawing(e: Evidence) -> Iterator[Clue]:
     """For a picture that has not changed at all, although it should have."""
     if not e.frozen or e.hover not in (None, "frozen") or e.halted:
         return
-    if e.lively:
+    if e.was_animated:
         sign = "the picture, which moved by itself until the action, has stood still since"
-    elif e.hover == "frozen" and e.worked_before and e.worked_before.felt and e.boxed:
+    elif e.hover == "frozen" and e.worked_before and e.worked_before.felt and e.on_control:
         sign = "the picture shows neither the press, as it did before, nor a hover on any control"
     else:
-        if e.hover == "frozen" and e.boxed and e.probes["ping"]:
+        if e.hover == "frozen" and e.on_control and e.probes["ping"]:
             because = "the window answers a ping, yet no control shows the pointer or the press"
             yield Clue("stale_capture", Weight.USUAL, because, rival="plan")
         return

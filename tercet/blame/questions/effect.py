@@ -53,7 +53,7 @@ def what_else_happened(e: Evidence) -> Iterator[Clue]:
     )
     read_there = e.spot is not None and any(each.contains(e.spot.point) for each in e.areas)
     redrawn = next((area for area in e.areas if any(map(area.overlap, e.reactions))), None)
-    if redrawn and not e.changed and Trait.SEES_HOVER in e.traits and (read_there or not e.blind):
+    if redrawn and not e.changed and Trait.SEES_HOVER in e.traits and (read_there or not e.at_bare_point):
         because = f"{redrawn} has changed, and the sensor that tests its colours has not"
         yield Clue("sensor_stood_still", Weight.USUAL, because, rival="action")
     elif (
@@ -64,7 +64,7 @@ def what_else_happened(e: Evidence) -> Iterator[Clue]:
     ):
         # The postcondition is about this square, or about none in particular.
         yield Clue(id_, Weight.USUAL, because, rival=None if read_there else "grounding")
-    elif e.spot and e.blind and (e.usual_click or isinstance(e.action, Type)):
+    elif e.spot and e.at_bare_point and (e.usual_click or isinstance(e.action, Type)):
         because = f"whatever lies at {e.spot.point} does something else: {what}"
         yield Clue("something_else_reacted", Weight.USUAL, because)
     elif isinstance(e.action, Type) and e.target is None and not e.changed and _is_awaited(e, e.action):
@@ -77,7 +77,7 @@ def what_else_happened(e: Evidence) -> Iterator[Clue]:
 
 
 def _only_selected(e: Evidence) -> bool:
-    """What a click only selects, a double click opens."""
+    """The click selected the item, which suggests that a double click was needed to open it."""
     return bool(e.seen) and e.seen[0].kind == "state" and e.seen[0].after == "selected"
 
 
@@ -86,13 +86,13 @@ def why_nothing_happened(e: Evidence) -> Iterator[Clue]:
     if action is None or e.changed or e.seen_beyond_focus or e.was_true:
         return
     hung: Cause | None = None if e.alive else "game"
-    if e.halted and not e.boxed:
+    if e.halted and not e.on_control:
         yield Clue("halted", Weight.SHOWN, f"nothing came of it, and the screen says {e.halted!r}")
     if e.probes["what_if"] == "below zero":
         yield Clue("nothing_left", Weight.SHOWN, "the number that should go down is already 0")
     if isinstance(action, Type) and e.target is None and _is_awaited(e, action) and not e.worked_before:
         yield Clue("nowhere_to_type", Weight.LIKELY, "the text was delivered, but no field took it", hung)
-    elif isinstance(action, Type) and e.spot and (e.blind or not e.boxed):
+    elif isinstance(action, Type) and e.spot and (e.at_bare_point or not e.on_control):
         because = f"the text was delivered after a click at {e.spot.point}, and no field there took it"
         yield Clue("no_field_took_it", Weight.USUAL, because)
     elif isinstance(action, Scroll) and action.down and not _on_a_button(e):
@@ -112,15 +112,17 @@ def why_nothing_happened(e: Evidence) -> Iterator[Clue]:
         yield Clue(
             "move_refused", Weight.USUAL, f"the piece or square at {e.spot.point} did not take the move"
         )
-    elif (e.on_words and e.hover == "answers" and not e.worked_before) or (e.boxed and e.hover == "frozen"):
-        return  # The pointer has told more than the silence does.
-    elif e.spot and (not e.blind or e.felt or e.hover == "answers"):
-        where = f"the control at {e.spot.point}" if e.blind else "its target"
+    elif (e.on_words and e.hover == "answers" and not e.worked_before) or (
+        e.on_control and e.hover == "frozen"
+    ):
+        return  # The hover probe has already given a better clue.
+    elif e.spot and (not e.at_bare_point or e.felt or e.hover == "answers"):
+        where = f"the control at {e.spot.point}" if e.at_bare_point else "its target"
         because = f"it was delivered on {where}, and had no effect"
-        # A program that is alive has seen the press. A link needs no state, so its server is silent.
+        # A live program has probably refused the press. A dead link points to its server.
         if not e.alive or (e.control and e.control.role in ("link", "tab")):
             yield Clue("ignored_on_target", Weight.HINT, because, rival="plan")
-        elif e.blind and not e.worked_before:
+        elif e.at_bare_point and not e.worked_before:
             yield Clue("something_else_reacted", Weight.HINT, because, rival="plan")
         else:
             yield Clue("move_refused", Weight.HINT, because, rival="game")
@@ -130,10 +132,10 @@ def why_nothing_happened(e: Evidence) -> Iterator[Clue]:
 
 
 def _on_a_button(e: Evidence) -> bool:
-    return e.boxed and e.control is not None and e.control.role != "textbox"
+    return e.on_control and e.control is not None and e.control.role != "textbox"
 
 
 def _is_awaited(e: Evidence, typing: Type) -> bool:
-    """A text that is expected to show. One that stands for keys, as on a calculator, is another matter."""
+    """Whether the postcondition expects to see the typed text. On a calculator, for one, it does not."""
     typed = typing.text.strip()
     return bool(typed) and any(typed in text or has_words(typed, text) for text in e.wanted)

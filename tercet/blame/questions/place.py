@@ -26,7 +26,7 @@ def was_it_on_the_target(e: Evidence) -> Iterator[Clue]:
 
 
 def was_the_way_free(e: Evidence) -> Iterator[Clue]:
-    """A click in an open menu reaches it, and a game that holds the pointer all the time takes clicks too."""
+    """Looks for a dialog or a menu in the way. A pointer grab alone is no clue: games hold one always."""
     if e.changed or e.action is None:
         return
     held, item = e.receipt is not None and e.receipt.grabbed and e.spot is not None, e.control
@@ -52,7 +52,7 @@ def _is_past_the_dialog(e: Evidence) -> bool:
     if e.spot is None:
         return Trait.READS_WINDOWS not in e.traits and not e.is_about(e.dialog.rect)
     # A dialog that covers what a bare point was meant for has nothing of its own there, and is not awaited.
-    covered = e.blind and e.control is None and e.offset is None and not e.is_about(e.dialog.rect)
+    covered = e.at_bare_point and e.control is None and e.offset is None and not e.is_about(e.dialog.rect)
     return _is_outside(e) or covered
 
 
@@ -90,23 +90,28 @@ def _what_did_not_answer(e: Evidence, spot: Spot) -> Iterator[Clue]:
     control, quiet = e.control, not e.seen_beyond_focus
     # Grey letters at a bare point may be a caption.
     hinted = len(e.seen) == 1 and e.seen[0].kind in ("appeared", "changed")  # a status bar explains it
-    if (quiet or hinted) and control and control.enabled is False and (control.is_control or not e.blind):
+    if (
+        (quiet or hinted)
+        and control
+        and control.enabled is False
+        and (control.is_control or not e.at_bare_point)
+    ):
         because = f"the control at {control.rect} is greyed out, and shows nothing of the pointer"
         yield Clue("control_disabled", Weight.SHOWN, because)
     elif e.on_tile or e.dimmed:
         return
-    elif control and e.boxed:
-        if quiet and not e.blind and e.hover == "deaf" and control.role != "textbox":
+    elif control and e.on_control:
+        if quiet and not e.at_bare_point and e.hover == "deaf" and control.role != "textbox":
             because = f"the control at {control.rect} does not answer the pointer, though those around it do"
             yield Clue("control_disabled", Weight.LIKELY, because)
-    elif e.blind and control is None and e.probes["controls"] and not e.on_canvas:
+    elif e.at_bare_point and control is None and e.probes["controls"] and not e.on_canvas:
         yield Clue("on_no_control", Weight.SHOWN, f"no control can be seen at {spot.point}")
     elif quiet and e.hover == "deaf":
         because = f"nothing at {spot.point} answers the pointer, though the controls around it do"
         yield Clue("on_no_control", Weight.LIKELY, because)
-    elif quiet and control and not e.worked_before and (e.blind or e.alive) and _has_controls(e):
+    elif quiet and control and not e.worked_before and (e.at_bare_point or e.alive) and _has_controls(e):
         because = f"at {spot.point} lies a caption, which looks unlike this program's controls"
-        yield Clue("on_no_control", Weight.LIKELY if e.blind else Weight.USUAL, because)
+        yield Clue("on_no_control", Weight.LIKELY if e.at_bare_point else Weight.USUAL, because)
 
 
 def _has_controls(e: Evidence) -> bool:

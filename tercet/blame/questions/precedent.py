@@ -25,12 +25,12 @@ def has_it_worked(e: Evidence) -> Iterator[Clue]:
 
 
 def _the_same_worked(e: Evidence, known: Precedent) -> Iterator[Clue]:
-    """A key's meaning goes with the focus and the mode, so another effect of it says nothing here."""
+    """What a key does depends on the focus and the mode, so a key's different effect is no clue here."""
     if e.dimmed:
         yield Clue(
             "under_a_backdrop", Weight.SHOWN, "the target is dimmed since it last worked, as behind a dialog"
         )
-    elif e.silent and e.felt is False and known.felt and e.boxed:
+    elif e.silent and e.felt is False and known.felt and e.on_control:
         because = "the control showed the press when it worked before, and showed nothing of this one"
         yield Clue("never_felt", Weight.LIKELY, because)
     elif e.silent and (e.in_the_same_state or not e.alive):
@@ -51,7 +51,13 @@ def _the_same_worked(e: Evidence, known: Precedent) -> Iterator[Clue]:
 def _another_worked(e: Evidence, action: Action, known: Precedent) -> Iterator[Clue]:
     point = e.spot.point if e.spot else None
     if e.is_like(known):
-        if point and e.blind and e.silent and not e.on_tile and remedy_by_place(point, known.point) != "same":
+        if (
+            point
+            and e.at_bare_point
+            and e.silent
+            and not e.on_tile
+            and remedy_by_place(point, known.point) != "same"
+        ):
             because = f"nothing came of it at {point}, and earlier it worked at {known.point}"
             yield Clue("worked_at_another_point", Weight.USUAL, because)
     elif not (e.plain_click and known.point is None):  # A shortcut says nothing of why a click fails.

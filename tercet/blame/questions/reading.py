@@ -89,7 +89,7 @@ def _whose_fault(e: Evidence, change: Change, looked: Rect | None, verbatim: boo
         return Clue("nowhere_to_type", Weight.SHOWN, f"the text went to {change.rect}, not to the field")
     if typed and point is not None and not there and not e.is_field(Rect(*point, 1, 1)):
         return Clue("no_field_took_it", Weight.SHOWN, f"no field lies at {point}, so {change}")
-    if e.blind and (there or typed):
+    if e.at_bare_point and (there or typed):
         return Clue("something_else_reacted", Weight.SHOWN, because, rival="perception")
     return Clue("shown_elsewhere", Weight.SHOWN, because)
 

@@ -9,9 +9,12 @@ from tercet.core.geometry import IDENTITY, Point, Rect, Transform
 from tercet.core.tree import Node
 from tercet.desktop.accessibility.bus import Bus, Handle, Question, call, get
 from tercet.desktop.accessibility.items import (
+    FOCUS_UNKNOWN,
+    LEAVES,
     LONGEST_TEXT,
     MOST_CHILDREN,
     MOST_ITEMS,
+    NOT_CONTROLS,
     SLACK,
     Item,
     Pane,
@@ -66,7 +69,6 @@ ROLES: dict[int, str] = {
     Role.PAGE_TAB: "tab",
     Role.LINK: "link",
 }
-LEAVES = ("button", "textbox", "combobox", "radio", "link", "icon")  # what is in them is a part of them
 MENUS = (Role.MENU, Role.MENU_ITEM, Role.POPUP_MENU)
 UNCLIPPING = (Role.PAGE_TAB, Role.PAGE_TAB_LIST)  # GTK lists a page under its tab
 TICKED = (Role.CHECK_BOX, Role.SWITCH, Role.RADIO_BUTTON, Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM)
@@ -270,7 +272,7 @@ class _Walk:
         role, states, kind = self._roles[item], self._states[item], item.role or "text"
         on = _has(states, State.CHECKED) or (role == Role.TOGGLE_BUTTON and _has(states, State.PRESSED))
         toggles = role in (*TICKED, Role.TOGGLE_BUTTON) and not _has(states, State.INDETERMINATE)
-        control = kind not in ("text", "cell", "icon")
+        control = kind not in NOT_CONTROLS
         return Node(
             rect,
             kind,
@@ -279,16 +281,16 @@ class _Walk:
             enabled=_has(states, State.SENSITIVE) if control else None,
             checked=on if toggles or on else None,
             selected=self._is_selected(item) if role in SELECTABLE else None,
-            focused=_has(states, State.FOCUSED)
-            if control and kind not in ("combobox", "menuitem", "tab")
-            else None,
+            focused=_has(states, State.FOCUSED) if control and kind not in FOCUS_UNKNOWN else None,
         )
 
     def _is_selected(self, item: Item) -> bool | None:
-        """A page may mark a row in ways of its own, and Qt marks no tab, so only a mark counts."""
-        return _has(self._states[item], State.SELECTED) or (False if self._is_rivalled(item) else None)
+        """Pages and Qt may omit this state, so its absence means False only beside a tab that has it."""
+        return _has(self._states[item], State.SELECTED) or (
+            False if self._has_selected_sibling(item) else None
+        )
 
-    def _is_rivalled(self, item: Item) -> bool:
+    def _has_selected_sibling(self, item: Item) -> bool:
         return item.role == "tab" and any(
             other.parent is item.parent and _has(self._states[other], State.SELECTED)
             for other in self._items.values()

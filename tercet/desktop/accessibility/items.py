@@ -23,6 +23,9 @@ MOST_HIT_TESTS = 16  # in one walk
 CELL = 64  # pixels a side, of the grid in which overlapping items are looked up
 SHORTEST_WORD = 3  # characters; a shorter text is a part of many names by chance
 LABEL_REACH = 20  # times a check box's height, within which its label lies beside it
+LEAVES = ("button", "textbox", "combobox", "radio", "link", "icon")  # roles whose children are parts of them
+NOT_CONTROLS = ("text", "cell", "icon")  # roles that are neither enabled nor disabled
+FOCUS_UNKNOWN = ("combobox", "menuitem", "tab")  # roles whose `focused` is not taken from the tree
 DOTS = "•●∙*·"  # that a masked field shows
 
 

@@ -8,8 +8,11 @@ import xa11y
 from tercet.core.geometry import Rect
 from tercet.core.tree import Node
 from tercet.desktop.accessibility.items import (
+    FOCUS_UNKNOWN,
+    LEAVES,
     MOST_CHILDREN,
     MOST_ITEMS,
+    NOT_CONTROLS,
     Item,
     Pane,
     TopLevel,
@@ -32,7 +35,6 @@ ROLES = {
     "table_cell": "cell",
     "image": "icon",
 }
-LEAVES = ("button", "textbox", "combobox", "radio", "link", "icon")
 MENUS, UNCLIPPING = ("menu", "menu_item"), ("tab", "tab_group")
 CHECKED = {"on": True, "off": False}
 
@@ -81,7 +83,7 @@ def _box(element: xa11y.Element) -> Rect:
 
 def _node(item: Item, rect: Rect) -> Node:
     element, role = item.handle, item.role or "text"
-    control = role not in ("text", "cell", "icon")
+    control = role not in NOT_CONTROLS
     # xa11y does not mark a password field. The systems withhold its text, so an empty one proves nothing.
     value = as_value(element.value or None) if role in ("textbox", "combobox") else None
     words = element.value if role == "text" else element.description if role in ("button", "icon") else None
@@ -93,5 +95,5 @@ def _node(item: Item, rect: Rect) -> Node:
         enabled=element.enabled if control else None,
         checked=CHECKED.get(element.checked),
         selected=element.selected or None,
-        focused=element.focused if control and role not in ("combobox", "menuitem", "tab") else None,
+        focused=element.focused if control and role not in FOCUS_UNKNOWN else None,
     )

@@ -5,6 +5,7 @@ import subprocess
 
 from tercet.core.files import MAX_TEXT_BYTES
 from tercet.core.samples import NoValueError
+from tercet.desktop.clipboard import NOT_TEXT, TOO_LONG
 from tercet.desktop.wayland.connection import Connection
 
 PATIENCE = 2.0  # seconds for the clipboard's owner to answer
@@ -26,10 +27,10 @@ class Clipboard:
         if status and (b"No selection" in complaint or b"Nothing is copied" in complaint):
             return ""
         if not status and b"text/plain" not in types:
-            raise NoValueError("the clipboard holds something other than text")
+            raise NoValueError(NOT_TEXT)
         status, data, _ = self._paste("--no-newline", "--type", "text")
         if len(data) > MAX_TEXT_BYTES:
-            raise NoValueError(f"the clipboard is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
+            raise NoValueError(TOO_LONG)
         if status:
             raise NoValueError("the program that holds the clipboard does not answer")
         return data.decode(errors="replace")

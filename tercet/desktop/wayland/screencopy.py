@@ -37,7 +37,8 @@ _FORMATS: dict[int, tuple[int, int | None]] = {
 
 class _Output:
     def __init__(self, output: Any, logical: Any, screencopy: Any, shm: Any) -> None:
-        self._output, self._logical, self._screencopy, self._shm = output, logical, screencopy, shm
+        self._output, self._screencopy, self._shm = output, screencopy, shm
+        self._logical = logical  # Its events come only while something refers to it.
         self.rect = Rect(0, 0, 1, 1)
         self.picture: Image | None = None
         self.failure = ""

@@ -1,4 +1,4 @@
-"""The faults inside the desk: changes to its look, events that befall it, and swaps of its rules."""
+"""The faults inside the desk: changes to its look, events that happen to it, and swaps of its rules."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -81,7 +81,7 @@ EVENTS: dict[str, Callable[[Desk, Trigger], None]] = {
 }
 
 
-def fitted(fault: Fault) -> Fault:
+def with_desk_defaults(fault: Fault) -> Fault:
     """The fault with the desk's own defaults. Refuses a control that the fault could never strike."""
     known = tuple(SWAPS.get(fault.kind, BUTTONS))
     if fault.control is not None and fault.control not in known:
@@ -90,7 +90,7 @@ def fitted(fault: Fault) -> Fault:
     return replace(fault, rect=LAST_DIGIT) if fault.kind == "clipped_counter" and not fault.rect else fault
 
 
-def befall(desk: Desk, triggers: Sequence[Trigger]) -> None:
+def apply_faults(desk: Desk, triggers: Sequence[Trigger]) -> None:
     """Brings the desk into the state that its faults call for now."""
     look = Look()
     for trigger in triggers:

@@ -83,7 +83,7 @@ def fail(desk: Desk) -> None:
     desk.say("Error: the server refused", "bad")
 
 
-def shrug(desk: Desk) -> None:
+def do_nothing(desk: Desk) -> None:
     desk.say("Nothing to do", "plain")
 
 
@@ -109,5 +109,5 @@ RULES: dict[str, Rule] = {
     "delete": show(CONFIRM),
     "about": show(ABOUT),
     "close": show(None),
-    "twin": shrug,
+    "twin": do_nothing,
 }

@@ -21,7 +21,7 @@ def scene(desk: Desk) -> Iterator[Shape]:
     if desk.loading:
         yield Text(layout.WHOLE, "Loading...", theme.text, 28, 0.5)
         return
-    yield from _furniture(desk)
+    yield from _fixed_parts(desk)
     yield from _records(desk)
     hovered = desk.hovered()
     for control in desk.look.controls:
@@ -36,7 +36,7 @@ def scene(desk: Desk) -> Iterator[Shape]:
             yield from _control(desk, control, control is hovered)
 
 
-def _furniture(desk: Desk) -> Iterator[Shape]:
+def _fixed_parts(desk: Desk) -> Iterator[Shape]:
     theme = desk.look.theme
     yield Box(layout.HEADER, theme.card)
     yield Box(Rect(0, layout.HEADER.bottom, layout.HEADER.width, 1), theme.line, opacity=128)

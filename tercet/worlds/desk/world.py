@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tercet.core.ports import Ports
 from tercet.worlds.desk.display import Display
-from tercet.worlds.desk.faults import befall, fitted, rule_for
+from tercet.worlds.desk.faults import apply_faults, rule_for, with_desk_defaults
 from tercet.worlds.desk.hands import DeskHands
 from tercet.worlds.desk.layout import SENSORS
 from tercet.worlds.desk.state import Desk
@@ -19,14 +19,14 @@ FIRST_RECORDS = 3
 def open_desk(seed: int, faults: Sequence[Fault]) -> World:
     clock = VirtualClock()
     desk = Desk(seed, sorted(SHOPS, key=lambda shop: draw(seed, shop))[:FIRST_RECORDS])
-    schedule = Schedule([fitted(fault) for fault in faults], clock.now, seed, desk.facts)
+    schedule = Schedule([with_desk_defaults(fault) for fault in faults], clock.now, seed, desk.facts)
 
     def on_time() -> Desk:
         desk.advance(clock.now())
         return desk
 
     def current() -> Desk:
-        befall(on_time(), schedule.triggers)
+        apply_faults(on_time(), schedule.triggers)
         return desk
 
     def command(name: str) -> None:
