@@ -30,7 +30,8 @@ class Column(NamedTuple):
 
     def holds(self, text: Rect) -> bool:
         """Text that is too long for its cell runs on, so it belongs to the column in which it begins."""
-        return self.left <= min(text.centre.x, text.x + 2 * text.height) < self.right
+        x, _, width, height = text
+        return self.left <= x + min(width // 2, 2 * height) < self.right
 
     def fits(self, label: Label) -> bool:
         return self.is_aligned(label.rect, ALIGNED) and (not self.numeric or is_numeral(label.text))

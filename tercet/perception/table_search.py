@@ -1,5 +1,6 @@
 """Finds the tables of a picture when no header is named, and those whose header has scrolled away."""
 
+import heapq
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 from tercet.core.geometry import Rect
 from tercet.perception.columns import Column, is_numeral
-from tercet.perception.labels import LabelledPage, in_rows
+from tercet.perception.labels import Label, LabelledPage, in_rows
 from tercet.perception.rows import Row, rows_of
 from tercet.perception.tables import Table, TableLayout, labels_of, table_under
 
@@ -17,21 +18,42 @@ LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table who
 
 def find_tables(page: LabelledPage) -> list[Table]:
     """Every table that has a header, the fullest first."""
-    scored = []
-    for line in in_rows(page.labels):
-        taken: list[Rect] = []
-        for label in line if len(line) > 1 or line[0].role == "header" else ():
-            if label.role in (None, "header", "button") and not any(
-                r.contains(label.rect.centre) for r in taken
-            ):
-                table = table_under(page, label)
-                taken += [table.header] if table else []
-                scored += [(score, table)] if table and (score := _fullness(page, table)) else []
+    # To try each row of a table as a header would take quadratic time. So a line waits in the queue with the
+    # most that it could score, and by its turn a fuller table has mostly taken its place.
+    queue: list[tuple[float, int, int, list[Label] | Table]] = []
+    words = 0
+    for at, line in reversed(list(enumerate(in_rows(page.labels)))):
+        words += sum(len(label.words) for label in line)
+        if len(line) > 1 or line[0].role == "header":
+            drawn = any(each.role == "header" for each in line) or _has_letters(line)
+            heads = [each for each in line if each.role in (None, "header", "button")]
+            heapq.heappush(queue, (-words * (1 + drawn) - 1, at, 0, heads))
     tables: list[Table] = []
-    for _, table in sorted(scored, key=lambda pair: -pair[0]):
-        if not any(table.rect.grown(-page.unit // 2).overlap(each.rect) for each in tables):
-            tables.append(table)
+    places: list[Rect] = []
+    while queue:
+        _, at, _, entry = heapq.heappop(queue)
+        if isinstance(entry, Table):
+            if not any(map(entry.rect.grown(-page.unit // 2).overlap, places)):
+                tables.append(entry)
+                places.append(entry.rect)
+        elif free := [each for each in entry if not any(place.encloses(each.rect) for place in places)]:
+            for number, table in enumerate(_tables_under(page, free)):
+                if score := _fullness(page, table):
+                    heapq.heappush(queue, (-score, at, number, table))
     return [_without_letters(page, table) for table in tables]
+
+
+def _tables_under(page: LabelledPage, heads: list[Label]) -> list[Table]:
+    tables: list[Table] = []
+    for label in heads:
+        taken = any(each.header.contains(label.rect.centre) for each in tables)
+        tables += filter(None, [None if taken else table_under(page, label)])
+    return tables
+
+
+def _has_letters(line: list[Label]) -> bool:
+    """Whether it could be the header of a spreadsheet."""
+    return sum(len(word.text) <= 2 and word.text.isalpha() for label in line for word in label.words) > 2
 
 
 def _fullness(page: LabelledPage, table: Table) -> float:

@@ -90,9 +90,10 @@ def paragraphs(labels: Sequence[Label]) -> list[list[Label]]:
 
 def _goes_on(line: Label, label: Label) -> bool:
     one, other = line.rect, label.rect
+    if len(line.words) < WRAPPED_WORDS or not 0 <= other.y - one.bottom <= one.height:
+        return False
     aligned = min(abs(one.x - other.x), abs(one.centre.x - other.centre.x)) <= one.height // 2
-    close = 0 <= other.y - one.bottom <= one.height
-    long = len(line.words) >= WRAPPED_WORDS and other.width <= 1.25 * one.width
+    long = other.width <= 1.25 * one.width
     unfinished = not line.text.endswith((".", "!", "?", ":")) and not label.text[0].isupper()
     unfinished &= line.words[0].text != label.words[0].text  # as the rows of a list may be
-    return aligned and close and long and unfinished and line.control is label.control
+    return aligned and long and unfinished and line.control is label.control
