@@ -7,6 +7,7 @@ from typing import Any
 
 from tercet.agents.permissions import check_expression
 from tercet.agents.pictures import LARGEST, Labels, Viewport
+from tercet.agents.read_ahead import reading_ahead
 from tercet.api import Runtime
 from tercet.core import verbs
 from tercet.core.actions import Action, Key, Move, Pause, Pointer, Type, describe
@@ -115,7 +116,8 @@ class Session:
             respond = UNNOTICED if respond is None and all(map(_unnoticed, actions)) else respond
         fails_if = None if fails_if is None else self.condition(runtime, fails_if)
         respond = None if respond is None else within_the_limit(respond)
-        verdict = runtime.act(actions, expect, fails_if=fails_if, respond=respond)
+        with reading_ahead(runtime):
+            verdict = runtime.act(actions, expect, fails_if=fails_if, respond=respond)
         self._follow_pointer(verdict)
         if (
             tail

@@ -112,6 +112,12 @@ class LabelledPage:
         inputs = [each.rect for each in self.controls if each.role in INPUTS and each not in tall]
         return [each for each in tall if any(each.rect.contains(rect.centre) for rect in inputs)]
 
+    @cached_property
+    def _bearers(self) -> list[tuple[int, int, Control]]:
+        """Each with its top and bottom, which rule most of them out at little cost."""
+        bearers = (each for each in self.controls if each.role in BEARERS and each not in self._panels)
+        return [(each.rect.y, each.rect.bottom, each) for each in bearers]
+
     def _is_a_word(self, control: Control) -> bool:
         """Whether the reader is sure of a word where a check box seems to be. A switch may say ON."""
         if control.role not in TOGGLES or control.rect.width > 1.5 * control.rect.height:
@@ -122,8 +128,9 @@ class LabelledPage:
         return any(re.search(r"\w\w|[1-9]", word.text) for word in words)
 
     def _labels_of(self, box: TextBox) -> Iterator[Label]:
-        near = [each for each in self.controls if each.role in BEARERS and each.rect.overlap(box.ink)]
-        near = [each for each in near if each not in self._panels and not _is_crossed(each, box.ink)]
+        ink = box.ink
+        beside = (each for top, bottom, each in self._bearers if ink.y < bottom and top < ink.y + ink.height)
+        near = [each for each in beside if each.rect.overlap(ink) and not _is_crossed(each, ink)]
 
         def bearer(word: Word) -> Control | None:
             return next((each for each in near if each.rect.contains(word.rect.centre)), None)

@@ -6,6 +6,7 @@ networks read is kept by the pixels of each line, so a line that stayed or only 
 
 import functools
 import hashlib
+import math
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -59,7 +60,7 @@ class Line:
     doubtful: bool = False  # the text is only the likeliest reading, and may lack cut or unknown letters
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class TextBox:
     """One box of ink and its reading. It may hold several labels, or none."""
 
@@ -76,7 +77,19 @@ class TextBox:
 
     def lines(self, within: Rect) -> Iterable[Line]:
         """Its labels. Of a word that crosses the side of `within`, only the letters inside count."""
-        chars, (left, right) = self.transcript.chars, (within.x - self.crop.x, within.right - self.crop.x)
+        left, right = within.x - self.crop.x, within.right - self.crop.x
+        first, last, lines = self._whole
+        found = lines if left <= first and last < right else self._lines_between(left, right)
+        return (line for line in found if within.y <= line.rect.centre.y < within.bottom)
+
+    @functools.cached_property
+    def _whole(self) -> tuple[float, float, list[Line]]:
+        """The middles of its outermost characters, and its labels."""
+        centres = [char.centre for char in self.transcript.chars] or [0.0]
+        return min(centres), max(centres), list(self._lines_between(-math.inf, math.inf))
+
+    def _lines_between(self, left: float, right: float) -> Iterable[Line]:
+        chars = self.transcript.chars
         for label in self.transcript.labels():
             spans = ([at for at in word if left <= chars[at].centre < right] for word in label)
             words = [
@@ -87,8 +100,7 @@ class TextBox:
             if words := [word for word in words if word.text]:
                 rect = functools.reduce(Rect.union, (word.rect for word in words))
                 doubtful = any(char.glyph.doubtful for char in chars[label[0][0] : label[-1][-1] + 1])
-                if within.y <= rect.centre.y < within.bottom:
-                    yield Line(" ".join(word.text for word in words), rect, tuple(words), doubtful)
+                yield Line(" ".join(word.text for word in words), rect, tuple(words), doubtful)
 
 
 class _Known(NamedTuple):
@@ -104,7 +116,9 @@ class PageReader:
         self.recogniser = recogniser
         self._lock = threading.Lock()
         self._kept: Recent[Hashable, Any] = Recent(KEPT_LINES)
-        self._pages: Recent[tuple[int, Rect], Page] = Recent(KEPT_PAGES)
+        # Apart, so that a part never drives out a whole picture, which costs far more to read again.
+        self._wholes: Recent[tuple[int, Rect], Page] = Recent(KEPT_PAGES)
+        self._parts: Recent[tuple[int, Rect], Page] = Recent(KEPT_PAGES)
 
     def warm(self) -> None:
         self.recogniser.warm()
@@ -113,10 +127,11 @@ class PageReader:
 
     def page(self, image: Image, area: Rect) -> "Page":
         """The page of `area`, which depends on no pixel outside it. Nobody may change `image` afterwards."""
+        pages = self._wholes if area[2:] == image.shape[1::-1] else self._parts
         with self._lock:  # a kept page holds its image, so no other image can have that id
-            if (page := self._pages.get((id(image), area))) is None:
-                known = (each.known for each in reversed(self._pages.values()) if each.area == area)
-                page = self._pages[id(image), area] = Page(self, image, area, next(known, None))
+            if (page := pages.get((id(image), area))) is None:
+                known = (each.known for each in reversed(pages.values()) if each.area == area)
+                page = pages[id(image), area] = Page(self, image, area, next(known, None))
         return page
 
     def remembered(self, read: Callable[[Image], T], pixels: Image) -> T:
@@ -130,8 +145,15 @@ class PageReader:
         batches = (crops[at : at + BATCH] for at in range(0, len(crops), BATCH))
         return [each for batch in batches for each in self._kept_or_made("first", batch, read)]
 
+    def cells(self, pixels: Image, ink: Rect) -> list[tuple[Rect, Rect]]:
+        """What `cells_of` gives. It is kept by the pixels around the line, wherever that lies."""
+        near = _surroundings(ink).overlap(Rect(0, 0, *pixels.shape[1::-1])) or ink
+        inner = ink.moved(-near.x, -near.y)
+        (cells,) = self._kept_or_made(inner, [pixels[near.slices]], lambda new: [cells_of(new[0], inner)])
+        return [(own.moved(near.x, near.y), cell.moved(near.x, near.y)) for own, cell in cells]
+
     def _kept_or_made(
-        self, kind: str, crops: list[Image], make: Callable[[list[Image]], Iterable[T]]
+        self, kind: Hashable, crops: list[Image], make: Callable[[list[Image]], Iterable[T]]
     ) -> list[T]:
         keys = [(kind, crop.shape, hashlib.sha256(crop.tobytes()).digest()) for crop in crops]
         with self._lock:
@@ -161,7 +183,8 @@ class PageReader:
     def forget(self) -> None:
         with self._lock:
             self._kept.clear()
-            self._pages.clear()
+            self._wholes.clear()
+            self._parts.clear()
 
 
 class Page:
@@ -185,10 +208,10 @@ class Page:
                     boxes = {
                         ink: box
                         for ink, box in old.boxes.items()
-                        if not ink.grown(2 * ink.height + 4).overlap(change)
+                        if _is_same(old.pixels, pixels, _surroundings(ink).overlap(change))
                     }
                 new = [ink for ink in layout.lines if ink not in boxes]
-                ruled = {ink: cells for ink in new if (cells := cells_of(pixels, ink))}
+                ruled = {ink: cells for ink in new if (cells := self._reader.cells(pixels, ink))}
                 free = [ink for ink in new if ink not in ruled]
                 boxes |= {
                     ink: self._by_contrast(box) for ink, box in zip(free, self._read(free), strict=True)
@@ -321,6 +344,15 @@ def in_reading_order(boxes: Iterable[TextBox]) -> list[TextBox]:
             rows.append([])
         rows[-1].append(box)
     return [box for row in rows for box in sorted(row, key=lambda box: box.ink.x)]
+
+
+def _surroundings(ink: Rect) -> Rect:
+    """All the pixels on which the reading of a line depends."""
+    return ink.grown(2 * ink.height + 4)
+
+
+def _is_same(old: Image, new: Image, rect: Rect | None) -> bool:
+    return rect is None or np.array_equal(old[rect.slices], new[rect.slices])
 
 
 def _doubts(box: TextBox) -> int:

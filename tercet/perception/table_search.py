@@ -10,7 +10,7 @@ from tercet.core.geometry import Rect
 from tercet.perception.columns import Column, is_numeral
 from tercet.perception.labels import Label, LabelledPage, in_rows
 from tercet.perception.rows import Row, rows_of
-from tercet.perception.tables import Table, TableLayout, labels_of, table_under
+from tercet.perception.tables import Table, TableLayout, Tried, labels_of, table_under
 
 YEAR = re.compile(r"(19|20)\d\d")
 LINED_UP = 0.75  # of a row's cells, for it to be known as a part of a table whose header is out of view
@@ -45,9 +45,10 @@ def find_tables(page: LabelledPage) -> list[Table]:
 
 def _tables_under(page: LabelledPage, heads: list[Label]) -> list[Table]:
     tables: list[Table] = []
+    known: Tried = {}
     for label in heads:
         taken = any(each.header.contains(label.rect.centre) for each in tables)
-        tables += filter(None, [None if taken else table_under(page, label)])
+        tables += filter(None, [None if taken else table_under(page, label, known)])
     return tables
 
 

@@ -1,6 +1,6 @@
 """Tables, from a header and the rows that line up under it. Distances are in lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -55,6 +55,9 @@ class Table:
         return next((each for each in self.columns if each.left <= text.centre.x < each.right), None)
 
 
+Tried = dict[Hashable, Table | None]
+
+
 def cell_of(row: Row, column: Column) -> Rect:
     """With all of any text that belongs to the column, but has run beyond it."""
     rect = Rect(column.left, row.rect.y, column.right - column.left, row.rect.height)
@@ -65,12 +68,12 @@ def labels_of(row: Row, column: Column) -> list[Label]:
     return [label for label in row.labels if column.holds(label.rect)]
 
 
-def table_under(page: LabelledPage, header: Label) -> Table | None:
-    """The table in whose header this label would be."""
-    sides = sides_of(page, header.rect)
-    table = _table_between(page, header, *sides)
+def table_under(page: LabelledPage, header: Label, known: Tried | None = None) -> Table | None:
+    """The table in whose header this label would be. The labels of one line may share what is `known`."""
+    sides, known = sides_of(page, header.rect), {} if known is None else known
+    table = _table_between(page, header, *sides, known)
     inner = _without_side_panes(page, table) if table and table.rows else sides
-    return table if inner == sides else _table_between(page, header, *inner)
+    return table if inner == sides else _table_between(page, header, *inner, known)
 
 
 def _without_side_panes(page: LabelledPage, table: Table) -> tuple[int, int]:
@@ -90,15 +93,30 @@ def _without_side_panes(page: LabelledPage, table: Table) -> tuple[int, int]:
     return left, right
 
 
-def _table_between(page: LabelledPage, header: Label, left: int, right: int) -> Table | None:
+def _table_between(page: LabelledPage, header: Label, left: int, right: int, known: Tried) -> Table | None:
     own = page.labels_in(Rect(left, 0, right - left, page.rect.height))
     heads = _own_heads(page, [label for label in own if level(label.rect, header.rect)], header)
     if header not in heads:
         return None
+    reach = Rect(left, header.rect.bottom, right - left, round(PADDING * page.unit))
+    rule, drawn = next(iter(page.ruling.horizontal(reach, share=0.7)), None), header.role == "header"
+    if (key := (left, right, rule, drawn, *heads)) not in known:
+        known[key] = _table_of(page, own, heads, (left, right), rule, drawn)
+    return known[key]
+
+
+def _table_of(
+    page: LabelledPage,
+    own: list[Label],
+    heads: list[Label],
+    sides: tuple[int, int],
+    rule: int | None,
+    drawn: bool,
+) -> Table | None:
+    """`own` are all the labels between the sides, and `rule` is the first below the `heads`."""
+    left, right = sides
     heads = [part for label in heads for part in label.cut(partial(_is_separated, page))]
     ink = around(label.rect for label in heads)
-    reach = Rect(left, header.rect.bottom, right - left, round(PADDING * page.unit))
-    rule = next(iter(page.ruling.horizontal(reach, share=0.7)), None)
     wrapped = [each for each in own if rule and each not in heads and ink.y < each.rect.centre.y < rule]
     if len(wrapped) >= len(heads):  # the rule lies below the first row
         rule, wrapped = None, []
@@ -111,7 +129,7 @@ def _table_between(page: LabelledPage, header: Label, left: int, right: int) -> 
     parts = [part for label in parts for part in label.cut(partial(_is_separated, page))] if grid else parts
     rows = rows_of(page, parts, left, right, top)
     rows = rows if grid else list(_lined_up(page, headings, rows, top))
-    marked = rule is not None or header.role == "header"
+    marked = rule is not None or drawn
     if len(headings) < 2 and not marked:
         return None
     return Table(band, columns_of(page, headings, rows, band), rows, marked)

@@ -101,8 +101,8 @@ def _type(action: actions.Type, command_key: str) -> Iterator[Stroke]:
         yield Stroke(HOVER, "button", "left", down=True)
         yield Stroke(HELD, "button", "left")
         for index, keys in enumerate([(command_key, "a"), *_AFTER_SELECT_ALL]):
-            # A field takes keys as events, but may ask for the state of a modifier when it gets to them.
-            held = HELD if len(keys) > 1 else KEY_GAP
+            # A field takes keys as events. It may poll a modifier, which is therefore down for `HELD`.
+            held = HELD - 2 * KEY_GAP if len(keys) > 1 else KEY_GAP
             yield from _keys(keys, True, KEY_GAP if index else FOCUS_GAP)
             yield from _keys(keys[::-1], False, held)
     for index, character in enumerate(action.text):

@@ -164,8 +164,9 @@ class Engine:
             for each in self._running.values()
         )
         # More frames would only crowd out of its backlog those that a watch has still to read.
-        watching = any(watch.verdict is None for watch in self.context.verifier.watches)
-        self.haste = events.Haste(bool(results or self._running) and not watching, self.context.deadline)
+        watches = self.context.verifier.watches
+        behind = any(watch.verdict is None and watch.is_reading(math.inf) for watch in watches)
+        self.haste = events.Haste(bool(results or self._running) and not behind, self.context.deadline)
         return results
 
     def _write(self, event: events.Event) -> None:

@@ -1,10 +1,11 @@
 """A verdict's changes. All that they need is noted at the verdict, and read only when someone asks."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 
 import cv2
 import numpy as np
@@ -32,6 +33,7 @@ PAGING_KEYS = frozenset({"page_up", "page_down", "home", "end"})
 IN_A_FIELD = ("changed", "appeared", "vanished", "moved", "redrawn")
 FIELD_REACH = 16  # pixels above and below the point at which a field was pressed
 
+_LABELS, _FIELDS, _TABLES = map(attrgetter, ("page.labels", "fields", "tables"))
 _reading = threading.Lock()
 
 
@@ -107,6 +109,18 @@ def unknown_changes(rect: Rect | None = None) -> tuple[Change, ...]:
 def _reader() -> ElementReader:
     """One for the process, apart from any runtime's, so that asking never delays a tick or a locator."""
     return ElementReader(PageReader(Recogniser(None)))
+
+
+def read_in_stages(before: Frame | None, after: Frame, layout: Layout) -> Iterator[object]:
+    """Works out what `changes` will ask of these frames, the most needed first. It may be left undone."""
+    stages = [(each, _LABELS) for each in (before, after) if each is not None]
+    # Tables are slow to find, and what lies behind a menu or a dialog seldom changes.
+    if before is not None and before is not after and not layout.own:
+        stages += [(after, _FIELDS), (before, _FIELDS), (after, _TABLES)]
+    for frame, part in stages:
+        with _reading:
+            found = None if frame.blank else part(_reader().of(frame.image))
+        yield found
 
 
 class LiveChanges:

@@ -1,6 +1,7 @@
 """States that the networks could not tell in either picture alone, but that the two together show."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -40,13 +41,18 @@ def moved_selection(before: Elements, after: Elements, stayed: Sequence[Label]) 
     if old.shape != new.shape:
         return
     plain = [each for each in stayed if each.role in (None, "textbox")]  # a list may pass for a text area
-    grounds = {each: (_ground(old, each.rect), _ground(new, each.rect)) for each in plain}
-    repainted = [each for each, pair in grounds.items() if not _are_alike(*pair)]
+
+    @cache
+    def grounds(label: Label) -> tuple[Colour, Colour]:
+        return _ground(old, label.rect), _ground(new, label.rect)
+
+    changed = (each for each in plain if not np.array_equal(_around(old, each.rect), _around(new, each.rect)))
+    repainted = [each for each in changed if not _are_alike(*grounds(each))]
     for label in repainted if len(repainted) <= MOST_REPAINTED else ():
         column = [each for each in plain if abs(each.rect.x - label.rect.x) <= label.rect.height]
-        was, now = grounds[label]
-        usual, alike = (sum(_are_alike(grounds[each][1], one) for each in column) for one in (was, now))
-        given_up = any(each in repainted and _are_alike(grounds[each][0], now) for each in column)
+        was, now = grounds(label)
+        usual, alike = (sum(_are_alike(grounds(each)[1], one) for each in column) for one in (was, now))
+        given_up = any(each in repainted and _are_alike(grounds(each)[0], now) for each in column)
         if given_up and usual > 1 and alike == 1:
             yield Change("state", "unselected", "selected", label.rect, label.text)
             return
@@ -67,9 +73,12 @@ def _ink(image: Image, box: Rect) -> float:
     return float(pixels.std()) + 1
 
 
+def _around(image: Image, rect: Rect) -> Image:
+    return image[(rect.grown(2).overlap(Rect(0, 0, image.shape[1], image.shape[0])) or rect).slices]
+
+
 def _ground(image: Image, rect: Rect) -> Colour:
-    around = rect.grown(2).overlap(Rect(0, 0, image.shape[1], image.shape[0])) or rect
-    return tuple(int(each) for each in np.median(image[around.slices][..., :3], axis=(0, 1)))
+    return tuple(int(each) for each in np.median(_around(image, rect)[..., :3], axis=(0, 1)))
 
 
 def _are_alike(one: Colour, other: Colour) -> bool:

@@ -95,7 +95,8 @@ class Pairs:
         was, now = _word_finder(self._before, by), _word_finder(self._after, Point(-by.x, -by.y))
         dropped = list(filter(was, self.come))
         self.gone = [each for each in self.gone if not now(each)]
-        self.come = [each for each in self.come if each not in dropped]
+        found = set(dropped)
+        self.come = [each for each in self.come if each not in found]
         return dropped
 
 
@@ -103,13 +104,11 @@ def _word_finder(labels: Sequence[Label], by: Point) -> Callable[[Label], bool]:
     """Tells whether all the words of a label are among these, once they are shifted."""
     places = defaultdict(list)
     for word in (word for label in labels for word in label.words):
-        places[word.text].append(word.rect.moved(*by))
+        places[word.text].append(word.rect.moved(*by).centre)
 
     def is_there(text: str, rect: Rect) -> bool:
-        return any(
-            abs(each.centre.x - rect.centre.x) <= SLACK + 1 and abs(each.centre.y - rect.centre.y) <= SLACK
-            for each in places.get(text, ())
-        )
+        here = rect.centre
+        return any(abs(y - here.y) <= SLACK and abs(x - here.x) <= SLACK + 1 for x, y in places.get(text, ()))
 
     return lambda label: all(is_there(word.text, word.rect) for word in label.words)
 
