@@ -30,7 +30,7 @@ def runtime_on(
 ) -> tuple[Runtime, PlaybackTicker]:
     """The runtime takes over what is on the `stack`, and closes it. It plays the times of the `span`."""
     shown = shown_secrets(player.recording, *span)
-    player.reveal(shown)
+    player.secrets = shown
     secrets = recorded_secrets(player.recording, shown, *span)
     engine = Engine(program, settings, player.ask, arbiter=first_arbiter(player.recording), secrets=secrets)
     recorder = start_recording(record, program, settings, secrets, inline=True) if record else None

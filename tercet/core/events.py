@@ -1,13 +1,13 @@
 """What the runtime tells its Journal, and the tick from which it decides."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
 
 from tercet.core.actions import Action
 from tercet.core.commands import Command
-from tercet.core.geometry import Point
+from tercet.core.geometry import Point, Rect
 from tercet.core.ports import Layout
 from tercet.core.samples import Sample
 from tercet.core.verdict import Refuted, Result, Verdict
@@ -26,6 +26,7 @@ class Tick:
     finished: tuple[str, ...] = ()  # the keys of the workers' jobs
     alarm: str | None = None  # why everything must stop: the panic key, a person's hand, a lost display
     samples: tuple[Sample, ...] = ()  # that answer polls
+    damage: Sequence[Rect] | None = None  # outside which the picture equals the last, if that is known
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,10 @@ class Screen(Protocol):
     - `max_gap: float`: seconds between pictures that are still evidence of stillness, if over 0.5.
     - `fresh: bool`: the Screen never writes to an array that it has returned, so none needs copying.
     - `thread_bound: bool`: it works only on the caller's thread, so ticks run there, during calls.
+
+    An optional method `damaged_rects()` is called after each new picture. It gives rectangles (x, y, width,
+    height) outside which that picture equals the one before, or None if it cannot tell. Only those are then
+    compared, so a change that it leaves out is missed.
     """
 
     def grab(self) -> Image | Literal[Unchanged.UNCHANGED] | None:

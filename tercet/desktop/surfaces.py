@@ -49,8 +49,11 @@ class WindowSystem(Protocol):
     def idle(self) -> bool:
         """Whether the system has reported no drawing and no change of a window. It is not asked."""
 
-    def drawn(self, rect: Rect) -> bool:
-        """Whether anything may have been drawn there between the last call and the last `surfaces()`."""
+    def drawn(self, rect: Rect) -> bool | list[Rect]:
+        """Whether anything may have been drawn there between the last call and the last `surfaces()`.
+
+        A system that knows where gives those parts of `rect`.
+        """
 
     def focused(self) -> Surface | None: ...
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-import numpy as np
-
+from tercet.core.copies import Copies
 from tercet.core.errors import TercetError
 from tercet.core.geometry import IDENTITY, Point, Rect, Transform
 from tercet.core.images import Image
 from tercet.core.ports import OFF_SCREEN, OPEN_MENU, UNCHANGED, Layout, Unchanged, Window
+from tercet.desktop.damage import equal_outside, worth_capturing
 from tercet.desktop.surfaces import Surface, WindowSystem, family, find, not_found
 
 ATTEMPTS = 3  # captures in one grab while windows move under it; a drag can outlast any number
-# Seconds between checks that "nothing was drawn" is true. After a press the first comes inside the judge's
-# `quiet`; on a still screen they thin out, since each costs as much as a whole capture.
+# Seconds between checks that the system reports all drawing. After a press the first comes inside the
+# judge's `quiet`; then they thin out, since each is a whole capture.
 FIRST_AUDIT, SLOWEST_AUDIT = 0.25, 2.0
 POLL = 0.02  # seconds between looks for a window that is opening
 FOCUS_LIMIT = 2.0  # seconds to wait at the start for the focus, which the system may refuse
@@ -46,6 +46,23 @@ class _Scene:
     ours: frozenset[int] | None = None  # None is every window
 
 
+class _Audit:
+    """When the next whole capture is due, which checks that the system reports all drawing."""
+
+    def __init__(self) -> None:
+        self.due, self._gap = 0.0, FIRST_AUDIT
+
+    def restart(self) -> None:
+        self.due, self._gap = time.monotonic() + FIRST_AUDIT, FIRST_AUDIT
+
+    def hasten(self) -> None:
+        self.due, self._gap = min(self.due, time.monotonic() + FIRST_AUDIT), FIRST_AUDIT
+
+    def put_off(self) -> None:
+        self._gap = min(2 * self._gap, SLOWEST_AUDIT)
+        self.due = time.monotonic() + self._gap
+
+
 class View:
     fresh = True
 
@@ -61,7 +78,9 @@ class View:
         self._pictured: _Scene | None = None  # the scene of the last grab
         self._picture: Image | None = None
         self._layout: Layout | None = None
-        self._audit_at, self._audit_gap = 0.0, FIRST_AUDIT
+        self._copies = Copies()
+        self._damage: list[Rect] | None = None  # all that was captured for the last picture, if not the whole
+        self._audit, self._busy_audit = _Audit(), _Audit()  # while nothing is drawn; while something is
         self._trusting = True  # that the system reports all drawing; some drivers do not
         self._redraw = False
 
@@ -90,25 +109,26 @@ class View:
 
     def grab(self) -> Image | Literal[Unchanged.UNCHANGED] | None:
         trusted = self._trusting and not self._redraw and self._picture is not None
-        audit = time.monotonic() >= self._audit_at
-        if trusted and not audit and self._scene is self._pictured and self._system.idle():
+        now = time.monotonic()
+        if trusted and now < self._audit.due and self._scene is self._pictured and self._system.idle():
             return UNCHANGED  # without a round trip, which would be most of the tick
         scene = self._look()
-        drawn = scene.rect is None or self._system.drawn(scene.rect)
-        still = trusted and not drawn and scene is self._pictured
-        if still and not audit:
+        drawn = self._drawn(scene)
+        if not trusted or scene is not self._pictured:
+            drawn = None
+        self._redraw, self._damage = False, None
+        if drawn is not None and now >= (self._busy_audit if drawn else self._audit).due:
+            return self._audited(scene, drawn)
+        if drawn == []:
             return UNCHANGED
-        scene, picture = self._take(scene)
-        self._audit_gap = min(2 * self._audit_gap, SLOWEST_AUDIT) if still else FIRST_AUDIT
-        self._audit_at, self._redraw = time.monotonic() + self._audit_gap, False
-        if still and scene is self._pictured and scene.rect and picture is not None:
-            if _equal(picture, self._picture):
-                return UNCHANGED
-            self._trusting = self._redraw = self._system.drawn(scene.rect)
-        if scene is not self._pictured or _shape(picture) != _shape(self._picture):
-            self._layout = None
-        self._pictured, self._picture = scene, picture
-        return picture
+        self._audit.restart()
+        if drawn and (patched := self._patched(scene, drawn)) is not None:
+            self._picture = patched
+            return patched
+        return self._show(*self._take(scene))
+
+    def damaged_rects(self) -> list[Rect] | None:
+        return self._damage
 
     def invalidate(self) -> None:
         """Makes the next grab a whole capture, though nothing was drawn."""
@@ -150,7 +170,8 @@ class View:
     def presses(self) -> Sequence[str] | None:
         presses = self._system.presses()
         if presses:
-            self._audit_at, self._audit_gap = min(self._audit_at, time.monotonic() + FIRST_AUDIT), FIRST_AUDIT
+            self._audit.hasten()
+            self._busy_audit.hasten()
         return presses
 
     def focus(self) -> None:
@@ -173,6 +194,58 @@ class View:
 
     def answered(self) -> bool | None:
         return self._system.answered() if self._pinged else None
+
+    def _drawn(self, scene: _Scene) -> list[Rect] | None:
+        """Where in the picture anything was drawn since the last call. None is anywhere."""
+        drawn = scene.rect is None or self._system.drawn(scene.rect)
+        if not drawn:
+            return []
+        if drawn is True or scene.rect is None:
+            return None
+        return [rect.moved(-scene.rect.x, -scene.rect.y) for rect in drawn]
+
+    def _patched(self, scene: _Scene, drawn: list[Rect]) -> Image | None:
+        """The last picture with these parts captured again, unless the whole is quicker or windows moved."""
+        assert scene.rect is not None and self._picture is not None
+        parts = worth_capturing(drawn, scene.rect)
+        if parts is None:
+            return None
+        picture = self._copies.next(self._picture, parts)
+        for part in parts:
+            pixels = self._capture.grab(part.moved(scene.rect.x, scene.rect.y), scene.screen)
+            if pixels is None:
+                return None
+            picture[part.slices] = pixels
+        if self._look() is not scene:
+            return None
+        self._damage = parts
+        return picture
+
+    def _audited(self, scene: _Scene, drawn: list[Rect]) -> Image | Literal[Unchanged.UNCHANGED] | None:
+        """A whole capture. If it differs where nothing was drawn, the system is no longer trusted."""
+        last, (taken, picture) = self._picture, self._take(scene)
+        self._busy_audit.put_off()
+        if taken is scene and picture is not None and last is not None:
+            if not equal_outside(drawn, picture, last):
+                later = self._drawn(scene)  # during the capture
+                self._trusting = self._redraw = later is None or equal_outside(drawn + later, picture, last)
+            elif drawn:
+                self._audit.restart()
+                self._picture, self._damage = self._copies.next(picture, drawn), drawn
+                return self._picture
+            else:
+                self._audit.put_off()
+                return UNCHANGED
+        self._audit.restart()
+        return self._show(taken, picture)
+
+    def _show(self, scene: _Scene, picture: Image | None) -> Image | None:
+        """Makes a whole capture the present picture."""
+        if scene is not self._pictured or _shape(picture) != _shape(self._picture):
+            self._layout = None
+        self._pictured, self._picture = scene, picture
+        self._copies.skip()
+        return picture
 
     def _take(self, scene: _Scene) -> tuple[_Scene, Image | None]:
         """A picture, and the scene that it is a picture of."""
@@ -275,10 +348,6 @@ def _same(old: Surface | None, surfaces: Sequence[Surface]) -> Surface | None:
 
 def _shape(picture: Image | None) -> tuple[int, ...]:
     return () if picture is None else picture.shape[:2]
-
-
-def _equal(picture: Image, other: Image | None) -> bool:
-    return other is not None and np.array_equal(picture.view(np.uint32), other.view(np.uint32))
 
 
 def _wait_for(condition: Callable[[], bool], seconds: float) -> None:

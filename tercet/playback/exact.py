@@ -78,7 +78,7 @@ class ExactReplay:
                     continue
                 self.gaps += _gap(last, (shot.tick - 1, shot.time), dropped)
                 self._start()
-                shot = replace(shot, new=True)
+                shot = replace(shot, new=True, damage=None)
             last = shot.tick, shot.time
             recorded = [*readings.take(shot.tick), *rows.take(shot.tick)]
             replayed = self._step(shot, shot.tick in states)
@@ -119,6 +119,7 @@ class ExactReplay:
                 tuple(map(str, inputs.get("jobs", ()))),
                 inputs.get("alarm"),
                 tuple(self._samples.by_tick.get(shot.tick, ())),
+                shot.damage,
             )
         self._workers.finish(tick.finished)
         record = self._event_recorder.begin(tick)

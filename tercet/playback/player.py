@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from tercet.core import commands
@@ -67,7 +68,7 @@ class Player:
         self._answers: dict[int, Any] = {}
         self._owed: dict[str, int] = {}  # our commands' numbers, by those of the recorded ones
         self._held = 0.0  # seconds for which the last shot has stood
-        self._samples = RecordedSamples(recording, {})
+        self.secrets: Mapping[str, str] = {}  # that are known again; set before the first tick
         self._polled: list[Sample] = []
         # For each of our times: the recorded one, and those of the inputs before and after it.
         self._moments: Recent[float, tuple[float, float, float]] = Recent(MOMENTS)
@@ -77,10 +78,9 @@ class Player:
         """Whether the next tick brings a recorded one."""
         return self._next is not None and not (self.inputs and self.inputs[0].tick < self._next.tick)
 
-    def reveal(self, secrets: Mapping[str, str]) -> None:
-        """Puts the secrets that are known again back into the samples."""
-        if secrets:
-            self._samples = RecordedSamples(self.recording, secrets)
+    @cached_property
+    def _samples(self) -> RecordedSamples:
+        return RecordedSamples(self.recording, self.secrets)
 
     def ask(self, number: int, command: commands.Command | Poll) -> None:
         if isinstance(command, Poll):
@@ -92,6 +92,7 @@ class Player:
     def play(self, context: RunContext, step: Callable[[Tick], T]) -> T:
         """Gives `step` one tick, and then answers the commands that it gave."""
         goes_on, verdicts = self.goes_on, context.memory.verdicts
+        damage = self._next.damage if self._next and goes_on and not self._dark else None
         picture = self._go_on() if goes_on else self._hold(context)
         answers, self._answers = self._answers, {}
         layout = Layout() if self._dark else self.shot.layout
@@ -99,7 +100,8 @@ class Player:
         coming = next((each.time for each in self.inputs if not each.probe), math.inf)
         self._moments[self._now] = self.shot.time, self._sent.time, coming
         context.sampler.recorded = self._samples.results
-        result = step(Tick(self._ticks, self._now, picture, layout, answers=answers, samples=samples))
+        tick = Tick(self._ticks, self._now, picture, layout, answers=answers, samples=samples, damage=damage)
+        result = step(tick)
         self._ticks += 1
         if context.memory.verdicts > verdicts:
             self.skip_probes()

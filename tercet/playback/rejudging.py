@@ -88,7 +88,7 @@ class _Rejudger:
         self._tasks: dict[_Recorded, Task[Verdict | None]] = {}
         self._verdicts: list[tuple[Entry, Verdict]] = []
         self._player = Player(recording, inputs, recording.shots())
-        self._player.reveal(secrets)
+        self._player.secrets = secrets
         self._context = RunContext(main, variation.settings(recording), self._player.ask, lambda event: None)
 
     def run(self) -> list[tuple[Entry, Verdict]]:

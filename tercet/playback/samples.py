@@ -60,6 +60,8 @@ class RecordedSamples:
         self._series: defaultdict[str, list[Sample]] = defaultdict(list)
         self._walks_ended: dict[float, float] = {}  # by when they began
         self._deliveries: list[float] = []  # when each receipt came
+        if not any(map(recording.has_input, ("samples", "secret_results"))):
+            return
         with recording.decoding():
             for tick, time, inputs in recording.inputs():
                 self._deliveries += [time for each in inputs.get("answers", {}).values() if "receipt" in each]

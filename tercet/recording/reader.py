@@ -5,7 +5,7 @@ import json
 import math
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ import zstandard
 
 from tercet.core import events
 from tercet.core.errors import TercetError
-from tercet.core.geometry import Size
+from tercet.core.geometry import Rect, Size
 from tercet.core.images import Image
 from tercet.core.ports import Layout
 from tercet.core.verdict import ChangeSource, Verdict
@@ -69,6 +69,7 @@ class Shot:
     layout: Layout
     inputs: Json
     intact: bool  # its pixels are the ones that were recorded
+    damage: Sequence[Rect] | None = None  # outside which the image is that of the shot before, if known
 
 
 class Recording:
@@ -220,6 +221,10 @@ class Recording:
         with self.decoding():
             yield from ((tick, time, json.loads(data)) for tick, time, data in self._paged(query, first))
 
+    def has_input(self, key: str) -> bool:
+        """Whether any tick's inputs may have this key, without the cost of decoding them."""
+        return bool(self._query("SELECT 1 FROM ticks WHERE instr(inputs, ?) LIMIT 1", json.dumps(key)))
+
     def shots(self, start: float = -math.inf) -> Iterator[Shot]:
         """Every tick that the file held when it was opened, from the one that stood at `start`."""
         first = self._key_before(self._tick_at(start))
@@ -233,14 +238,20 @@ class Recording:
                     yield held
                 inputs, intact, held = json.loads(data) if data else {}, True, None
                 layout = decode(Layout, inputs["layout"]) if "layout" in inputs else layout
+                damage: list[Rect] = []
                 while (coming := coming or next(frames, None)) and coming[0] <= tick:
                     intact, coming = canvas.paint(coming[2]), None
+                    damage += canvas.painted
                 image = None if frame is None else canvas.image
-                shot, shown = Shot(tick, float(time), image, frame != shown, layout, inputs, intact), frame
+                known: list[Rect] | None = None if shown is None else damage
+                shot, shown = (
+                    Shot(tick, float(time), image, frame != shown, layout, inputs, intact, known),
+                    frame,
+                )
                 if time > start:
                     yield shot
                 else:
-                    held = replace(shot, new=True)
+                    held = replace(shot, new=True, damage=None)
             if held is not None:
                 yield held
 

@@ -8,6 +8,7 @@ import zstandard
 from numpy.typing import NDArray
 
 from tercet.core.frame import TILE, Frame
+from tercet.core.geometry import Rect
 from tercet.core.images import MAX_PIXELS, MAX_SIDE, Image, pixels_of
 
 LEVEL = 1  # of Zstandard; higher ones cost far more time than they save room on screens
@@ -108,6 +109,7 @@ class Canvas:
 
     def __init__(self) -> None:
         self.image: Image | None = None
+        self.painted: list[Rect] = []  # by the last frame
         self._decompressor = zstandard.ZstdDecompressor()
 
     def paint(self, packed: Packed) -> bool:
@@ -124,6 +126,7 @@ class Canvas:
             self.image = np.zeros((height, width, 4), np.uint8)
         image, count = self.image, int.from_bytes(raw[:4], "little")
         patches = np.frombuffer(raw, "<i2", 5 * count, 4).reshape(count, 5).tolist()
+        self.painted = [Rect(*patch[:4]) for patch in patches]
         copies = [
             image[y + shift : y + shift + h, x : x + w].copy() for x, y, w, h, shift in patches if shift
         ]

@@ -1,5 +1,6 @@
 """Carries out the deciding thread's commands between ticks, and gathers what the next tick will bring."""
 
+import operator
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +12,7 @@ from tercet.core import commands
 from tercet.core.commands import Command, Reply
 from tercet.core.errors import PortError
 from tercet.core.events import Tick
-from tercet.core.geometry import Point
+from tercet.core.geometry import Point, Rect
 from tercet.core.guards import Guards
 from tercet.core.ports import UNCHANGED, Clock, Layout, Ports, Workers
 from tercet.core.samples import Poll
@@ -95,11 +96,13 @@ class IoDriver:
 
     def gather(self, number: int, calls: dict[int, Any], replies: dict[int, Reply]) -> Tick:
         self.executor.end_round_trips()
-        now, picture, layout = self.now(), None, NO_LAYOUT
+        now, picture, layout, damage = self.now(), None, NO_LAYOUT, None
         monitor = self.executor.monitor
         try:
             picture = self.ports.screen.grab()
+            follows = picture is not UNCHANGED and picture is not None and self._undelivered is UNCHANGED
             picture = self._undelivered = self._undelivered if picture is UNCHANGED else picture
+            damage = self._damage() if follows else None
             layout = self.ports.windows.layout() if self.ports.windows else NO_LAYOUT
             if self._mask is not None:
                 picture, layout = self._mask(picture, layout)
@@ -116,7 +119,18 @@ class IoDriver:
         self.take_prompt()
         answers, self._answers = {**self.executor.take_receipts(), **self._answers, **replies}, {}
         finished, samples = tuple(self.workers.collect()), self._poller.collect(now)
-        return Tick(number, now, picture, layout, calls, answers, finished, alarm, samples)
+        return Tick(number, now, picture, layout, calls, answers, finished, alarm, samples, damage)
+
+    def _damage(self) -> list[Rect] | None:
+        screen: Any = self.ports.screen
+        # It is looked up on the class, since a wrapper that hands on attributes may change the pictures.
+        rects = screen.damaged_rects() if hasattr(type(screen), "damaged_rects") else None
+        try:
+            return None if rects is None else [Rect(*map(operator.index, rect)) for rect in rects]
+        except TypeError:
+            raise PortError(
+                f"the screen's damaged_rects() gave {rects!r}, not None or rectangles in whole pixels"
+            ) from None
 
     def _check_guards(self) -> None:
         executor, windows = self.executor, self.ports.windows

@@ -73,7 +73,7 @@ class RunContext:
         self._answers, self.deadline = dict(tick.answers), math.inf
         self.sampler.take(tick.samples)
         self.windows.see(tick)
-        self.verifier.see(tick.time, tick.picture, tick.layout, fresh=fresh)
+        self.verifier.see(tick.time, tick.picture, tick.layout, fresh=fresh, damage=tick.damage)
 
     def tell(self, command: commands.Command) -> int:
         """Gives a command without waiting for its answer."""

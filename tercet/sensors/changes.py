@@ -1,8 +1,6 @@
 """The change map: one pass over each picture says which tiles differ from the last."""
 
-import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cv2
@@ -10,6 +8,7 @@ import numpy as np
 from numpy import uint32
 from numpy.typing import NDArray
 
+from tercet.core.copies import Copies
 from tercet.core.frame import TILE, Frame
 from tercet.core.geometry import Rect
 from tercet.core.images import Image, as_bgra, pixels_of
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from tercet.sensors.gpu import Gpu, GpuPass
 
 BLANK_TOLERANCE = 6  # levels of 255: above a capture card's noise on black, below the dimmest legible theme
-SPARE_COPIES = 4  # this frame, the two that `@` can reach, and the one being written
 SAMPLED_ROWS = 16  # a picture that is not blank nearly always shows that in one of this many rows
 
 
@@ -29,7 +27,7 @@ class ChangeMap:
 
     def __init__(self, gpu: "Gpu | None" = None) -> None:
         self._last: Frame | None = None
-        self._copies: list[_Copy] = []
+        self._copies = Copies()
         self._detail = 0  # the number of a pixel that was unlike the top left one
         self._gpu: GpuPass | None = None
         if gpu is not None:
@@ -48,7 +46,6 @@ class ChangeMap:
         stamp = last.stamp + 1 if last else 1
         if last is None or last.image.shape != image.shape:
             stamps = np.full((-(-image.shape[0] // TILE), -(-image.shape[1] // TILE)), stamp, np.int64)
-            self._copies.clear()
             self._detail = 0
         else:
             stamps, differences = last.stamps.copy(), np.empty(image.shape[1], uint32)
@@ -60,7 +57,11 @@ class ChangeMap:
             del compared
         converted = isinstance(picture, np.ndarray) and image is not picture and image.base is None
         self._last = last = None  # if nothing else holds the last frame, its copy is updated in place
-        kept = image if fresh or converted else self._copy(image, stamps)
+        if fresh or converted:
+            kept = image
+            self._copies.skip()
+        else:
+            kept = self._copies.next(image, _changed_rects(stamps == stamp))
         counts = self._gpu.counts(kept, stamps, stamp) if self._gpu else None
         self._last = Frame(kept, stamps, stamp, self._is_blank(image), counts)
         return self._last
@@ -80,26 +81,21 @@ class ChangeMap:
                 return False
         return True
 
-    def _copy(self, image: Image, stamps: NDArray[np.int64]) -> Image:
-        """Copies only the tiles that changed, into an earlier copy that nothing refers to any longer."""
-        spare = next((copy for copy in reversed(self._copies) if copy.lease() is None), None)
-        if spare is None:
-            pixels = image.copy()
-        else:
-            self._copies.remove(spare)
-            pixels = spare.pixels
-            _copy_tiles(image, pixels, stamps != spare.stamps)
-        lease = _Lease(pixels)
-        self._copies = [*self._copies[1 - SPARE_COPIES :], _Copy(pixels, stamps, weakref.ref(lease))]
-        return np.asarray(lease)
 
-
-def _copy_tiles(source: Image, target: Image, stale: NDArray[np.bool_]) -> None:
-    """Copies each row of tiles from its first stale tile to its last."""
-    for band, row in enumerate(map(bytes, stale)):
-        if (first := row.find(1)) >= 0:
-            part = slice(band * TILE, band * TILE + TILE), slice(first * TILE, row.rfind(1) * TILE + TILE)
-            target[part] = source[part]
+def _changed_rects(changed: NDArray[np.bool_]) -> list[Rect]:
+    """Each row of tiles from its first changed tile to its last. Equal rows make one rectangle."""
+    marks, width = changed.tobytes(), changed.shape[1]
+    rects: list[Rect] = []
+    first = marks.find(1)
+    while first >= 0:
+        band, left = divmod(first, width)
+        end = (band + 1) * width
+        rect = Rect(left * TILE, band * TILE, (marks.rfind(1, first, end) + 1 - first) * TILE, TILE)
+        if rects and (above := rects[-1]).bottom == rect.y and above[::2] == rect[::2]:
+            rect = rects.pop().union(rect)
+        rects.append(rect)
+        first = marks.find(1, end)
+    return rects
 
 
 @kernel(PIXELS, PIXELS, Array(np.int64, 2, True), int, Array(uint32, 1, True), int, int, int, int)
@@ -138,18 +134,3 @@ def _stamp_changes(
                     changed += 1
             first, last = last + 1, min(rows, band * TILE + TILE) - 1
     return changed
-
-
-class _Lease:
-    """Lives exactly as long as any array made from it, down to the last slice."""
-
-    def __init__(self, pixels: Image) -> None:
-        self._pixels = pixels
-        self.__array_interface__ = pixels.__array_interface__
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class _Copy:
-    pixels: Image
-    stamps: NDArray[np.int64]
-    lease: "weakref.ref[_Lease]"

@@ -1,8 +1,10 @@
 """Turns each picture into a frame, a view of it for the sensors, and the regions that moved."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tercet.core.frame import Frame
+from tercet.core.geometry import Rect
 from tercet.core.ports import UNCHANGED, Layout
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.program import Program
@@ -30,13 +32,21 @@ class FramePipeline:
         self.watching_since = float("inf")  # when the present unbroken run of pictures began
         self._changes = ChangeMap(program.instruments.gpu)
 
-    def see(self, now: float, picture: Any, layout: Layout = NO_LAYOUT, *, fresh: bool = False) -> None:
+    def see(
+        self,
+        now: float,
+        picture: Any,
+        layout: Layout = NO_LAYOUT,
+        *,
+        fresh: bool = False,
+        damage: Sequence[Rect] | None = None,
+    ) -> None:
         """Takes the next picture, `UNCHANGED`, or None for no picture."""
         last = self.view
         if picture is UNCHANGED:
             frame = last.frame
         else:
-            frame = None if picture is None else self._changes.advance(picture, fresh=fresh)
+            frame = None if picture is None else self._changes.advance(picture, fresh=fresh, damage=damage)
         if frame is None or last.frame is None or now - self.now > self.max_gap:
             self.watching_since = now
         if last.base is not None:

@@ -1,11 +1,12 @@
 """The one observation loop. A live run, `tercet verify` and a replay all feed it pictures and inputs."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tercet.core.actions import Action
-from tercet.core.geometry import Point
+from tercet.core.geometry import Point, Rect
 from tercet.core.own_postconditions import own_postcondition
 from tercet.core.ports import Layout
 from tercet.core.times import Timing
@@ -44,10 +45,18 @@ class Verifier:
         self.moment: Moment | None = None  # what has happened since the last action
         self._tracker: ChangeTracker | None = None
 
-    def see(self, now: float, picture: Any, layout: Layout = NO_LAYOUT, *, fresh: bool = False) -> None:
+    def see(
+        self,
+        now: float,
+        picture: Any,
+        layout: Layout = NO_LAYOUT,
+        *,
+        fresh: bool = False,
+        damage: Sequence[Rect] | None = None,
+    ) -> None:
         """Takes the next picture, `UNCHANGED`, or None for no picture, and moves every watch on."""
         pipeline = self.pipeline
-        pipeline.see(now, picture, layout, fresh=fresh)
+        pipeline.see(now, picture, layout, fresh=fresh, damage=damage)
         if self._tracker is None or self._tracker.before is None:
             self._tracker = pipeline.tracker()
         overlapping = [watch for watch in self.overlap.watches if watch.window == self.window]

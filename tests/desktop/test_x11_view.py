@@ -17,6 +17,7 @@ from tercet.core.errors import PortError, TercetError
 from tercet.core.geometry import Point, Rect
 from tercet.core.ports import UNCHANGED
 from tercet.desktop import open_desktop, view
+from tercet.desktop.damage import equal_outside
 from tercet.desktop.x11.connection import Connection
 from tercet.desktop.x11.system import DAMAGE_SUBTRACT, X11
 from tercet.desktop.xvfb import private_display
@@ -338,3 +339,42 @@ def test_a_private_display_ends_with_a_process_that_is_killed():
             return True
 
     until(gone)
+
+
+def scribble(server, random, most):
+    """Fills a few rectangles on the root window, and returns when the server has drawn them."""
+    root = server.screen().root
+    for _ in range(random.integers(1, most + 1)):
+        pen = root.create_gc(foreground=int(random.integers(1 << 24)), subwindow_mode=X.IncludeInferiors)
+        root.fill_rectangle(pen, *random.integers(-20, 700, 2).tolist(), *random.integers(21, 60, 2).tolist())
+        pen.free()
+    server.sync()
+
+
+def test_a_picture_of_only_the_damaged_parts_is_the_whole_screen(attach, server):
+    screen, whole, random = attach().screen, attach().screen, np.random.default_rng(0)
+    kept, partial = [(screen.grab(), None)], 0
+    for number in range(40):
+        scribble(server, random, 3 if number % 10 else 200)
+        whole.invalidate()
+        expected, last = whole.grab(), kept[-1][0]
+        picture = until(lambda: [] if (new := screen.grab()) is UNCHANGED else [new])[0]
+        assert np.array_equal(picture, expected)
+        if (damage := screen.damaged_rects()) is not None:
+            partial += 1
+            assert equal_outside(damage, picture, last)
+        kept = [*kept[-(number % 6) - 1 :], (picture, expected)]
+        assert all(was is None or np.array_equal(held, was) for held, was in kept)
+    assert partial > 20
+
+
+def test_a_server_that_reports_only_some_drawing_is_found_out(witness, attach, monkeypatch):
+    ports = attach("Witness", wait=5)
+    shows(ports, BLUE)
+    monkeypatch.setattr("tercet.desktop.damage.CAPTURE_COST", 0)
+    monkeypatch.setattr(X11, "idle", lambda _: False)
+    monkeypatch.setattr(X11, "drawn", lambda _, rect: [rect._replace(width=9, height=9)])
+    witness.paint("#ff0000")
+    shows(ports, RED)
+    assert ports.screen.grab() is not UNCHANGED
+    assert ports.screen.damaged_rects() is None

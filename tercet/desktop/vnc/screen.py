@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Literal
 
 from tercet.core.errors import PortError
+from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.ports import UNCHANGED, Unchanged
 from tercet.desktop.vnc.address import Address
@@ -26,6 +27,7 @@ class VncScreen:
         self.on_reconnect: Callable[[Connection], None] = lambda _: None  # before it is put to use
         self.dark = False  # the last grab gave no picture
         self._shown: tuple[Connection, Image | None] = self.connection, None
+        self._damage: list[Rect] | None = None
         self._refusal: str | None = None
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="tercet-vnc", daemon=True)
@@ -39,7 +41,14 @@ class VncScreen:
         unseen = connection.failure or connection.stalled or connection is not last
         picture = None if unseen else connection.picture
         self._shown, self.dark = (connection, picture), picture is None
-        return UNCHANGED if picture is shown and picture is not None else picture
+        if picture is None or shown is None:
+            self._damage = None
+            return picture
+        self._damage = connection.client.framebuffer.damage(shown, picture)
+        return UNCHANGED if picture is shown else picture
+
+    def damaged_rects(self) -> list[Rect] | None:
+        return self._damage
 
     def close(self) -> None:
         self._closing.set()

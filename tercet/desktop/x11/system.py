@@ -1,6 +1,7 @@
 """What an X server tells of its windows, its drawing and its input."""
 
 import os
+import struct
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -19,7 +20,8 @@ from tercet.desktop.x11.ping import Pings
 from tercet.desktop.x11.stack import REDIRECT, SUBSTRUCTURE, Stack
 from tercet.desktop.x11.xwayland import is_xwayland
 
-QUERY_VERSION, DAMAGE_CREATE, DAMAGE_SUBTRACT, BOUNDING_BOX = 0, 1, 3, 2  # of the DAMAGE extension
+QUERY_VERSION, DAMAGE_CREATE, DAMAGE_SUBTRACT, NON_EMPTY = 0, 1, 3, 3  # of the DAMAGE extension
+CREATE_REGION, FETCH_REGION = 5, 19  # of XFIXES, which DAMAGE builds on
 SELECT_EVENTS, XI_VERSION, ALL_DEVICES = 46, 47, 0  # of XInput
 GENERIC_EVENT, RAW_KEY_PRESS, RAW_BUTTON_PRESS = 35, 13, 15
 POINTER_ROOT, ALREADY_GRABBED, ASYNCHRONOUS, STACK_MODE = 1, 1, 1, 1 << 6
@@ -56,11 +58,14 @@ class X11:
         self._x, self._keymap, self._meant = x, keymap, meant
         self._stack, self._pings = Stack(x), Pings(x)
         self._pinged = False
-        self._damage, self._damage_id = x.extension("DAMAGE"), x.new_id()
-        self._damaged: Rect | None = None
-        if self._damage:
+        self._fixes, self._damage_id, self._region = x.extension("XFIXES"), x.new_id(), x.new_id()
+        self._damage = x.extension("DAMAGE") if self._fixes else None
+        self._damaged = False
+        if self._damage and self._fixes:
+            x.call(self._fixes.opcode, QUERY_VERSION, "II", 2, 0)
+            x.send(self._fixes.opcode, CREATE_REGION, "I", self._region)
             x.call(self._damage.opcode, QUERY_VERSION, "II", 1, 1)
-            x.send(self._damage.opcode, DAMAGE_CREATE, "IIB", self._damage_id, x.root, BOUNDING_BOX)
+            x.send(self._damage.opcode, DAMAGE_CREATE, "IIB", self._damage_id, x.root, NON_EMPTY)
         self._presses: deque[str] = deque(maxlen=UNREAD_PRESSES)
         self._xinput = x.extension("XInputExtension")
         version = x.call(self._xinput.opcode, XI_VERSION, "HH", 2, 2) if self._xinput else b""
@@ -82,19 +87,20 @@ class X11:
 
     def idle(self) -> bool:
         self._x.catch_up()
-        return self._damage is not None and self._damaged is None and not self._stack.stale
+        return self._damage is not None and not self._damaged and not self._stack.stale
 
-    def drawn(self, rect: Rect) -> bool:
-        if self._damage is None:
+    def drawn(self, rect: Rect) -> bool | list[Rect]:
+        if self._damage is None or self._fixes is None:
             return True
-        if self._damaged is None:
+        if not self._damaged:
             return False
-        # The server must have started a new report before the capture, which has another connection.
-        damaged, self._damaged = self._damaged, None
-        self._x.send(self._damage.opcode, DAMAGE_SUBTRACT, "3I", self._damage_id, 0, 0)
-        self._x.sync()
-        # What has come meanwhile may belong to the new report, which says no more unless its box grows.
-        return damaged.union(self._damaged or damaged).overlap(rect) is not None
+        # The server moves its report into the region and starts a new one in one step, so nothing is lost.
+        # The reply shows that it has done so before the capture, which has another connection.
+        self._damaged = False
+        self._x.send(self._damage.opcode, DAMAGE_SUBTRACT, "3I", self._damage_id, 0, self._region)
+        reply = self._x.call(self._fixes.opcode, FETCH_REGION, "I", self._region)
+        rects = (Rect(*sides).overlap(rect) for sides in struct.iter_unpack("=hhHH", reply[32:]))
+        return [each for each in rects if each] if reply else True
 
     def focused(self) -> Surface | None:
         x = self._x
@@ -149,8 +155,7 @@ class X11:
 
     def _note(self, code: int, event: bytes) -> None:
         if self._damage and code == self._damage.first_event:
-            area = Rect(*unpack("hhHH", event, 16))
-            self._damaged = area.union(self._damaged or area)
+            self._damaged = True
         elif self._xinput and code == GENERIC_EVENT and event[1] == self._xinput.opcode:
             kind, device, detail, source = unpack("HH4xIH", event, 8)
             if device != source:

@@ -1,0 +1,34 @@
+"""The rectangles in which a window system says that it has drawn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tercet.core.geometry import Rect
+from tercet.core.images import Image, pixels_of
+
+CAPTURE_COST = 30_000  # pixels that take as long to capture as one more request does
+MOST_RECTS = 64  # more are captured as the box round them
+
+
+def worth_capturing(rects: Sequence[Rect], whole: Rect) -> list[Rect] | None:
+    """Fewer rectangles that cover these, or None where capturing `whole` would be about as quick."""
+    merged: list[Rect] = []
+    for rect in rects:
+        for number, other in enumerate(merged):
+            both = other.union(rect)
+            if len(rects) > MOST_RECTS or both.area <= other.area + rect.area + CAPTURE_COST:
+                merged[number] = both
+                break
+        else:
+            merged.append(rect)
+    return merged if 2 * sum(rect.area + CAPTURE_COST for rect in merged) < whole.area else None
+
+
+def equal_outside(rects: Sequence[Rect], one: Image, other: Image) -> bool:
+    if one.shape != other.shape:
+        return False
+    differing = pixels_of(np.ascontiguousarray(one)) != pixels_of(np.ascontiguousarray(other))
+    for rect in rects:
+        differing[rect.slices] = False
+    return not differing.any()
