@@ -15,7 +15,7 @@ from tercet.perception.elements import ElementReader, Elements
 from tercet.perception.locating import Matches, Query, locate
 from tercet.perception.tables import TableLayout
 from tercet.sensors.measure import Work
-from tercet.sensors.searches import ON_THE_TICK, changes_between
+from tercet.sensors.searches import ON_THE_TICK, changed_boxes
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ class ElementSearch:
         if np.count_nonzero(old.stamps != frame.stamps) > ON_THE_TICK:
             return False
         named, (left, top, right, bottom) = locator.field or locator.column or locator.text, last.taken.T
-        for box in changes_between(old, frame, frame.rect):
+        for box in changed_boxes(old, frame, frame.rect):
             if box.width <= CARET:
                 if any(each.rect.overlap(box) and not each.focused for each in last.matches.elements):
                     return False

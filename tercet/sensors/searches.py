@@ -82,7 +82,7 @@ class TextSearch:
         if np.count_nonzero((old.stamps != frame.stamps)[tiles_of(area)]) > ON_THE_TICK:
             noise = partial(_same, old.image[area.slices], frame.image[area.slices])
             return Work(lambda: last if noise() else search(), keep)
-        return last.search if self._stands(last, changes_between(old, frame, area)) else Work(search, keep)
+        return last.search if self._stands(last, changed_boxes(old, frame, area)) else Work(search, keep)
 
     def _stands(self, last: _Answer, changes: list[Rect]) -> bool:
         """Whether the changes are far from any text, and too small to be the phrase, as a spinner is."""
@@ -140,7 +140,7 @@ def _same(one: Image, other: Image) -> bool:
     )
 
 
-def changes_between(old: Frame, new: Frame, area: Rect) -> list[Rect]:
+def changed_boxes(old: Frame, new: Frame, area: Rect) -> list[Rect]:
     tiles, changes = tiles_of(area), []
     stale = (old.stamps != new.stamps)[tiles].view(np.uint8)
     for outline in cv2.findContours(stale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

@@ -19,7 +19,7 @@ from tercet.verification.hover import FEWEST_PIXELS
 from tercet.verification.kernels import LINK
 from tercet.verification.loading import loading_word, says_over
 from tercet.verification.motion import Motion
-from tercet.verification.reaction import Change
+from tercet.verification.reaction import ChangedArea
 from tercet.verification.skeleton import has_skeleton
 
 TEXT_MARGIN = 24  # pixels around a change, so that a word of which only a part changed is read whole
@@ -39,7 +39,11 @@ class Notices:
         self._skeletons: Recent[tuple[int, Rect], Job[bool]] = Recent(4)
 
     def find(
-        self, before: Frame | None, frame: Frame, changes: Callable[[Frame], tuple[Change, ...]], labels: int
+        self,
+        before: Frame | None,
+        frame: Frame,
+        changes: Callable[[Frame], tuple[ChangedArea, ...]],
+        labels: int,
     ) -> str | Undefined:
         """The words that say that the program is busy, "placeholders", or "" for neither."""
         notice: str | Undefined | None = self._found.get((frame.stamp, labels))

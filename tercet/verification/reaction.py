@@ -28,7 +28,7 @@ Remains = Literal["most", "some", "nothing"]
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedArea:
     rect: Rect
     _is_cosmetic: Callable[[], bool] = bool  # put off, since it is slow and a moving view has many changes
 
@@ -48,14 +48,14 @@ def changes_between(
     hovered: bool,
     no_hover: Callable[[Rect], bool],
     most: int = MAX_CHANGES,
-) -> tuple[Change, ...]:
+) -> tuple[ChangedArea, ...]:
     """The patches that differ outside the `ambient` cells and the `idle` and `ignored` places, largest first.
 
     `hovered` says that `before` already shows the pointer's highlight, so a strong new colour is not hover.
     `no_hover` tells the patches that cannot be hover at all.
     """
     if before.size != after.size:
-        return (Change(after.rect),)
+        return (ChangedArea(after.rect),)
     tiles = (before.stamps != after.stamps).view(np.uint8)
     if ambient is not None and ambient.shape == (-(-after.size.height // CELL), -(-after.size.width // CELL)):
         each = TILE // CELL
@@ -80,7 +80,7 @@ def changes_between(
         return is_caret_alone(*patch) if no_hover(rect) else is_cosmetic(*patch, hovered)
 
     return tuple(
-        Change(rect, partial(cosmetic, rect, mask))
+        ChangedArea(rect, partial(cosmetic, rect, mask))
         for rect, mask in sorted(patches, key=lambda patch: -patch[0].area)[:most]
     )
 
@@ -102,7 +102,12 @@ def _patches(mask: Image, box: Rect) -> Iterator[tuple[Rect, Image]]:
             yield tight.moved(box.x + loose.x, box.y + loose.y), patch[tight.slices]
 
 
-def with_moved_carets(changes: tuple[Change, ...], carets: list[Rect]) -> tuple[Change, ...]:
+def lies_on_a_caret(rect: Rect, carets: Iterable[Rect]) -> bool:
+    """As a step of its blinking or fading does."""
+    return any(caret.grown(1).encloses(rect) for caret in carets)
+
+
+def with_moved_carets(changes: tuple[ChangedArea, ...], carets: list[Rect]) -> tuple[ChangedArea, ...]:
     """A caret that only blinks is cosmetic. One that stands elsewhere on its line has followed a key."""
     drawn = [change.rect for change in changes if is_thin(change.rect)]
 
@@ -114,11 +119,10 @@ def with_moved_carets(changes: tuple[Change, ...], carets: list[Rect]) -> tuple[
             for line in lines
         )
 
-    def judged(change: Change) -> Change:
+    def judged(change: ChangedArea) -> ChangedArea:
         if is_thin(change.rect) and moved(change.rect):
-            return Change(change.rect)
-        fading = any(caret.grown(1).encloses(change.rect) for caret in carets)
-        return Change(change.rect, lambda: True) if fading else change
+            return ChangedArea(change.rect)
+        return ChangedArea(change.rect, lambda: True) if lies_on_a_caret(change.rect, carets) else change
 
     return tuple(map(judged, changes))
 

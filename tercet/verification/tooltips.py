@@ -46,9 +46,6 @@ class Tooltips:
             return False  # it was there before it could be a tooltip, and only glows
         return any(_hangs_by(rect, anchor) for anchor in ([pointer] if pointer else self._anchors))
 
-    def shown(self, before: Image, after: Image) -> list[Rect]:
-        return boxes_among(self.places, before, after)
-
 
 def boxes_among(places: Iterable[Rect], before: Image, after: Image) -> list[Rect]:
     """Those of the places in which one picture has such a box and the other has not."""

@@ -1,6 +1,6 @@
 """What has happened on the screen since an action: new motion, reactions, and signs of loading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import islice
 
@@ -21,16 +21,15 @@ from tercet.verification.inputs import AMBIENT_LEAD, LONG_AGO
 from tercet.verification.motion import Motion
 from tercet.verification.movers import Movers
 from tercet.verification.notices import SEARCH, Notices
-from tercet.verification.reaction import Change, Remains, changes_between, remains, with_moved_carets
+from tercet.verification.reaction import ChangedArea, Remains, remains, with_moved_carets
 from tercet.verification.regions import Kind, Region
 from tercet.verification.shapes import is_thin
-from tercet.verification.tooltips import DELAYS, SHADOW, Tooltips
+from tercet.verification.tooltips import DELAYS, Tooltips
 
 MISSED_BEAT = 1.5  # times its period that a slow spinner may rest before it has stopped
 MOST_DIGITS = 4  # patches that one tick of a clock may change
 MOST_RESTLESS = 2048  # places; a film, which has more, is known by its cells
 VIEW = 0.4  # the share of the screen beyond which ambient motion is the program's view, and no film in it
-TEXT_HEIGHTS = range(7, 17)  # pixels; lower is an underline, and higher may be a control
 
 
 class ChangeTracker:
@@ -49,7 +48,7 @@ class ChangeTracker:
         self._moved = self._beats_until = LONG_AGO
         self._drawn: Frame | None = None
         self._bars = Bars()
-        self._changes: Recent[tuple[int, int, tuple[Rect, ...]], tuple[Change, ...]] = Recent(4)
+        self._changes: Recent[tuple[int, int, tuple[Rect, ...]], tuple[ChangedArea, ...]] = Recent(4)
         self._late: Recent[Rect, bool] = Recent(16)  # whether a place first changed well after the action
         self._timed = False  # something has changed on the beat of a timer
         self._untimed: Rect | None = None  # the box of all that has changed otherwise
@@ -95,27 +94,14 @@ class ChangeTracker:
             self.ignored.rects if self.ignored else (),
         )
 
-    def changes(self, frame: Frame, ignored: tuple[Rect, ...] = ()) -> tuple[Change, ...]:
+    def changes(self, frame: Frame, ignored: tuple[Rect, ...] = ()) -> tuple[ChangedArea, ...]:
         """How the frame differs from the one before the action, outside ambient motion, carets and clocks."""
         if self.before is None:
-            return (Change(frame.rect),)
+            return (ChangedArea(frame.rect),)
         ambient = self._ambient
         if (key := (frame.stamp, ambient.version, ignored)) not in self._changes:
-            idle = list(ambient.ignored)
-            if self.before.size == frame.size:
-                idle += [rect.grown(SHADOW) for rect in self._tooltips.shown(self.before.image, frame.image)]
-            only_keys = self._only_keys
-            # Not a method, since changes that held their tracker would keep its frames from being freed.
-            no_hover = partial(_is_no_hover, self._late, self._motion, only_keys, self.hovered)
-            found = changes_between(
-                self.before,
-                frame,
-                ambient.cells,
-                idle,
-                ignored,
-                hovered=self.hovered or only_keys,
-                no_hover=no_hover,
-            )
+            background = replace(self.background(), ignored=ignored)
+            found = background.differences(self.before, frame, hovered=self.hovered)
             self._changes[key] = with_moved_carets(found, ambient.carets)
         return self._changes[key]
 
@@ -124,16 +110,22 @@ class ChangeTracker:
         ambient = self._ambient
         return Background(
             cells=ambient.cells,
-            idle=(*ambient.ignored, *(self.ignored.rects if self.ignored else ())),
+            idle=tuple(ambient.ignored),
+            ignored=self.ignored.rects if self.ignored else (),
             carets=tuple(ambient.carets),
             restless=tuple(self._restless),
             tooltips=tuple(self._tooltips.places),
             paths=self._movers.path if self._movers.known else (),
             untimed=(self._untimed or Rect(0, 0, 0, 0)) if self._timed else None,
-            prompt=tuple(place for place, late in self._late.items() if not late),
+            prompt=self._prompt,
             pointer=self._motion.pointer,
             only_keys=self._only_keys,
         )
+
+    @property
+    def _prompt(self) -> tuple[Rect, ...]:
+        """The places that changed right after the input."""
+        return tuple(place for place, late in self._late.items() if not late)
 
     @property
     def _only_keys(self) -> bool:
@@ -190,7 +182,7 @@ class ChangeTracker:
             return True if tick is None else tick
         # A short time that steps right at the input is a field that the action set, unless it steps again.
         moved = self._motion.last_moved(rect)
-        if tick == "long" or running or not _is_prompt(self._late, rect) or moved > self._answered_by:
+        if tick == "long" or running or not any(map(rect.overlap, self._prompt)) or moved > self._answered_by:
             return False
         return now - moved > SLOWEST_BEAT or Undefined("a time has gone on, as a clock's does")
 
@@ -212,22 +204,6 @@ class ChangeTracker:
         return self._left[frame.stamp]
 
 
-def _is_prompt(late: Recent[Rect, bool], rect: Rect) -> bool:
-    return any(not was_late and place.overlap(rect) for place, was_late in late.items())
-
-
-def _is_no_hover(
-    late: Recent[Rect, bool], motion: Motion, only_keys: bool, hovered: bool, rect: Rect
-) -> bool:
-    """Whether it came at once, and away from the pointer, where any key may ring the clicked control.
-
-    A click takes the focus from some control, so after one this holds only for what is as low as text.
-    """
-    pointer = motion.pointer
-    still = only_keys or (hovered and rect.height in TEXT_HEIGHTS)
-    return still and _is_prompt(late, rect) and not (pointer and rect.grown(rect.height).overlap(pointer))
-
-
 @dataclass(frozen=True, slots=True)
 class Moment:
     """The changes as of one frame. The costly signs are worked out only when someone asks."""
@@ -242,7 +218,7 @@ class Moment:
     drawn: Frame | None = None  # the last frame with something new in it; later ones need not be read again
     ignored: tuple[Rect, ...] = ()  # by the user
 
-    def changes(self) -> tuple[Change, ...]:
+    def changes(self) -> tuple[ChangedArea, ...]:
         return () if self.frame is None else self.tracker.changes(self.frame, self.ignored)
 
     def remains(self) -> Remains:

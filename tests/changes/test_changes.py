@@ -14,7 +14,8 @@ from tercet.core.frame import Frame
 from tercet.core.ports import Layout, Window
 from tercet.perception.changes import Difference, Scene, compare
 from tercet.perception.changes.panes import shift_within
-from tercet.verification.changes import Observed
+from tercet.perception.controls import ControlFinder
+from tercet.verification.changes import Observed, read_in_stages
 from tests.changes.board import BUTTON, Board
 from tests.secrets.planting import leaks, secret_of
 
@@ -176,3 +177,20 @@ def test_a_pane_without_words_is_seen_to_scroll():
     pane = tercet.Rect(0, 0, 160, 200)
     assert shift_within(icons[:200], icons[70:270], pane) == (0, -70)
     assert shift_within(icons[:200], icons[270:470], pane) is None
+
+
+def test_an_ignored_place_is_in_no_change_however_thin():
+    board = Board(x=setting(lamp="green"))
+    slices = [[x, 56, 4, 40] for x in range(416, 456, 4)]
+    with board.attach() as runtime:
+        assert runtime.act(tercet.press("x"), "false", ignore=slices, **QUICK).changes == ()
+
+
+def test_frames_that_were_read_ahead_are_not_read_again(monkeypatch):
+    board = Board(x=writing((280, 60), "42"))
+    with board.attach() as runtime:
+        before = runtime._look()[0]
+        verdict = runtime.act(tercet.press("x"), "reacted")
+        list(read_in_stages(before, runtime._look()[0], Layout()))
+        monkeypatch.setattr(ControlFinder, "find", lambda *_: pytest.fail("a frame was read again"))
+        assert said(verdict) == ["'Total' 41 -> 42"]
