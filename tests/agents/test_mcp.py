@@ -16,6 +16,7 @@ import tercet
 from tercet.agents.mcp import tools
 from tercet.agents.mcp.contract import CONTRACTS
 from tercet.agents.mcp.server import build_server
+from tercet.core.ports import Window
 from tercet.runtime.plan.forms import ActionForm, ClickForm
 from tests.agents.wire import picture
 from tests.commands import TERCET, in_process
@@ -284,3 +285,10 @@ def test_the_schemas_have_the_keys_that_the_tools_take():
     left_out = {"tolerance", "hue", "saturation", "value", "min_area"}
     assert actions[0]["click"]["properties"].keys() == ClickForm.model_fields.keys() - left_out
     assert "$" not in json.dumps(schema)
+
+
+def test_a_popup_with_one_line_is_a_tooltip_and_no_menu():
+    popup = Window("", ours=True, rect=tercet.Rect(100, 190, 130, 60))
+    lines = [tercet.Element(tercet.Rect(110, y, 90, 12), "Save to memory", "text") for y in (200, 225, 400)]
+    assert not tools._is_menu(popup, lines[1:])
+    assert tools._is_menu(popup, lines)

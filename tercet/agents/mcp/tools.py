@@ -13,6 +13,7 @@ from tercet.agents.pictures import Viewport
 from tercet.agents.session import MAX_WAIT, Session, actions_from
 from tercet.api import Runtime
 from tercet.core.changes import changes_as_json
+from tercet.core.elements import Element
 from tercet.core.errors import TercetError
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
@@ -20,6 +21,7 @@ from tercet.core.locator import Locator, checked_keys
 from tercet.core.ports import Window
 from tercet.core.verdict import HandedOff, Verdict, shown
 from tercet.grounding.overlays import with_grid, with_marks
+from tercet.perception.labels import level
 from tercet.perception.page import Line
 from tercet.runtime import calls
 from tercet.runtime.looking import Listing
@@ -32,7 +34,6 @@ from tercet.sensors.program import plain
 MAX_LISTED = 400  # labels, marks or sensors in one result; more would crowd out the model's context
 MAX_CHANGES = 20  # of one verdict
 MAX_ATTEMPTS = 10
-LOWEST_MENU = 40  # pixels; what is lower is a tooltip
 
 Json = dict[str, Any]
 Seconds = Annotated[float, Field(ge=0, le=MAX_WAIT)]
@@ -153,7 +154,10 @@ class Tools:
             zoom and Rect(*map(round, zoom)),
             [f"window {reading(layout.title)!r}"] * bool(layout.title),
         )
-        if not area and (top := next((each for each in reversed(layout.own) if _is_input(each)), None)):
+        inputs = (
+            each for each in reversed(layout.own) if each in layout.dialogs or _is_menu(each, found.elements)
+        )
+        if not area and (top := next(inputs, None)):
             area = top.rect and viewport.from_frame(top.rect)
             what = f"dialog {reading(top.title)!r}" if top in layout.dialogs else "menu"
             head.append(f"{what} at {area}; zoom lists what lies behind it")
@@ -289,8 +293,12 @@ class Tools:
         return Answer(fields | {"summary": f"{fields['summary']} {note}".strip()}, picture)
 
 
-def _is_input(window: Window) -> bool:
-    return window.rect is not None and window.rect.height >= LOWEST_MENU
+def _is_menu(window: Window, elements: Sequence[Element]) -> bool:
+    """It has several lines of text. A tooltip has one, however tall its box."""
+    lines = [
+        each.rect for each in elements if each.text and window.rect and window.rect.contains(each.center)
+    ]
+    return any(not level(lines[0], each) for each in lines)
 
 
 _TOOLS: dict[str, tuple[type[Form], Callable[[Tools, Runtime, Any], Answer]]] = {
