@@ -137,7 +137,9 @@ class Refuted(Judged):
     because: str  # the same in words
 
     def __str__(self) -> str:
-        finding = self._sentence(f"was refuted after {self.decided_after:.2f} s")
+        unsent = self.actions and not self.receipts and not self.decided_after
+        when = " before it was sent" if unsent else f" after {self.decided_after:.2f} s"
+        finding = self._sentence(f"was refuted{when}")
         return f"{finding}; cause {self.cause}, by {self.basis}: {self.because}."
 
 

@@ -18,15 +18,9 @@ from tercet.core.secrets import Secrets
 from tercet.core.verdict import Result, Verdict
 from tercet.grounding.arbiter import Arbiter
 from tercet.runtime import calls
-from tercet.runtime.action.attempt import (
-    attempt,
-    expect_foreign_input,
-    refocus,
-    rehearse,
-    send_alone,
-    send_unjudged,
-)
+from tercet.runtime.action.attempt import attempt, expect_foreign_input
 from tercet.runtime.action.judging import judge
+from tercet.runtime.action.unjudged import refocus, rehearse, send_alone, send_unjudged
 from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.boards import read_cells
@@ -77,7 +71,7 @@ class Engine:
         fresh: bool = False,
     ) -> None:
         self.context = RunContext(program, settings, ask, self._write, arbiter, secrets)
-        self.program = program  # the runtime's own sensors; the stage may have a plan's for a while
+        self.program = program  # the runtime's own sensors; the context may have a plan's for a while
         self.tally = Tally()
         self.keys = keys or OnceKeys(None)
         self.driving, self.haste = False, events.Haste()

@@ -210,3 +210,15 @@ def test_a_repeatable_click_that_landed_elsewhere_is_sent_again():
     with tercet.attach(world="desk", faults=[{"kind": "offset", "shift": [0, -134]}]) as runtime:
         result = runtime.pursue(step)
     assert [getattr(each, "cause", each.outcome) for each in result.verdicts] == ["grounding", "confirmed"]
+
+
+def test_a_key_that_works_does_not_turn_a_wrong_place_into_a_wrong_action():
+    result, _ = pursue(Panel(y=lights("a")), do=tercet.click(5, 5), otherwise=[press("y")])
+    assert (type(result), result.verdicts[0].cause) == (Done, "grounding")
+
+
+def test_a_verdict_says_why_it_is_undetermined_and_that_it_was_never_sent():
+    with Panel(x=lights("a")).attach() as runtime:
+        runtime.act(press("x"), "a")
+        assert "already true" in runtime.act(press("x"), "a").because
+        assert "was refuted before it was sent" in str(runtime.act(press("x"), "a", requires="not a"))

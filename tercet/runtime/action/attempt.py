@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from tercet.blame.collector import Delivery
 from tercet.blame.evidence import Evidence
-from tercet.core import events
-from tercet.core.actions import Action, Click, Move, Target, Type, targets_of
-from tercet.core.commands import Refocus, Send, Witness
+from tercet.core.actions import Action, Click, Move, Target, Type
+from tercet.core.commands import Send, Witness
 from tercet.core.own_postconditions import own_postcondition
 from tercet.core.receipt import Receipt
 from tercet.core.times import Times
@@ -17,7 +16,7 @@ from tercet.reflex.strokes import AFTER_TEXT
 from tercet.runtime.action.judging import judge, refute_unsent
 from tercet.runtime.action.operating import before_the_watch, during_the_watch
 from tercet.runtime.action.preconditions import first_unmet
-from tercet.runtime.action.preparing import UndeliveredError, send_unwatched
+from tercet.runtime.action.preparing import UndeliveredError
 from tercet.runtime.action.targeting import PLAINLY, Aimed, Steer, aim_action, is_unseen
 from tercet.runtime.action.verdicts import leave_open
 from tercet.runtime.action.verification import Verification
@@ -26,14 +25,13 @@ from tercet.runtime.tasks import Interrupted, Task
 from tercet.sensors.measure import Undefined
 from tercet.sensors.program import Expression
 from tercet.sensors.traits import Trait
-from tercet.sensors.values import Params, is_pending
+from tercet.sensors.values import is_pending
 from tercet.sensors.view import HIDDEN_SHARE, View
 from tercet.verification.postcondition import Postcondition
 
 WARM_UP = 0.6  # seconds of watching that tell ambient motion from an effect
 WARM_UP_FOR_REACTED = 1.25  # seconds, since there even a clock's tick would pass for an effect
 HOVER_FADE = 0.35  # seconds for a highlight to finish, before it is taken for part of the scene
-REFOCUS = 0.25  # seconds for a window manager to raise a window and for it to draw
 NEXT_FRAME = 0.07  # seconds in which an effect that is animated takes its next step
 MOST_OVERLAPPING = 64  # verdicts; each costs a part of every tick
 OVERTIME = 2.5  # seconds that a verdict may take although the budget has run out, so that it is not lost
@@ -65,10 +63,8 @@ def attempt(
     respond = min(timing.respond, timeout)
 
     def aim(action: Action) -> Task[Aimed | Unaimed]:
-        own = own_postcondition([action])
-        verifies_itself = own is not None and own in postcondition.expect.text
         aiming = aim_action(context, action, scene, steer, respond, timeout)
-        return _prepare(context, action, aiming, verifies_itself, respond)
+        return prepare(context, action, aiming, _reads_back(context, postcondition, action), respond)
 
     first = (yield from aim(actions[0])) if unmet is None and actions else None
     if not actions and postcondition.times.respond is None:
@@ -91,7 +87,7 @@ def attempt(
                 yield from context.pause(AFTER_TEXT if isinstance(actions[index - 1], Type) else 0)
             aimed = first if first is not None and not index else (yield from aim(action))
             if isinstance(aimed, Aimed):
-                aimed = yield from _make_way(context, action, aimed, respond)
+                aimed = yield from make_way(context, action, aimed, respond)
             if not isinstance(aimed, Aimed):
                 yield from _end_without_target(verification, action, aimed, steer)
                 return verification
@@ -110,60 +106,6 @@ def attempt(
     return verification
 
 
-def send_unjudged(context: RunContext, actions: tuple[Action, ...], urgent: bool) -> Task[None]:
-    """For a step's `clear` actions, which only uncover what its own postcondition reads."""
-    for action in actions:
-        if (yield from first_unmet(context, [action], None, {})) is not None:
-            continue
-        aimed = yield from _aim_unjudged(context, action)
-        if (
-            isinstance(aimed, Aimed)
-            and (yield from context.command(Send(aimed.action, urgent))).never_arrived
-        ):
-            yield from refocus(context)
-            yield from context.command(Send(aimed.action, urgent))
-
-
-def send_alone(
-    context: RunContext, actions: tuple[Action, ...], requires: Expression | None, params: Params
-) -> Task[tuple[Receipt, ...]]:
-    """For `runtime.send`. A receipt for each action, up to the first that was held back."""
-    yield from context.until(lambda: context.windows.is_ready and not context.windows.borrowers)
-    receipts = []
-    unmet = yield from first_unmet(context, actions, requires, params)
-    for action in actions:
-        aimed = unmet or (yield from _aim_unjudged(context, action))
-        if isinstance(aimed, Aimed):
-            point = aimed.spot.point if aimed.spot else None
-            receipt = yield from send_unwatched(context, Send(aimed.action, prompt=True), action, point)
-        else:
-            why = (
-                (aimed.refused or "what was to make way for it was lost")
-                if isinstance(aimed, Receipt)
-                else aimed.why
-            )
-            receipt = Receipt(action, context.now, context.now, refused=why)
-        receipts.append(receipt)
-        if receipt.refused:
-            break
-    return tuple(receipts)
-
-
-def refocus(context: RunContext) -> Task[None]:
-    yield from context.command(Refocus())
-    yield from context.pause(REFOCUS)
-
-
-def rehearse(context: RunContext, step: str, actions: tuple[Action, ...]) -> Task[None]:
-    """A dry run: finds each target on the screen as it is, and sends nothing."""
-    for action in actions:
-        aimed = (yield from _aim_once(context, action)) if targets_of(action) else Aimed(action, None)
-        point, note = (
-            (aimed.spot.point if aimed.spot else None, "") if isinstance(aimed, Aimed) else (None, aimed.why)
-        )
-        context.write(events.Rehearsed(step, action, point, note))
-
-
 def expect_foreign_input(
     context: RunContext, postcondition: Postcondition, action: Action | None
 ) -> Task[Verification]:
@@ -180,33 +122,30 @@ def expect_foreign_input(
     return verification
 
 
-def _aim_once(context: RunContext, action: Action) -> Task[Aimed | Miss | Undefined]:
-    return aim_action(context, action, context.memory.arbiter.scene_of(context.view.frame), PLAINLY, 0, 0)
+def _reads_back(context: RunContext, postcondition: Postcondition, action: Action) -> bool:
+    """Whether the postcondition reads what a `fill` types, alone or among other things."""
+    own = own_postcondition([action]) if isinstance(action, Type) else None
+    terms = context.program.condition(own).compiled.terms.keys() if own else None
+    return terms is not None and terms <= postcondition.expect.compiled.terms.keys()
 
 
-def _aim_unjudged(context: RunContext, action: Action) -> Task[Aimed | Unaimed]:
-    respond = context.settings.defaults.respond
-    aimed = yield from _prepare(context, action, _aim_once(context, action), False, respond)
-    return (yield from _make_way(context, action, aimed, respond)) if isinstance(aimed, Aimed) else aimed
-
-
-def _prepare(
+def prepare(
     context: RunContext,
     action: Action,
     aiming: Task[Aimed | Miss | Undefined],
-    verifies_itself: bool,
+    reads_back: bool,
     respond: float,
 ) -> Task[Aimed | Unaimed]:
     try:
         aimed = yield from aiming
         if not isinstance(aimed, Aimed):
             return aimed
-        return (yield from before_the_watch(context, action, aimed, verifies_itself, respond))
+        return (yield from before_the_watch(context, action, aimed, reads_back, respond))
     except UndeliveredError as error:
         return error.receipt
 
 
-def _make_way(context: RunContext, action: Action, aimed: Aimed, respond: float) -> Task[Aimed | Unaimed]:
+def make_way(context: RunContext, action: Action, aimed: Aimed, respond: float) -> Task[Aimed | Unaimed]:
     try:
         return (yield from during_the_watch(context, action, aimed, respond))
     except UndeliveredError as error:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from tercet.blame.evidence import AGAIN_AND_AGAIN, Evidence
 from tercet.core.commands import Consult
-from tercet.core.verdict import CAUSES, Confirmed, Refuted, Undetermined, Verdict
+from tercet.core.verdict import CAUSES, REASONS, Confirmed, Refuted, Undetermined, Verdict
 from tercet.runtime.action.probes import find_cause
 from tercet.runtime.action.verdicts import announce, common_fields, confirmed_late, leave_open
 from tercet.runtime.action.verification import Verification
@@ -26,8 +26,8 @@ def judge(verification: Verification, delivered: float, deadline: float = math.i
         seen = seen or verification.watch.end("interrupted", "its time budget ran out")
         verdict: Verdict
         if seen.finding.reason is not None:
-            fields = common_fields(verification)
-            verdict = Undetermined(**fields, reason=seen.finding.reason, because=seen.because)
+            fields, reason = common_fields(verification), seen.finding.reason
+            verdict = Undetermined(**fields, reason=reason, because=seen.because or REASONS[reason])
         elif seen.finding.outcome == "confirmed" and not verification.lost_input:
             verification.collector.remember_success()
             verdict = Confirmed(**common_fields(verification))

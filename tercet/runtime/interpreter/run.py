@@ -8,7 +8,8 @@ from typing import Any
 from tercet.core import events
 from tercet.core.commands import Consult, Release
 from tercet.core.verdict import Done, HandedOff, Result
-from tercet.runtime.action.attempt import OVERTIME, send_unjudged
+from tercet.runtime.action.attempt import OVERTIME
+from tercet.runtime.action.unjudged import send_unjudged
 from tercet.runtime.context import RunContext
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.interpreter.steps import Interpreter

@@ -8,8 +8,8 @@ from tercet.blame.evidence import Evidence
 from tercet.core import events
 from tercet.core.actions import Type
 from tercet.core.commands import Consult
-from tercet.runtime.action.attempt import rehearse
 from tercet.runtime.action.judging import judge, refute_unsent
+from tercet.runtime.action.unjudged import rehearse
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.interpreter.once import OnceKeys
 from tercet.runtime.ladder.log import RunLog

@@ -8,9 +8,10 @@ from tercet.core.actions import describe
 from tercet.core.commands import Consult
 from tercet.core.errors import TercetError
 from tercet.core.verdict import Confirmed, Refuted, Undetermined
-from tercet.runtime.action.attempt import attempt, refocus, send_unjudged
+from tercet.runtime.action.attempt import attempt
 from tercet.runtime.action.judging import judge_again
 from tercet.runtime.action.targeting import Steer, routes_of
+from tercet.runtime.action.unjudged import refocus, send_unjudged
 from tercet.runtime.action.verdicts import confirmed_late, picture_of
 from tercet.runtime.action.verification import Verification
 from tercet.runtime.ladder.advice import advice_as_data, advice_from_data
@@ -129,7 +130,7 @@ class RecoveryLoop:
             yield from self._wait_out(last, last.verdict)
         verdict = last.verdict
         if isinstance(verdict, Undetermined):
-            raise self._give_up(f"{verdict.reason}: {verdict.because}".rstrip(": "), unknown=True)
+            raise self._give_up(f"{verdict.reason}: {verdict.because}", unknown=True)
         if isinstance(verdict, Refuted):
             yield from self._recover(last, verdict)
             if last.late_success:

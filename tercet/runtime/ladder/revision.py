@@ -14,6 +14,10 @@ def revise_causes(failed: Sequence[Verification], worked: Verification, replanne
     """The first `replanned` attempts were made before other steps changed the program's state."""
     for index, attempt in enumerate(failed):
         was, remedy = attempt.verdict, "other_state" if index < replanned else _remedy(attempt, worked)
+        # A key that works does not tell whether a press was the wrong action, or only in the wrong place.
+        placeless = remedy == "other_action" and attempt.spot is not None and worked.spot is None
+        if isinstance(was, Refuted) and placeless and was.cause == "grounding":
+            continue
         if isinstance(was, Refuted) and (blame := revise(was, remedy)):
             now = replace(was, **asdict(blame))
             if now.cause != was.cause and attempt.evidence.miss is None:
