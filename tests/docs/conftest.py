@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.jobs.desktop import open_desktop
+from benchmarks.jobs.looks import LOOKS
 from tests.agents.wire import Wire
 from tests.commands import EXAMPLES, FIXTURES
+from tests.docs.desktop import PageDesktop
 from tests.docs.reader import Reader
 
 
@@ -21,6 +24,17 @@ def reader(request, capfd, monkeypatch, tmp_path):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "PYTEST_ADDOPTS"):
         monkeypatch.delenv(name, raising=False)
     return Reader(request.getfixturevalue, capfd)
+
+
+@pytest.fixture
+def desktop(monkeypatch):
+    """A private desktop, on which a command that ends with `&` starts a program."""
+    with open_desktop(LOOKS["default"]) as opened:
+        monkeypatch.setenv("DISPLAY", opened.display)
+        monkeypatch.setenv("XAUTHORITY", str(opened.write(".Xauthority", "")))
+        opened.run("xauth", "add", opened.display, ".", "00" * 16)  # PyAutoGUI warns if it finds no entry
+        monkeypatch.setenv("XDG_SESSION_TYPE", "x11")
+        yield PageDesktop(opened)
 
 
 @pytest.fixture

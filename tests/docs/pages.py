@@ -19,6 +19,7 @@ A marker is an HTML comment on the line above a block, such as `<!-- test: needs
     tested by FILE::TEST    another test covers the block
     skip REASON      the block cannot run in CI, and is only parsed
 
+After `needs desktop`, a command that ends with `&` starts a program on a private display.
 A block inside a comment that starts with the line `<!-- test: hidden` is tested but not shown.
 """
 

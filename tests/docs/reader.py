@@ -18,6 +18,8 @@ from tercet.runtime.plan.planfile import load_plan
 from tests.docs import terminal
 from tests.docs.pages import ROOT
 
+TOO_HEAVY = r"\b(pip|apt|apt-get|npm) install|python -m (benchmarks|training)"
+
 
 class Reader:
     """`problems` has each block whose output or status differs. Any other fault raises."""
@@ -76,14 +78,15 @@ class Reader:
             print(error)
         else:
             assert "raises" not in block.marks, "it raised nothing"
-        self._printed = self._capture.readouterr().out
+        self._take_output()
 
     def _terminal(self, block):
+        assert not re.search(TOO_HEAVY, block.text), "this block installs or measures: mark it with `skip`"
         statuses = map(int, block.marks.get("exit", "").split())
         for (line, shown), expected in zip_longest(terminal.commands(block), statuses, fillvalue=0):
             self._capture.readouterr()
             status = self._command(terminal.with_real_recordings(self._local(line)))
-            self._printed = self._capture.readouterr().out
+            self._take_output()
             if status != expected:
                 self.problems.append(f"{block.place}: `{line}` ended with {status}:\n{self._printed}")
             elif shown is not None:
@@ -91,6 +94,9 @@ class Reader:
 
     def _command(self, line):
         """A plain `tercet` command runs in this process, which saves a second or two."""
+        if line.endswith(" &"):
+            self._names["desktop"].start(line.removesuffix("&"))
+            return 0
         if (arguments := terminal.tercet_arguments(line)) is None:
             return terminal.shell(f"exec 2>&1; {line}")
         with redirect_stderr(sys.stdout):
@@ -104,8 +110,10 @@ class Reader:
         model = self._names.get("model_server")
         return text.replace("http://127.0.0.1:8080", model.url) if model else text
 
+    def _take_output(self):
+        self._printed = self._capture.readouterr().out.replace(str(Path.cwd()), terminal.FOLDER)
+
     def _compare(self, block, shown, printed):
-        printed = printed.replace(str(Path.cwd()), terminal.FOLDER)
         if not terminal.same(shown, printed):
             self.problems.append(f"{block.place}: the page differs from the real text, which is:\n{printed}")
 

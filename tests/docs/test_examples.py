@@ -3,7 +3,6 @@
 import pytest
 
 from tests.docs.pages import PAGES, ROOT, blocks_of, read_blocks
-from tests.docs.reader import parse
 
 WITHOUT_A_DISPLAY = {"examples", "fixtures", "model_server"}
 
@@ -16,14 +15,16 @@ def case(page):
 
 @pytest.mark.parametrize("page", [case(page) for page in PAGES if "```" in page.read_text()])
 def test_page(page, reader):
-    blocks = blocks_of(page)
-    if not any(block.marks or block.language == "console" for block in blocks):  # not converted yet
-        for block in blocks:
-            parse(block)
-        return
-    reader.follow(blocks)
+    reader.follow(blocks_of(page))
     if reader.problems:
         pytest.fail("\n".join(reader.problems), pytrace=False)
+
+
+def test_the_readme_quotes_the_first_tutorial():
+    tutorial = (ROOT / "docs/tutorials/desktop-job.md").read_text()
+    quoted = [block.text for block in blocks_of("README.md") if "tested by" in block.marks]
+    assert quoted
+    assert [line for line in "".join(quoted).splitlines() if line not in tutorial] == []
 
 
 def follow(reader, text):
@@ -54,6 +55,7 @@ def test_a_difference_is_reported(reader, page):
     ("page", "message"),
     [
         ("```text\nanything\n```\n", "no test covers"),
+        ("```sh\npython -m benchmarks.missing\n```\n", "installs or measures"),
         ("<!-- test: skip -->\n```sh\nls\n```\n", "say why"),
         ("<!-- test: file a.txt -->\n```text\nanything\n```\n", "no later block"),
         ("<!-- test: output -->\n\nWords.\n", "right above"),
