@@ -1,2 +1,2 @@
 """Draws lines of screen text with exact labels, and trains the screen-text network on them.
-docs/reading.md describes the steps. PyTorch is needed here only."""
+docs/training.md describes the steps. PyTorch is needed here only."""
