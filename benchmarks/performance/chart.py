@@ -3,13 +3,13 @@
 import math
 from html import escape
 
-from benchmarks.performance.rows import Row
+from benchmarks.performance.rows import Faster, Row
 
 LEFT, DECADE, LINE, TOP = 470, 76, 24, 50  # pixels
 
 
 def chart(rows: list[Row]) -> str:
-    rows = [row for row in rows if not row.within]
+    rows = [row for row in rows if isinstance(row, Faster) and row.unit == "ms"]
     decades = math.ceil(math.log10(max(row.ratio for row in rows)))
     width, height = LEFT + DECADE * decades + 70, TOP + LINE * len(rows) + 26
     parts = [

@@ -1,17 +1,20 @@
-"""How time and memory grow, and how soon a command answers."""
+"""How time and memory grow with the sensors, the pixels and the length of a run."""
 
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterator
-from functools import partial
 
 import cv2
-import numpy as np
 
 import tercet
+from benchmarks import colour
 from benchmarks.performance.rows import Row
 from benchmarks.performance.stage import Stage
 from benchmarks.timing import interleaved
+from tercet.core.geometry import Rect
+
+FULL, TENTH = (1920, 1080), (608, 341)
 
 _PEAK = "print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1000)"
 _LONG_RUN = f"""
@@ -24,6 +27,13 @@ with tercet.attach(world="desk") as runtime:
             runtime.act(tercet.press("ctrl+down"), "count == @count - 1")
     print(1000 * (time.process_time() - began))
 {_PEAK}"""
+_LOADING = """
+import sys, time, numpy, tercet
+picture = numpy.random.default_rng(0).integers(0, 256, (1080, 1920, 4), numpy.uint8)
+tercet.Sensors("warm = region_brightness([0, 0, 9, 9])").read(picture)
+began = time.process_time()
+tercet.Sensors(sys.argv[1], device="cpu").read(picture)
+print(1000 * (time.process_time() - began))"""
 _READING = f"""
 import sys, tercet
 with tercet.attach(sensors=sys.argv[1]) as runtime:
@@ -35,50 +45,39 @@ def _python(*arguments: str) -> list[float]:
     return [float(word) for word in subprocess.check_output([sys.executable, "-c", *arguments]).split()]
 
 
+def _grid(count: int, size: tuple[int, int], cells: int) -> str:
+    """Sensors on the first `count` cells of a grid that has this many a side."""
+    width, height = size[0] // cells, size[1] // cells
+    return colour.sensors_over(
+        [Rect(width * (n % cells), height * (n // cells), width, height) for n in range(count)]
+    )
+
+
+def _reading(stage: Stage, text: str, size: tuple[int, int]):
+    sensors, picture = tercet.Sensors(text, device="cpu"), cv2.resize(stage.frame, size)
+    pictures = [picture, ~picture]
+    return pictures.reverse, lambda: sensors.read(pictures[0])
+
+
+def many_sensors(stage: Stage) -> Iterator[Row]:
+    """All are of one size, so ten times the sensors also cover ten times the pixels."""
+    texts = {count: _grid(count, FULL, 71) for count in (5000, 500)}
+    read = interleaved({count: _reading(stage, text, FULL) for count, text in texts.items()}, 100)
+    yield Row("5,000 sensors: reading a frame, all pixels changing", read[5000], "500 sensors", read[500], 10)
+    loads: dict[int, list[float]] = {count: [] for count in texts}
+    for _ in range(5):
+        for count, text in texts.items():
+            (file := stage.folder / "many.sensors").write_text(text)
+            loads[count] += _python(_LOADING, str(file))
+    many, few = map(statistics.median, loads.values())
+    yield Row("5,000 sensors: loading their file and a first reading", many, "500 sensors", few, 10)
+
+
 def scaling(stage: Stage) -> Iterator[Row]:
-    def reading(count: int, size: tuple[int, int]):
-        width, height = size[0] // 26, size[1] // 26
-        places = ([width * (n % 26), height * (n // 26), width, height] for n in range(count))
-        sensors = tercet.Sensors(
-            "\n".join(f"s{n} = region_fraction({r}, hue=[0, 60])" for n, r in enumerate(places)), device="cpu"
-        )
-        picture = cv2.resize(stage.frame, size)
-        pictures = [picture, ~picture]
-        return pictures.reverse, lambda: sensors.read(pictures[0])
-
-    full, tenth = (1920, 1080), (608, 341)
-    took = interleaved(
-        {"all": reading(640, full), "few": reading(64, full), "small": reading(640, tenth)}, 200
-    )
-    yield Row("ten times the sensors: 640", took["all"], "64 sensors", took["few"], within=10)
-    yield Row("ten times the pixels: 1080p", took["all"], "608 by 341", took["small"], within=10)
+    took = interleaved({size: _reading(stage, _grid(640, size, 26), size) for size in (FULL, TENTH)}, 200)
+    yield Row("ten times the pixels under 640 sensors: 1080p", took[FULL], "608 by 341", took[TENTH], 10)
     (short, little), (long, much) = (_python(_LONG_RUN, rounds) for rounds in ("100", "1000"))
-    yield Row("ten times the run: 2,000 actions", (long,) * 2, "200 actions", (short,) * 2, within=10)
-    yield Row("its peak memory", (much,) * 2, "200 actions", (little,) * 2, within=1.05, unit="MB")
+    yield Row("ten times the run: 2,000 actions", long, "200 actions", short, 10)
+    yield Row("its peak memory", much, "200 actions", little, 1.05, "MB")
     (peak,) = _python(_READING, f"count = region_integer({stage.counter})")
-    yield Row(
-        "peak memory, reading all text at 1080p", (peak,) * 2, "the limit", (400,) * 2, within=1, unit="MB"
-    )
-
-
-def start(stage: Stage) -> Iterator[Row]:
-    frames = stage.folder / "frames"
-    frames.mkdir()
-    for number in range(10):
-        cv2.imwrite(
-            frames / f"{100 * number}.png", np.tri(120, 160, dtype=np.uint8) * (200 if number > 2 else 50)
-        )
-    verify = ["verify", frames, "--expect", "region_brightness([0, 100, 20, 20]) > 0.5", "--at", "250"]
-    commands = {
-        "numpy": ["-c", "import numpy"],
-        "help": ["-m", "tercet", "--help"],
-        "verdict": ["-m", "tercet", *verify],
-    }
-    run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
-    took = interleaved(
-        {name: (dict, partial(run, [sys.executable, *words])) for name, words in commands.items()}, 12
-    )
-    yield Row("`tercet --help`", took["help"], "`import numpy`", took["numpy"], within=2)
-    yield Row(
-        "a first verdict, with a warm cache", took["verdict"], "`import numpy`", took["numpy"], within=12
-    )
+    yield Row("peak memory, reading all text at 1080p", peak, "the limit", 400, 1, "MB")

@@ -1,43 +1,69 @@
 """One line of the results."""
 
-import math
 from dataclasses import dataclass
 
 Timing = tuple[float, float]  # the median and the 99th percentile
 
+HEAD = "| work | Tercet | beside | takes | ratio | target |\n|---|--:|---|--:|--:|---|"
+
 
 @dataclass(frozen=True)
 class Row:
+    """It compares a cost with a yardstick, and `target` is the most that the ratio may be."""
+
     work: str
-    ours: Timing
+    ours: Timing | float
     beside: str
-    theirs: Timing
-    faster: float | None = None  # the target: at least this many times faster
-    within: float | None = None  # or at most this many times as much
+    theirs: Timing | float
+    target: float | None = None
     unit: str = "ms"
 
     @property
     def ratio(self) -> float:
-        return self.ours[0] / self.theirs[0] if self.within else self.theirs[0] / self.ours[0]
+        return _median(self.ours) / _median(self.theirs)
 
     def __str__(self) -> str:
-        if self.within:
-            ratio, target = f"{self.ratio:.3g} times", f"at most {self.within:g}" * math.isfinite(self.within)
-        else:
-            ratio, target = (
-                f"{self.ratio:,.{self.ratio < 100:d}f} times faster",
-                f"{self.faster:g}" if self.faster else "",
-            )
-        met = self.ratio <= self.within if self.within else self.ratio >= (self.faster or 0)
-        ours, theirs = (self._shown(*timing) for timing in (self.ours, self.theirs))
-        cells = self.work, ours, self.beside, theirs, ratio, target + ("" if met else ", **missed**")
-        return f"| {' | '.join(cells)} |"
+        ours, theirs = (_shown(each, self.unit) for each in (self.ours, self.theirs))
+        return f"| {' | '.join([self.work, ours, self.beside, theirs, *self._ratio_and_target()])} |"
 
-    def _shown(self, median: float, worst: float) -> str:
-        def short(value: float) -> str:
-            return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-        return f"{short(median)} {self.unit}" + (f" ({short(worst)})" if worst != median else "")
+    def _ratio_and_target(self) -> tuple[str, str]:
+        target = "" if self.target is None else _goal("at most", self.target, self.ratio <= self.target)
+        return f"{_short(self.ratio)} times", target
 
 
-HEAD = "| work | Tercet | beside | takes | ratio | target |\n|---|--:|---|--:|--:|---|"
+class Faster(Row):
+    """It compares Tercet with another way to do the work, and `target` is the least for the ratio."""
+
+    @property
+    def ratio(self) -> float:
+        return 1 / super().ratio
+
+    def _ratio_and_target(self) -> tuple[str, str]:
+        target = "" if self.target is None else _goal("at least", self.target, self.ratio >= self.target)
+        return f"{_short(self.ratio)} times faster", target
+
+
+class Rate(Row):
+    """It compares a rate with the one that is needed."""
+
+    def _ratio_and_target(self) -> tuple[str, str]:
+        target = "" if self.target is None else _goal("at least", self.target, self.ratio >= self.target)
+        return f"{_short(self.ratio)} times", target
+
+
+def _goal(bound: str, target: float, met: bool) -> str:
+    return f"{bound} {target:g}" + ("" if met else ", **missed**")
+
+
+def _median(timing: Timing | float) -> float:
+    return timing[0] if isinstance(timing, tuple) else timing
+
+
+def _short(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _shown(timing: Timing | float, unit: str) -> str:
+    return f"{_short(_median(timing))} {unit}" + (
+        f" ({_short(timing[1])})" if isinstance(timing, tuple) else ""
+    )

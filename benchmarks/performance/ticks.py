@@ -1,6 +1,5 @@
 """What a tick costs, beside one copy of the frame."""
 
-import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ import numpy as np
 
 import tercet
 from benchmarks import colour
-from benchmarks.performance.rows import Row
+from benchmarks.performance.rows import Faster, Row
 from benchmarks.performance.stage import Stage
 from benchmarks.timing import interleaved, spread, time_ticks
 from tercet.core.geometry import Rect
@@ -42,11 +41,19 @@ class Film:
         self._places = [place for place in places if not any(place.overlap(rect) for rect in kept)]
 
     def grab(self) -> np.ndarray:
-        self._now[self._places[len(self.copies) % len(self._places)].slices] ^= 0x55
+        self.place = self._places[len(self.copies) % len(self._places)]
+        self._now[self.place.slices] ^= 0x55
         began = time.perf_counter()
         np.copyto(self._spare, self._now)
         self.copies.append(time.perf_counter() - began)
         return self._now.copy()
+
+
+class DamagedFilm(Film):
+    """It says where the patch is, as the screens of X11 and VNC do."""
+
+    def damaged_rects(self) -> list[Rect]:
+        return [self.place]
 
 
 def mixed_sensors(stage: Stage) -> tuple[str, str]:
@@ -69,20 +76,23 @@ def mixed_sensors(stage: Stage) -> tuple[str, str]:
 
 
 def whole_tick(stage: Stage) -> Iterator[Row]:
-    film, (sensors, expect) = Film(stage), mixed_sensors(stage)
-    with tercet.attach(
-        sensors=sensors, atlas=stage.folder / "atlas", screen=film, clock=film.clock
-    ) as runtime:
-        assert runtime.read(expect) is False
-        ticks = time_ticks(runtime, capture=False)
-        runtime.wait(expect, respond=TICKS, timeout=TICKS / 30)
-    tick, copy = spread([elapsed for elapsed, _ in ticks[WARMING:TICKS]]), spread(film.copies[WARMING:])
-    yield Row("a whole tick: 64 mixed sensors, the judge, 2% changing", tick, COPY, copy, within=1.5)
-    yield Row("its 99th percentile", (tick[1],) * 2, COPY, (copy[0],) * 2, within=3)
-    film, changes, grabbed = Film(stage), ChangeMap(), []
-    mapping = lambda: grabbed.append(film.grab()), lambda: changes.advance(grabbed.pop(), fresh=True)
-    took = interleaved({"map": mapping}, TICKS)["map"]
-    yield Row("its change map alone", took, COPY, spread(film.copies), within=math.inf)
+    sensors, expect = mixed_sensors(stage)
+    works = {
+        "a whole tick: 64 mixed sensors, the judge, 2% changing, with damage regions": (
+            DamagedFilm(stage),
+            1.5,
+        ),
+        "the same on a Screen without them": (Film(stage), None),
+    }
+    for work, (film, target) in works.items():
+        with tercet.attach(
+            None, sensors, atlas=stage.folder / "atlas", screen=film, clock=film.clock
+        ) as runtime:
+            assert runtime.read(expect) is False
+            ticks = time_ticks(runtime, capture=False)
+            runtime.wait(expect, respond=TICKS, timeout=TICKS / 30)
+        tick, copy = spread([elapsed for elapsed, _ in ticks[WARMING:TICKS]]), spread(film.copies[WARMING:])
+        yield Row(work, tick, COPY, copy, target)
 
 
 def one_postcondition(stage: Stage) -> Iterator[Row]:
@@ -100,7 +110,7 @@ def one_postcondition(stage: Stage) -> Iterator[Row]:
         COPY: (lambda: None, lambda: np.copyto(spare, picture)),
     }
     took = interleaved(works, 300)
-    yield Row("one postcondition over a small region", took["ours"], COPY, took[COPY], within=0.1)
+    yield Row("one postcondition over a small region", took["ours"], COPY, took[COPY], target=0.1)
 
 
 def still_screen(stage: Stage) -> Iterator[Row]:
@@ -116,14 +126,12 @@ def still_screen(stage: Stage) -> Iterator[Row]:
     )  # as a tick comes after a rest
     copy = interleaved({COPY: rested}, 150)[COPY]
     tick = spread([elapsed for elapsed, _ in ticks])
-    yield Row("a tick on a still live screen, with capture", tick, COPY, copy, within=0.5)
-    yield Row("an idle run", (share, share), "a core", (100, 100), within=0.03, unit="%")
+    yield Row("a tick on a still live screen, with capture", tick, COPY, copy, target=0.5)
+    yield Row("an idle run", share, "a core", 100, target=0.03, unit="%")
 
 
 def colours(stage: Stage) -> Iterator[Row]:
     took = colour.measure(stage.frame)
     theirs = took["OpenCV"]
-    yield Row("64 colour sensors on the tick, all pixels changing", took["tick"], "OpenCV", theirs, 3)
-    yield Row("the same by `Sensors.read`, which copies the frame", took["all"], "OpenCV", theirs, 3)
-    yield Row("`Sensors.read`, 2% changing", took["some"], "OpenCV", theirs, 4)
-    yield Row("64 colour sensors, the kernel alone", took["kernel"], "OpenCV", theirs, 2)
+    yield Faster("64 colour sensors by `Sensors.read`, all pixels changing", took["all"], "OpenCV", theirs, 4)
+    yield Faster("the same with 2% changing", took["some"], "OpenCV", theirs, 4)

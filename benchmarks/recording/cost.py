@@ -1,4 +1,4 @@
-"""The tick, the file's size and the replay's speed, for work in Chromium at 1080p; and replay's memory."""
+"""The tick and the file's size, for work in Chromium at 1080p; and replay's memory."""
 
 import html
 import os
@@ -6,8 +6,11 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 
@@ -37,7 +40,7 @@ ROUND = 30.0  # seconds of work with recording, or without, before the other has
 THOUGHT = 1.0  # seconds between actions
 
 
-def _work(runtime: tercet.Runtime, random: Random) -> None:
+def work(runtime: tercet.Runtime, random: Random) -> None:
     """Of twelve actions, four click, four type a few words, three scroll, and one turns the whole page."""
     actions = [
         *[(tercet.click(100, 110), "count == @count + 1")] * 4,
@@ -54,7 +57,9 @@ def _work(runtime: tercet.Runtime, random: Random) -> None:
                 time.sleep(THOUGHT)
 
 
-def desktop(folder: Path, minutes: float) -> None:
+@contextmanager
+def workbench(folder: Path) -> Iterator[None]:
+    """The page in Chromium, on a private 1080p display that DISPLAY names meanwhile."""
     pages = [f"<div>{html.escape(page.read_text())}</div>" for page in sorted(DOCS.glob("*.md"))]
     (folder / "index.html").write_text(PAGE.format("".join(pages)))
     browser = [
@@ -63,18 +68,25 @@ def desktop(folder: Path, minutes: float) -> None:
         *("--host-resolver-rules=MAP * ~NOTFOUND", "--window-position=0,0", "--window-size=1920,1080"),
         *(f"--user-data-dir={folder / 'profile'}", (folder / "index.html").as_uri()),
     ]
+    with (
+        private_display((1920, 1080)) as display,
+        patch.dict(os.environ, DISPLAY=display),
+        running(*browser, folder=folder),
+    ):
+        open_desktop("Workbench", wait=120).close()
+        yield
+
+
+def desktop(folder: Path, minutes: float) -> None:
     ticks: dict[bool, list[tuple[float, float]]] = defaultdict(list)
-    with private_display((1920, 1080)) as display:
-        os.environ["DISPLAY"] = display
-        with running(*browser, folder=folder):
-            open_desktop("Workbench", wait=120).close()
-            for turn in range(2 * max(1, round(minutes * 60 / ROUND))):
-                recorded = turn % 4 in (1, 2)
-                with tercet.attach(None, SENSORS, record=folder / "runs" if recorded else None) as runtime:
-                    runtime.wait("defined(count)")
-                    timed = time_ticks(runtime)
-                    _work(runtime, Random(turn // 2))
-                ticks[recorded] += timed
+    with workbench(folder):
+        for turn in range(2 * max(1, round(minutes * 60 / ROUND))):
+            recorded = turn % 4 in (1, 2)
+            with tercet.attach(None, SENSORS, record=folder / "runs" if recorded else None) as runtime:
+                runtime.wait("defined(count)")
+                timed = time_ticks(runtime)
+                work(runtime, Random(turn // 2))
+            ticks[recorded] += timed
     print(f"load {os.getloadavg()[0]:.1f}; {len(ticks[False])} ticks, and {len(ticks[True])} recorded")
     for column, kind in enumerate(("elapsed", "processor")):
         for share in (50, 99):
@@ -83,10 +95,10 @@ def desktop(folder: Path, minutes: float) -> None:
             )
             more = recorded / plain - 1
             print(f"tick, {kind}, p{share}: {plain:.2f} ms, recorded {recorded:.2f} ms: {more:+.1%}")
-    _size_and_speed(tercet.find_recordings(folder / "runs"))
+    _size(tercet.find_recordings(folder / "runs"))
 
 
-def _size_and_speed(paths: list[Path]) -> None:
+def _size(paths: list[Path]) -> None:
     seconds, verdicts = 0.0, 0
     for path in paths:
         with tercet.open_recording(path) as recording:
@@ -94,13 +106,6 @@ def _size_and_speed(paths: list[Path]) -> None:
     size = sum(path.stat().st_size for path in paths) / 1e6
     hourly = size * 3600 / seconds
     print(f"size: {size:.1f} MB for {seconds:.0f} s and {verdicts} verdicts: {hourly:.0f} MB an hour")
-    began = time.process_time()
-    results = [tercet.replay(path) for path in paths]
-    print(
-        f"replay: {seconds / (time.process_time() - began):.1f} times real time, by processor time; "
-        f"{sum(each.identical for each in results)} of {len(paths)} identical, "
-        f"{sum(len(each.gaps) for each in results)} gaps"
-    )
 
 
 def memory(folder: Path) -> None:
