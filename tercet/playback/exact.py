@@ -10,7 +10,7 @@ from tercet.core.events import Tick
 from tercet.core.images import Image
 from tercet.core.ports import UNCHANGED, Job
 from tercet.core.stand_ins import revealed
-from tercet.core.workers import InlineWorkers, job_key
+from tercet.core.workers import NO, InlineWorkers, job_key
 from tercet.playback.calldata import decode_call
 from tercet.playback.differences import Difference, Step, first_unlike
 from tercet.playback.event_recorder import EventRecorder
@@ -29,12 +29,14 @@ T = TypeVar("T")
 class RecordedWorkers:
     """Does each job on the tick on which the result for the same pixels arrived."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, asks_again: bool) -> None:
+        """Unless it `asks_again`, a question that was answered with no gets that answer."""
+        self._asks_again = asks_again
         self._waiting: defaultdict[str, deque[tuple[Job[Any], Callable[[], Any]]]] = defaultdict(deque)
 
     def start(self, work: Callable[[], T], lane: str = "read", pixels: Image | None = None) -> Job[T]:
         job: Job[T] = Job()
-        self._waiting[job_key(lane, pixels)].append((job, work))
+        self._waiting[job_key(lane, pixels, work)].append((job, work))
         return job
 
     def collect(self) -> Sequence[str]:
@@ -45,10 +47,12 @@ class RecordedWorkers:
 
     def finish(self, keys: Iterable[str]) -> None:
         """A recorded job that was not needed this time is passed over."""
-        for waiting in filter(None, map(self._waiting.get, keys)):
-            job, work = waiting.popleft()
-            ran = InlineWorkers().start(work)
-            job.done, job.result, job.error = True, ran.result, ran.error
+        for key in keys:
+            if waiting := self._waiting.get(key.removesuffix(NO)):
+                job, work = waiting.popleft()
+                known = key.endswith(NO) and not self._asks_again
+                ran = Job(result=False) if known else InlineWorkers().start(work)
+                job.done, job.result, job.error = True, ran.result, ran.error
 
 
 class ExactReplay:
@@ -56,7 +60,8 @@ class ExactReplay:
         self.ticks = self.verdicts = 0  # that were compared
         self.gaps: list[Gap] = []
         self._recording, self._variation, self._secrets = recording, variation, secrets
-        self._workers, self._samples = RecordedWorkers(), RecordedSamples(recording, secrets)
+        self._workers = RecordedWorkers(asks_again=variation != Variation())
+        self._samples = RecordedSamples(recording, secrets)
         self._scrubber = recorded_secrets(recording, secrets).for_recording()
 
     @property

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-_DECIDING = ("core", "sensors", "verification", "grounding", "blame", "runtime")
+_DECIDING = ("core", "perception", "sensors", "verification", "grounding", "blame", "runtime")
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tercet.core.images import Image
 from tercet.core.ports import Job
-from tercet.core.workers import job_key
+from tercet.core.workers import NO, Question, job_key
 
 T = TypeVar("T")
 
@@ -72,8 +72,11 @@ class ThreadWorkers:
     def _serve(self, lane: str, waiting: queue.SimpleQueue[Any]) -> None:
         while (item := waiting.get()) is not None and not self._closed:
             job, work, pixels = item
-            key = job_key(lane, pixels)
+            key = job_key(lane, pixels, work)
             try:
-                self._finished.put((job, key, work(), None))
+                result = work()
+                self._finished.put(
+                    (job, key + NO * (isinstance(work, Question) and not result), result, None)
+                )
             except Exception as error:
                 self._finished.put((job, key, None, error))

@@ -21,6 +21,7 @@ from tercet.sensors.comparisons import FieldContents
 from tercet.sensors.following import KnownTables, OfElements
 from tercet.sensors.measure import PENDING, Measure, Search, Undefined, Work
 from tercet.sensors.readers import Readers
+from tercet.sensors.searches import AnyLine
 from tercet.sensors.templates import TemplateSearch
 
 if TYPE_CHECKING:
@@ -132,6 +133,13 @@ class Instruments:
         self, frame: Frame, rect: Rect, rereads: int | None = None
     ) -> tuple[Line, ...] | Undefined:
         return self.gauge(("lines", rereads), partial(self.readers.lines, rereads), "search").at(frame, rect)
+
+    def any_line(
+        self, test: Callable[[str], object], frame: Frame, rect: Rect, rereads: int
+    ) -> bool | Undefined:
+        """Whether the text of any of `read_lines` passes `test`, which is one of Tercet's own functions."""
+        make: Callable[[], Measure[bool]] = partial(AnyLine, self.readers.pages, rereads, test)
+        return self.gauge((test.__name__, rereads), make, "search").at(frame, rect)
 
     def find_elements(self, query: Query, frame: Frame) -> Matches | Undefined:
         make = partial(self.readers.element_search, query, self.tables)

@@ -1,7 +1,8 @@
 """The measures over a page of text: where a phrase is, and all the lines there are."""
 
+from collections.abc import Callable
 from functools import partial, reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from tercet.core.frame import TILE, Frame, tiles_of
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.core.recent import Recent
+from tercet.core.workers import Question
 from tercet.perception.outlines import CONTRAST
 from tercet.perception.page import Line, PageReader
 from tercet.perception.phrases import WIDEST_SPACE, Hit, Phrase
@@ -41,6 +43,20 @@ class Lines:
     def measure(self, frame: Frame, rect: Rect) -> Work[tuple[Line, ...]]:
         page = self._pages.page(frame.image, _reach(rect).overlap(frame.rect) or rect)
         return Work(partial(page.lines, rect, self._rereads), lambda lines: lines)
+
+
+class AnyLine(Lines):
+    """Whether the text of any label in a rectangle passes a test."""
+
+    def __init__(self, pages: PageReader, rereads: int | None, test: Callable[[str], object]) -> None:
+        super().__init__(pages, rereads)
+        self._test = test
+
+    def measure(self, frame: Frame, rect: Rect) -> Work[Any]:
+        read = super().measure(frame, rect).run
+        return Work(
+            Question(self._test.__name__, lambda: any(self._test(line.text) for line in read())), bool
+        )
 
 
 class _Answer(NamedTuple):

@@ -10,6 +10,7 @@ from tercet.core.frame import Frame
 from tercet.core.geometry import Rect
 from tercet.core.ports import Job
 from tercet.core.recent import Recent
+from tercet.core.workers import Question
 from tercet.perception.elements import Elements
 from tercet.perception.page import Line
 from tercet.sensors.difference import changed_pixels
@@ -80,7 +81,7 @@ class Notices:
         if job is None:
             if not all(each.done for each in self._skeletons.values()):
                 return None
-            work = partial(has_skeleton, before, frame, area)
+            work = Question("skeleton", partial(has_skeleton, before, frame, area))
             job = self._instruments.workers.start(work, "search", frame.image[area.slices])
             self._skeletons[key] = job
         if job.error is not None:
@@ -90,6 +91,9 @@ class Notices:
     def _word(
         self, patches: list[Rect], area: Rect, before: Frame | None, frame: Frame, labels: int
     ) -> str | Undefined:
+        possible = self._instruments.any_line(loading_word, frame, area, labels)
+        if possible is not True:
+            return possible if isinstance(possible, Undefined) and possible.pending else ""
         lines = self._instruments.read_lines(frame, area, labels)
         if isinstance(lines, Undefined):
             return lines if lines.pending else ""

@@ -2,16 +2,21 @@ import os
 import subprocess
 import zlib
 
+import numpy as np
 import pytest
 import zstandard
 
 import tercet
 from tercet.api.recorded import play
+from tercet.core.workers import Question
+from tercet.playback.exact import RecordedWorkers
 from tercet.playback.variation import Variation
 from tercet.recording.tiles import Packer
+from tercet.reflex.threads import ThreadWorkers
 from tercet.sensors.changes import ChangeMap
 from tests.commands import TERCET, Ran, in_process
 from tests.panel import SENSORS, Panel, lights
+from tests.programs import until
 from tests.recording.stories import change, everything, three_outcomes
 
 
@@ -159,3 +164,27 @@ def test_verify_reads_a_recording(recorded, tmp_path, capsys):
     (tmp_path / "other").write_text("lamp = region_brightness([10, 10, 20, 20]) > 0.35")
     assert verify("lamp", first, "--sensors", tmp_path / "other") == 0
     assert verify("a", first, "--fps", 10) == 2
+
+
+@pytest.mark.parametrize("asks_again", [False, True])
+def test_only_a_question_that_was_answered_with_no_is_not_asked_again(asks_again):
+    asked, pixels = [], np.zeros((2, 2, 4), np.uint8)
+
+    def start(workers):
+        works = [
+            Question("q", lambda: bool(asked.append("no"))),
+            Question("q", lambda: not asked.append("yes")),
+        ]
+        return [
+            workers.start(work, "search", pixels) for work in (*works, lambda: bool(asked.append("other")))
+        ]
+
+    live, keys = ThreadWorkers(), []
+    start(live)
+    until(lambda: keys.extend(live.collect()) or len(keys) == 3)
+    live.close()
+    asked.clear()
+    jobs = start(replayed := RecordedWorkers(asks_again=asks_again))
+    replayed.finish(keys)
+    assert [job.result for job in jobs] == [False, True, False]
+    assert asked == ["no"] * asks_again + ["yes", "other"]
