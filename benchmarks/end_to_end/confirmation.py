@@ -4,7 +4,6 @@ The browser says when the effect ended. The runtime reads nothing from the brows
 """
 
 import random
-import string
 import time
 from collections.abc import Iterator
 
@@ -19,6 +18,7 @@ FULL_HD = Look("1080p", size=(1920, 1080))
 CLICKS = 7  # in a round
 ALLOWANCE = 0.1  # seconds past `quiet` that the target allows
 SOUGHT_ROW = 15
+SYLLABLES = [consonant + vowel for consonant in "bcdfghjklmnprstvwz" for vowel in "aeiou"]
 
 # Keeps in `drawnAt` the page's last paint of new content, or the end of its last transition or animation.
 _WATCH = """
@@ -48,7 +48,7 @@ def _replace_orders(browser: Browser, chance: random.Random) -> str:
     """Gives every order other values, so that no earlier reading helps, and returns one new customer."""
 
     def word() -> str:
-        return "".join(chance.choices(string.ascii_lowercase, k=chance.randint(5, 9))).title()
+        return "".join(chance.choices(SYLLABLES, k=chance.randint(3, 4))).title()
 
     rows = [
         (
