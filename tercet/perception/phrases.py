@@ -87,7 +87,12 @@ class Phrase:
         near = self._near(boxes, within)
         # The network is now and then sure of a wrong reading, so absence needs the second reader's word too.
         suspects = (hit for hit in near[:MOST_SUSPECTS] if hit.text.isascii())
-        disputed = [hit for hit in suspects if self._hits([page.second_opinion(hit.rect)], within)]
+        disputed = [
+            hit
+            for hit in suspects
+            if _differ_in_strokes(hit.text, self._plain)
+            or self._hits([page.second_opinion(hit.rect)], within)
+        ]
         return Found([], disputed, [hit for hit in near if hit.whole][:MOST_NEAR])
 
     def chance_of_being(self, boxes: list[TextBox]) -> float:
@@ -231,6 +236,11 @@ def _lone_letters(box: TextBox) -> list[int]:
     chars = box.transcript.chars
     lone = all(char.spaced > 0.5 for char in chars if char.text)
     return [at for at, char in enumerate(chars) if char.text] if lone else []
+
+
+def _differ_in_strokes(one: str, other: str) -> bool:
+    """Only between "I" and "l". Where a font draws them alike, both readers may be sure of the wrong one."""
+    return one != other and one.replace("I", "l") == other.replace("I", "l")
 
 
 def _sure(probability: float) -> float:

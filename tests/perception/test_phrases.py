@@ -1,5 +1,7 @@
 """What a search answers on hard text: true, false, or undefined where the phrase may be there."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -148,3 +150,10 @@ def test_a_line_that_neither_reader_can_read_may_be_anything_that_fits(read_as):
 
 def test_an_icon_parts_labels_and_may_be_a_symbol(read_as):
     assert read_as([*"Cut", ICON, *"Copy"], "Copy", "CutCopy", "✓") == [True, False, None]
+
+
+def test_a_capital_i_that_is_drawn_as_an_l_is_never_absent():
+    """Chromium drew "Wmwwui Ijpgvmkh" in Liberation Sans. The network is sure that it sees an "l"."""
+    picture = cv2.imread(str(Path(__file__).with_name("capital-i.png")))
+    drawn, other = present(picture, "Wmwwui Ijpgvmkh", "Wmwwui Tjpgvmkh")
+    assert (drawn is not False, other) == (True, False)
