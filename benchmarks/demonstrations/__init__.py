@@ -3,7 +3,7 @@ the judge.
 
 `jobs` holds those used in tuning, and `kept_out` the others. It needs what `benchmarks.jobs` lists, and:
 
-    adwaita-qt filezilla homebank qbittorrent
+    adwaita-qt filezilla homebank jedit osmo pcmanfm-qt qbittorrent zim
 
 The person's points are those of Debian 12's versions and fonts. The web applications come from PyPI, at the
 versions in programs/sites/requirements.txt, and the first run installs them under ~/.cache/tercet/jobs.

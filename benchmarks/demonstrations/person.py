@@ -25,8 +25,8 @@ NEIGHBOURS = "qwertyuiopasdfghjklzxcvbnm"
 class Person:
     """The recorder learns only of the input.
 
-    `click_at` takes a point of the screen in the default look, and owes nothing to Tercet. `see`, `click`,
-    `replace` and `choose` find things by Tercet's locators, so a kept-out job must not use them.
+    `click_at` and `scroll_at` take a point of the screen in the default look, and owe nothing to Tercet.
+    `see`, `click`, `replace` and `choose` use Tercet's locators, so a kept-out job must not call them.
     """
 
     def __init__(self, desktop: Desktop, seed: str) -> None:
@@ -63,6 +63,14 @@ class Person:
         """Clicks near a point, and lets the program answer."""
         width, height = AIM
         self._click(Rect(x - width // 2, y - height // 2, width, height), button, count)
+        self.wait()
+
+    def scroll_at(self, x: int, y: int, notches: int) -> None:
+        """Turns the wheel down, four notches at a stroke."""
+        self._move(Point(x, y))
+        for done in range(0, notches, 4):
+            self._xdotool("click", "--repeat", min(4, notches - done), "--delay", 70, 5)
+            time.sleep(0.3)
         self.wait()
 
     def wait(self, window: str = "") -> None:
