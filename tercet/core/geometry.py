@@ -63,6 +63,8 @@ class Rect(NamedTuple):
 
     def overlap(self, other: "Rect") -> "Rect | None":
         (x0, y0, w0, h0), (x1, y1, w1, h1) = self, other  # plain numbers: a tick asks this many times
+        if x0 + w0 <= x1 or x1 + w1 <= x0 or y0 + h0 <= y1 or y1 + h1 <= y0:
+            return None
         x, y = x0 if x0 > x1 else x1, y0 if y0 > y1 else y1
         width, height = min(x0 + w0, x1 + w1) - x, min(y0 + h0, y1 + h1) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None

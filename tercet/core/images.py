@@ -41,6 +41,11 @@ def as_bgra(picture: Any, name: str = "the image") -> Image:
     return np.ascontiguousarray(picture)
 
 
+def is_converted(image: Image, picture: Any) -> bool:
+    """Whether `as_bgra(picture)` gave new memory, to which the picture's owner cannot write."""
+    return isinstance(picture, np.ndarray) and image is not picture and image.base is None
+
+
 def pixels_of(image: Image) -> NDArray[np.uint32]:
     """The same memory, with one number for each pixel."""
     return image.view(np.uint32).reshape(image.shape[:2])

@@ -41,6 +41,7 @@ class Observer:
     build: Callable[[Call], Evaluate]
     required: Mapping[str, Type]
     optional: Mapping[str, Type] = field(default_factory=dict)
+    remembers: bool = False  # What `build` gives keeps its value for each view by itself.
 
 
 @dataclass(frozen=True, slots=True)

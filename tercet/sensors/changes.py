@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tercet.core.copies import Copies
 from tercet.core.frame import TILE, Frame
 from tercet.core.geometry import Rect
-from tercet.core.images import Image, as_bgra, pixels_of
+from tercet.core.images import Image, as_bgra, is_converted, pixels_of
 from tercet.core.kernels import Array, at, kernel
 from tercet.sensors.kernels import PIXELS
 
@@ -27,6 +27,7 @@ class ChangeMap:
 
     def __init__(self, gpu: "Gpu | None" = None) -> None:
         self._last: Frame | None = None
+        self._stamp = 0
         self._copies = Copies()
         self._detail = 0  # the number of a pixel that was unlike the top left one
         self._gpu: GpuPass | None = None
@@ -42,33 +43,36 @@ class ChangeMap:
         With `damage`, the picture is known to equal the last one outside those rectangles.
         """
         image = as_bgra(picture)
-        last = self._last
-        stamp = last.stamp + 1 if last else 1
+        last, stamp = self._last, self._stamp + 1
         if last is None or last.image.shape != image.shape:
-            stamps = np.full((-(-image.shape[0] // TILE), -(-image.shape[1] // TILE)), stamp, np.int64)
-            self._detail = 0
+            stamps = _all_stamped(image, stamp)
         else:
-            stamps, differences = last.stamps.copy(), np.empty(image.shape[1], uint32)
-            compared = pixels_of(last.image), pixels_of(image), stamps, stamp, differences
-            if not sum(
-                _stamp_changes(*compared, *rect) for rect in ([last.rect] if damage is None else damage)
+            stamps = last.stamps.copy()
+            if not _stamp_differences(
+                last.image, image, stamps, stamp, [last.rect] if damage is None else damage
             ):
                 return last
-            del compared
-        converted = isinstance(picture, np.ndarray) and image is not picture and image.base is None
-        self._last = last = None  # if nothing else holds the last frame, its copy is updated in place
-        if fresh or converted:
-            kept = image
+        self._last = last = None  # If nothing else holds the last frame, its copy is updated in place.
+        if fresh or is_converted(image, picture):
             self._copies.skip()
         else:
-            kept = self._copies.next(image, _changed_rects(stamps == stamp))
-        counts = self._gpu.counts(kept, stamps, stamp) if self._gpu else None
-        self._last = Frame(kept, stamps, stamp, self._is_blank(image), counts)
+            image = self._copies.next(image, _changed_rects(stamps == stamp))
+        self._last = self._frame(image, stamps)
         return self._last
+
+    def borrow(self, image: Image) -> Frame:
+        """A frame in which every tile counts as changed. It is good only until the image is written to."""
+        self._last = None
+        return self._frame(image, _all_stamped(image, self._stamp + 1))
+
+    def _frame(self, image: Image, stamps: NDArray[np.int64]) -> Frame:
+        self._stamp += 1
+        counts = self._gpu.counts(image, stamps, self._stamp) if self._gpu else None
+        return Frame(image, stamps, self._stamp, self._is_blank(image), counts)
 
     def _is_blank(self, image: Image) -> bool:
         pixels = image.reshape(-1, 4)
-        corner, detail = pixels[0, :3].tolist(), pixels[self._detail, :3].tolist()
+        corner, detail = pixels[0, :3].tolist(), pixels[self._detail % len(pixels), :3].tolist()
         if any(abs(one - other) > BLANK_TOLERANCE for one, other in zip(corner, detail, strict=True)):
             return False
         low = np.array([*(level - BLANK_TOLERANCE for level in corner), 0], float)
@@ -80,6 +84,17 @@ class ChangeMap:
                 self._detail = row * step * image.shape[1] + x
                 return False
         return True
+
+
+def _all_stamped(image: Image, stamp: int) -> NDArray[np.int64]:
+    return np.full((-(-image.shape[0] // TILE), -(-image.shape[1] // TILE)), stamp, np.int64)
+
+
+def _stamp_differences(
+    old: Image, new: Image, stamps: NDArray[np.int64], stamp: int, rects: Sequence[Rect]
+) -> int:
+    compared = pixels_of(old), pixels_of(new), stamps, stamp, np.empty(new.shape[1], uint32)
+    return sum(_stamp_changes(*compared, *rect) for rect in rects)
 
 
 def _changed_rects(changed: NDArray[np.bool_]) -> list[Rect]:

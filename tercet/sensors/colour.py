@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -74,12 +75,13 @@ def within_hsv(
             raise TercetError(f"hue is in degrees from 0 to 360, not {list(hue)}")
         low, high = (round(degrees * HUE_STEPS) for degrees in hue)
         start, span = low % HUE_TURN, high - low if low <= high else high - low + HUE_TURN
-    saturations = _limits("saturation", saturation, SATURATION_STEPS, range(1, 256))
-    values = _limits("value", value, 255, [255])
+    saturations = _limits("saturation", tuple(saturation), SATURATION_STEPS, range(1, 256))
+    values = _limits("value", tuple(value), 255, range(255, 256))
     return ColourTest(kernels.HSV, (start, span, *saturations, *values, int(span < HUE_TURN)))
 
 
-def _limits(name: str, bounds: Sequence[Bound], steps: int, divisors: Sequence[int]) -> tuple[int, int]:
+@lru_cache
+def _limits(name: str, bounds: tuple[Bound, ...], steps: int, divisors: range) -> tuple[int, int]:
     """Inclusive limits in `steps` that pass exactly the fractions over `divisors` that the bounds pass."""
     low, high = 0, steps
     for comparison, number in bounds:

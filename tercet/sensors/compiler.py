@@ -303,7 +303,8 @@ class Compiler:
             locator = strict(Type.LOCATOR, locator_of, [arguments])
             locator = replace(locator, calls=locator.calls | {traits})
             return replace(joined(Type.LOCATOR, remembered(evaluate), [arguments], traits), locator=locator)
-        compiled = joined(function.type, remembered(evaluate), [arguments], function.traits)
+        evaluate = evaluate if function.remembers and arguments.constant else remembered(evaluate)
+        compiled = joined(function.type, evaluate, [arguments], function.traits)
         areas = [Area(node.value, None, part.evaluate) for part in parts.values() if part.type is Type.RECT]
         return replace(compiled, terms={self._text(node): compiled.evaluate}, areas=(*areas, *compiled.areas))
 

@@ -300,8 +300,8 @@ def _of_locator(type_: Type, operation: Callable[[Any], Any]) -> Calculation:
 
 
 FUNCTIONS: dict[str, Function] = {
-    "region_fraction": Observer(Type.NUMBER, _COLOURS, _region_fraction, _RECT, _COLOUR),
-    "region_brightness": Observer(Type.NUMBER, _COLOURS, _region_brightness, _RECT),
+    "region_fraction": Observer(Type.NUMBER, _COLOURS, _region_fraction, _RECT, _COLOUR, remembers=True),
+    "region_brightness": Observer(Type.NUMBER, _COLOURS, _region_brightness, _RECT, remembers=True),
     "region_changed": Observer(
         Type.NUMBER, _REGION | Trait.ANY_CHANGE | Trait.LOOKS_BACK, _region_changed, _RECT
     ),

@@ -14,6 +14,7 @@ from typing import Any
 from tercet.core.actions import HIDDEN
 from tercet.core.errors import TercetError, did_you_mean
 from tercet.core.files import MAX_TEXT_BYTES, find_ignoring_case, read_text
+from tercet.core.garbage import collection_paused
 from tercet.core.geometry import Rect, Size
 from tercet.core.images import MAX_SIDE
 from tercet.core.recent import Recent
@@ -29,13 +30,12 @@ from tercet.sensors.instruments import Instruments
 from tercet.sensors.measure import Undefined
 from tercet.sensors.sampled import without_matches
 from tercet.sensors.secret_values import given_secrets
-from tercet.sensors.syntax import MAX_DEPTH, Node, Source, parse_definition, parse_expression
+from tercet.sensors.syntax import MAX_DEPTH, MAX_SENSORS, Node, Source, parse_definition, parse_expression
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Params, Type, convert, is_pending
 from tercet.sensors.view import Evaluate, View
 
 FORMAT_VERSION = 1
-MAX_SENSORS = 10_000
 KEPT_EXPRESSIONS = 512
 KEPT_BOARDS = 16
 
@@ -104,6 +104,7 @@ class Expression:
 class Program:
     """Every sensor of one file, checked and compiled once."""
 
+    @collection_paused()
     def __init__(
         self,
         source: Source,
@@ -132,7 +133,7 @@ class Program:
         self.secret_sensors = [name for name in self.sensors if named[name].secret]
         self.secrets = [text for compiled in named.values() for text in given_secrets(compiled, {})]
         secrets_in_force().add(self.secrets)
-        self.looks_back = any(Trait.LOOKS_BACK in _traits(compiled) for compiled in named.values())
+        self.traits = reduce(or_, set().union(*(each.calls for each in named.values())), Trait.NONE)
         self.loading = self.condition("loading")
         self.own_loading = "loading" in self._folded  # the file replaces the built-in sensor
 
@@ -334,4 +335,6 @@ def is_sensor_text(sensors: str) -> bool:
 
 def plain(value: Any) -> Any:
     """A value as the public API gives it: None for undefined."""
+    if type(value) is float:  # Most values are, and a tick may ask for thousands.
+        return value
     return None if isinstance(value, Undefined) else without_matches(value)

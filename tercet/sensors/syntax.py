@@ -14,6 +14,7 @@ from tercet.core.errors import TercetError
 MAX_LINE = 20_000  # characters
 MAX_DEPTH = 64  # levels of nesting, counted through named sensors; far below Python's recursion limit
 MAX_DIGITS = 30
+MAX_SENSORS = 10_000
 
 _GRAMMAR = r"""
 definition: (NAME EQUALS either)?
@@ -150,7 +151,7 @@ def _parse(source: Source, start: str) -> list[Node]:
         raise source.error(at, ending if ended else _unexpected(error.token)) from None
 
 
-@lru_cache(maxsize=1024)  # a battery compiles the same sensors for every run
+@lru_cache(maxsize=MAX_SENSORS)  # a battery compiles the same sensors for every run
 def _parsed(text: str, start: str) -> list[Node]:
     return _parser().parse(text, start)  # type: ignore[return-value]
 

@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tercet.core.frame import TILE, Frame
+from tercet.core.frame import Frame
 from tercet.core.geometry import Point, Rect
-from tercet.core.images import pixels_of
 from tercet.sensors.difference import FAINT
 from tercet.verification import motion_state as saved
 from tercet.verification.cells import MovedCells
@@ -69,10 +68,7 @@ class Motion:
         if old is None or old.size != frame.size:
             self._start(frame)
             return () if old is None else (Region(now, frame.rect, now),)
-        moved, unrest = np.zeros(self._last.shape, np.uint8), np.zeros(frame.stamps.shape)
-        pictures = pixels_of(old.image), pixels_of(frame.image), frame.stamps, old.stamp
-        room = np.empty((2, TILE), np.uint32)
-        find_moved_cells(*pictures, now, self._drift, self._drifted, 3 * self._noise, moved, unrest, room)
+        moved, unrest = find_moved_cells(old, frame, now, self._drift, self._drifted, 3 * self._noise)
         self._noise = min(MAX_NOISE, _lower_quartile(unrest))
         box = Rect(*cv2.boundingRect(moved))
         if not box.width:

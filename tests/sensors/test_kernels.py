@@ -154,3 +154,15 @@ def test_changed_pixels(seed, rect, noise, calm):
     )
     new = (old + shifts).clip(0, 255).astype(np.uint8)
     assert (changed_pixels(old[place], new[place]) == reference.changed_pixels(old[place], new[place])).all()
+
+
+def test_a_buffer_that_changes_all_over_is_read_without_a_copy_and_never_gives_a_stale_value(device):
+    text = "a = region_fraction([5, 5, 90, 70], hue=[0, 90])\nb = bar_fill([0, 40, 150, 9], value>0.3)"
+    running, image = Sensors(text, device=device), picture(0)
+    for step, whole in enumerate([0, 1, 1, 0, 0, 1, 0, 1, 1, 0]):
+        part = np.s_[:] if whole else np.s_[38:48, 9:30]
+        image[part] = picture(step + 1)[part]
+        with only(device):
+            got = running.read(image)
+        assert got == Sensors(text).read(image)
+        assert np.shares_memory(running._view.frame.image, image) == whole

@@ -1,7 +1,6 @@
 """Compiles a kernel into an object file that needs nothing of numba when it runs."""
 
 import ctypes
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, reduce
@@ -18,6 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
+from tercet.core.garbage import collection_paused
 from tercet.core.kernels import machine, primitives
 
 C_LIBRARY = ("llvm.", "pow", "memset", "memcpy")  # the only functions that a kernel may leave to others
@@ -48,7 +48,7 @@ class _ArrayObject(ctypes.Structure):
 
 def object_code(function: Callable[..., Any], declared: Sequence[Any], fastmath: bool) -> bytes:
     arguments = tuple(map(_numba_type, declared))
-    with global_compiler_lock, _hurried():
+    with global_compiler_lock, _unoptimised(), collection_paused():
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), {**_OPTIONS, "fastmath": fastmath})
         flags.no_compile = True  # numba stops before it makes machine code of its own
         contexts = cpu_target.typing_context, cpu_target.target_context.with_aot_codegen(machine.ENTRY)
@@ -71,18 +71,14 @@ def object_code(function: Callable[..., Any], declared: Sequence[Any], fastmath:
 
 
 @contextmanager
-def _hurried() -> Iterator[None]:
-    """Halves the time to compile: numba would optimise each function again in every caller."""
+def _unoptimised() -> Iterator[None]:
+    """numba would optimise each function again in every caller. The whole is optimised once instead."""
     cpu_target.target_context.refresh()  # What it compiles for itself is shared with the user's own code.
     usual, config.OPT = config.OPT, type(config.OPT)(0)
-    collecting = gc.isenabled()
-    gc.disable()
     try:
         yield
     finally:
         config.OPT = usual
-        if collecting:
-            gc.enable()
 
 
 def _numba_type(declared: Any) -> Any:
