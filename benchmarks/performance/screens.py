@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from Xlib.display import Display
-
 import tercet
 from benchmarks import colour
 from benchmarks.performance.rows import Rate, Row
 from benchmarks.timing import time_ticks
 from tercet.core.geometry import Rect, Transform
+from tercet.desktop.x11.connection import Connection
 from tercet.desktop.xvfb import private_display
 
 WHOLE = Rect(0, 0, 7680, 2160)
 RATE = 60  # pictures a second that are drawn, and ticks that are asked for, so that 30 is no ceiling
-SECONDS = 8
+SECONDS = 6
+WARMING = 10  # pictures
+CREATE_GC, CHANGE_GC, FILL_RECTANGLES, FOREGROUND = 55, 56, 70, 4  # of the X11 protocol
 LOADS = {
     "2% changing": (Rect(0, 0, 1086, 306), 1),
     "one 1080p window changing": (Rect(0, 0, 1920, 1080), None),
@@ -28,17 +29,14 @@ LOADS = {
 
 def _draw(name: str, patch: Rect) -> None:
     """Fills the patch with another colour, in another place if there is room."""
-    display, random = Display(name), Random(0)
-    root = display.screen().root
-    pen, began = root.create_gc(), time.monotonic()
+    server, random, began = Connection(name), Random(0), time.monotonic()
+    server.send(CREATE_GC, 0, "3I", pen := server.new_id(), server.root, 0)
     for number in itertools.count():
-        x, y = (
-            random.randint(patch.x, WHOLE.width - patch.width),
-            random.randint(0, WHOLE.height - patch.height),
-        )
-        pen.change(foreground=random.getrandbits(24))
-        root.fill_rectangle(pen, x, y, patch.width, patch.height)
-        display.sync()
+        x = random.randint(patch.x, WHOLE.width - patch.width)
+        y = random.randint(0, WHOLE.height - patch.height)
+        server.send(CHANGE_GC, 0, "3I", pen, FOREGROUND, random.getrandbits(24))
+        server.send(FILL_RECTANGLES, 0, "IIhhHH", server.root, pen, x, y, patch.width, patch.height)
+        server.sync()
         time.sleep(max(0.0, began + number / RATE - time.monotonic()))
 
 
@@ -53,9 +51,11 @@ def _pictures_a_second(patch: Rect) -> float:
         painter = multiprocessing.get_context("spawn").Process(target=_draw, args=(display, patch))
         painter.start()
         try:
-            runtime.wait("s0 + s27 + s63 != @(s0 + s27 + s63)", respond=30, timeout=3)
-            time.sleep(1)
-            ticks, began = time_ticks(runtime, only_new=True), time.monotonic()
+            ticks = time_ticks(runtime, only_new=True)
+            while len(ticks) < WARMING and painter.is_alive():
+                time.sleep(0.1)
+            ticks.clear()
+            began = time.monotonic()
             runtime.wait(expect, respond=SECONDS, timeout=SECONDS)
             return len(ticks) / (time.monotonic() - began)
         finally:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, Protocol
 
 from tercet.core.copies import Copies
@@ -10,7 +11,7 @@ from tercet.core.errors import TercetError
 from tercet.core.geometry import IDENTITY, Point, Rect, Transform
 from tercet.core.images import Image
 from tercet.core.ports import OFF_SCREEN, OPEN_MENU, UNCHANGED, Layout, Unchanged, Window
-from tercet.desktop.damage import equal_outside, worth_capturing
+from tercet.desktop.damage import equal_outside, strips, worth_capturing
 from tercet.desktop.surfaces import Surface, WindowSystem, family, find, not_found
 
 ATTEMPTS = 3  # captures in one grab while windows move under it; a drag can outlast any number
@@ -207,11 +208,11 @@ class View:
     def _patched(self, scene: _Scene, drawn: list[Rect]) -> Image | None:
         """The last picture with these parts captured again, unless the whole is quicker or windows moved."""
         assert scene.rect is not None and self._picture is not None
-        parts = worth_capturing(drawn, scene.rect)
+        parts = worth_capturing(drawn, scene.rect._replace(x=0, y=0))
         if parts is None:
             return None
-        picture = self._copies.next(self._picture, parts)
-        for part in parts:
+        picture = self._copies.next(self._picture, parts, unfilled=True)
+        for part in chain.from_iterable(map(strips, parts)):
             pixels = self._capture.grab(part.moved(scene.rect.x, scene.rect.y), scene.screen)
             if pixels is None:
                 return None

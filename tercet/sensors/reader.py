@@ -53,7 +53,7 @@ class Sensors:
         self._program.run_on(device)
         self._changes = ChangeMap(self._program.instruments.gpu)
         self._view: View | None = None
-        self._sampled = np.empty((0, 0), np.uint32)  # one pixel of each tile of the last image
+        self._sampled: Any = np.empty((0, 0))  # one pixel of each tile of the last image
 
     def read(self, image: Any, params: Params | None = None) -> dict[str, Any]:
         """Each sensor's value on a BGR, BGRA or grey array; None for undefined. `@` is the last image."""

@@ -351,7 +351,10 @@ def scribble(server, random, most):
     server.sync()
 
 
-def test_a_picture_of_only_the_damaged_parts_is_the_whole_screen(attach, server):
+@pytest.mark.parametrize("largest", [8_000_000, 2_000])
+def test_a_picture_of_only_the_damaged_parts_is_the_whole_screen(attach, server, monkeypatch, largest):
+    monkeypatch.setattr("tercet.desktop.damage.LARGEST_CAPTURE", largest)
+    monkeypatch.setattr("tercet.desktop.damage.STRIP", 20_000)
     screen, whole, random = attach().screen, attach().screen, np.random.default_rng(0)
     kept, partial = [(screen.grab(), None)], 0
     for number in range(40):
