@@ -351,13 +351,15 @@ class Compiler:
             if isinstance(values, Undefined):
                 return values
             key = tuple(values.values())
-            if built.get(key) is None:
+            if (read := built.get(key)) is None:
                 call = Call(name, function.traits, values, self.instruments, ColourBank())
                 try:
-                    built[key] = function.build(call)
+                    read = function.build(call)
                 except TercetError as error:
                     return Undefined(f"in `{self._text(node)}`, {error}")
-            return built[key](view)
+                if not any(isinstance(each, Found) for each in key):  # A match would keep its frame alive.
+                    built[key] = read
+            return read(view)
 
         return evaluate
 
