@@ -36,10 +36,12 @@ def do_round(
 
     runtime.send(tercet.click(field="Address"))
     runtime.send(tercet.press("end"))
+    runtime.settle()
+    before = len(form()["address"])
     futures = [runtime.start(tercet.press("x"), "letters() == @letters() + 1") for _ in range(3)]
     verdicts = [future.result() for future in futures]
     for verdict in verdicts:
-        score.verdict("start", verdict, form()["address"] == address + "xxx")
+        score.verdict("start", verdict, len(form()["address"]) == before + len(verdicts))
 
 
 def soak(folder: Path, minutes: float) -> list[str]:

@@ -16,6 +16,7 @@ class Score:
         self._outcomes[kind, verdict.outcome] += 1
         if verdict.outcome == ("refuted" if worked else "confirmed"):
             self._wrong[f"{kind} was wrongly {verdict.outcome}"] += 1
+            print(f"  wrong: {verdict}")
 
     def check(self, kind: str, right: bool) -> None:
         """For an answer that is not a verdict."""
