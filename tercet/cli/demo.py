@@ -21,7 +21,8 @@ def main(arguments: Namespace) -> int:
     place = Path(arguments.record or tempfile.mkdtemp(prefix="tercet-demo-"))
     earlier = _recordings(place)
     flags = [f"--record={place}", *["--json"] * arguments.json]
-    status = run.main(build_parser().parse_args(["run", str(plan), *flags]))
+    # The plan is part of the package, and its faults are staged, so it is not for the user to repair.
+    status = run.main(build_parser().parse_args(["run", str(plan), *flags]), offers_repair=False)
     for recording in _recordings(place) - earlier:
         report = recording.absolute().with_suffix(".html")
         write_file(report, build_page([("demo", Review.of([recording]))], sample=SAMPLE).html)

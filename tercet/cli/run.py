@@ -47,12 +47,12 @@ if TYPE_CHECKING:
     from tercet.worlds import World
 
 
-def main(arguments: Namespace) -> int:
+def main(arguments: Namespace, *, offers_repair: bool = True) -> int:
     if not arguments.each:
         refuse_flags(arguments, ("sheet", "from_row", "keep_going", "results"), "goes with --each ROWS")
     output = Output(arguments.json)
     with output.secrets.hiding():
-        return _drive(_check(arguments, output), arguments, output)
+        return _drive(_check(arguments, output), arguments, output, offers_repair)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +142,7 @@ def _open_runtime(
     return stack.enter_context(runtime)
 
 
-def _drive(checked: _Checked, arguments: Namespace, output: Output) -> int:
+def _drive(checked: _Checked, arguments: Namespace, output: Output, offers_repair: bool) -> int:
     loaded, seat, params, batch = checked.loaded, checked.seat, checked.params, checked.batch
     printer = EventPrinter(output, arguments.changes)
     runs: list[Run] = []
@@ -158,7 +158,7 @@ def _drive(checked: _Checked, arguments: Namespace, output: Output) -> int:
             handed_off = [] if isinstance(result, Done) else [(None, result)]
     if seat:
         tell_spending(seat, output)
-    if loaded.path:
+    if loaded.path and offers_repair:
         offer_repair(loaded.path, runs, output, apply=arguments.repair)
     return _end(output, runtime, handed_off, batch)
 

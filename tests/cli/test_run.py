@@ -18,6 +18,7 @@ def test_the_demo_needs_no_display_and_shows_three_outcomes_and_a_histogram(monk
     assert (ran.status, ran.err) == (0, "")
     assert "Blame: 6 confirmed, 4 refuted, 1 undetermined" in ran.out
     assert "  grounding     1  ###" in ran.out
+    assert "--repair" not in ran.out
 
 
 def test_the_version_1_sample_runs(capsys):
