@@ -46,7 +46,7 @@ Schema = dict[str, Any]
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 # A model cannot judge these from a picture, and each key is repeated for every kind of action.
-_FINE_COLOUR = ("tolerance", "hue", "saturation", "value", "min_area")
+_FINE_COLOUR = ("tolerance", "hue", "saturation", "value", "min_area", "any_color")
 
 
 def record(required: Schema, optional: Schema | None = None) -> Schema:

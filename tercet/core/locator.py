@@ -28,6 +28,7 @@ class Locator:
 
     text: str | None = None
     image: str | None = None  # a template's name
+    any_color: bool | None = None  # its outlines are enough
     field: str | None = None
     row: str | None = None
     column: str | None = None
@@ -53,7 +54,7 @@ class Locator:
     @property
     def kinds(self) -> set[str]:
         """The keys that say what the thing is, and not only which of them."""
-        return self.given.keys() - {"within", "nth", "exact", "tolerance", "min_area"}
+        return self.given.keys() - {"within", "nth", "exact", "any_color", "tolerance", "min_area"}
 
     @property
     def locator(self) -> "Locator":
@@ -126,6 +127,8 @@ def checked_keys(given: Mapping[str, Any]) -> dict[str, Any]:
         raise TercetError("give either color, or hue, saturation and value, not both")
     if "tolerance" in keys and "color" not in keys:
         raise TercetError('tolerance goes with a color, as in color="#cc2020", tolerance=24')
+    if "any_color" in keys and "image" not in keys:
+        raise TercetError("any_color goes with an image")
     if "min_area" in keys and not keys.keys() & COLOURS:
         raise TercetError("min_area goes with color, hue, saturation or value")
     if keys.keys() & COLOURS and (other := keys.keys() & {"text", "image", "field", "role"}):
@@ -163,7 +166,7 @@ def _checked(key: str, value: Any) -> Any:
         return area
     if key in COLOURS[1:]:
         return tuple(_numbers(value, key, "[low, high]", unit=""))
-    if key == "exact":
+    if key in ("exact", "any_color"):
         return flag(key, value) or None
     if key in ("nth", "min_area", "tolerance"):
         return _number(key, value)

@@ -48,6 +48,7 @@ def target(
     saturation: Sequence[float] | None = None,
     value: Sequence[float] | None = None,
     min_area: int | None = None,
+    any_color: bool = False,
     scroll: bool = False,
     stable: bool | None = None,
 ) -> Target:

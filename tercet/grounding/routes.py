@@ -72,7 +72,8 @@ def _coordinates(target: Target, ground: Ground) -> Located:
 
 def _locating(route: str, target: Target, ground: Ground) -> Located:
     # A text and an image are two ways to the same thing.
-    other: dict[str, Any] = {"template": {"text": None}, "text": {"image": None}}.get(route, {})
+    ways: dict[str, Any] = {"template": {"text": None}, "text": {"image": None, "any_color": None}}
+    other = ways.get(route, {})
     found = find(ground.view, ground.instruments, replace(target.locator, **other), roles=ground.roles)
     if isinstance(found, Undefined):
         return found

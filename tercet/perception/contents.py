@@ -11,6 +11,7 @@ from tercet.perception.alphabet import skeleton
 from tercet.perception.controls import Control
 from tercet.perception.dots import Dots, count_dots
 from tercet.perception.fields import bare
+from tercet.perception.focus_frames import without_focus_frames
 from tercet.perception.lines import BOLD_MARK
 from tercet.perception.page import TextBox
 from tercet.perception.phrases import POSSIBLE, Phrase
@@ -24,6 +25,7 @@ BORDER = 2  # pixels
 BUTTONS = 5  # lines from an input's right side within which its arrow, its steppers and its cross lie
 STEPPERS = 2.5  # the same in heights of the input, for two square buttons
 ROOM = 0.6  # lines beside a text, or about a letter, within which the input may hide more
+PADDING = 0.8  # lines, at most, between a text box's border and its text
 CLIPPING = 3.5  # lines beside a text, for its padding and an icon, within which a part may be all that fits
 SURE_SPACE = 0.9  # the probability from which a space is surely there, or surely not
 SYMBOLS = set("vVxX×+-−–—^~.,:;'|lI˅˄<>" + ICON)  # what the reader takes arrows, steppers and a caret for
@@ -35,6 +37,9 @@ class Contents(NamedTuple):
     masked: bool = False
 
 
+FULL = Contents(None, "the text fills the field, which may hide more")
+
+
 def compare(
     recogniser: Recogniser, picture: Image, control: Control, wanted: str, label: str | None = None
 ) -> Contents:
@@ -43,6 +48,7 @@ def compare(
     rect = control.rect.grown(-BORDER * framed)
     if control.role in ("cell", "textbox"):
         around = control.rect.grown(min(control.rect.height, 32))
+        picture = without_focus_frames(picture)
         picture, rect = isolated(picture, control.rect, around), rect.moved(-around.x, -around.y)
     dots = count_dots(picture, rect, sure=bool(control.masked)) if control.role == "textbox" else None
     if dots is not None and (not wanted or wanted.strip(".*•·")):
@@ -60,11 +66,16 @@ def compare(
     chance = Phrase(wanted, cased=True).chance_of_being(boxes) if plain(wanted) else 0.0
     if chance == 1 and control.empty:
         return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
-    if chance == 1 and _is_full(rect, boxes, ROOM) and control.role != "cell":
-        return Contents(None, "the text fills the field, which may hide more")
+    if chance == 1 and not _same_spaces(boxes, wanted):
+        return Contents(None, f"the field shows {shown!r}, with other spaces")
+    if (
+        chance == 1
+        and control.role != "cell"
+        and _is_full(rect, boxes, ROOM + _padding(control, rect, boxes))
+    ):
+        return FULL
     if chance == 1:
-        spaced = _same_spaces(boxes, wanted)
-        return Contents(True) if spaced else Contents(None, f"the field shows {shown!r}, with other spaces")
+        return Contents(True)
     if _is_clipped(rect, boxes, shown, wanted):
         return Contents(None, f"the field shows only a part of its text, {shown!r}")
     if chance >= POSSIBLE or _may_be_misread(boxes, shown, wanted):
@@ -109,11 +120,19 @@ def _without_buttons(glyphs: list[Glyph], rect: Rect, height: int) -> list[Glyph
     """Without the symbols that stand apart at the right side."""
     drawn = [glyph for glyph in glyphs if glyph.char.strip()]
     for at, glyph in enumerate(drawn):
-        apart = glyph.left - (drawn[at - 1].right if at else rect.x + 2 * height) > height
+        gap = glyph.left - (drawn[at - 1].right if at else rect.x + 2 * height)
+        apart = gap > (height / 2 if glyph.char == ICON else height)
         symbols = all(each.char in SYMBOLS or each.doubtful for each in drawn[at:])
         if apart and symbols and rect.right - glyph.left < max(BUTTONS * height, STEPPERS * rect.height):
             return glyphs[: glyphs.index(glyph)]
     return glyphs
+
+
+def _padding(control: Control, rect: Rect, boxes: list[TextBox]) -> float:
+    """In lines, on both sides together. A text box shows no text there, however much it holds."""
+    ink = boxes[0].ink
+    nearest = max(0, min(ink.x - rect.x, rect.right - ink.right)) / ink.height
+    return 2 * min(nearest, PADDING) if control.role == "textbox" and len(boxes) == 1 else 0.0
 
 
 def _is_full(rect: Rect, boxes: list[TextBox], room: float) -> bool:
@@ -127,6 +146,13 @@ def _is_clipped(rect: Rect, boxes: list[TextBox], shown: str, wanted: str) -> bo
     """Whether all that fits is a part of the wanted text. A letter at either end may be cut."""
     part, whole = (skeleton(plain(text.replace(DAMAGED, "").rstrip(".…"))) for text in (shown, wanted))
     matched = difflib.SequenceMatcher(None, part, whole, False).get_matching_blocks()
+    # What is left of a cut letter may be read as a mark.
+    remnant = len(part) == len(whole) > 2 and (
+        (part[1:] == whole[1:] and not part[0].isalnum())
+        or (part[:-1] == whole[:-1] and not part[-1].isalnum())
+    )
+    if remnant and _is_full(rect, boxes, ROOM):
+        return True
     if (
         len(part) >= len(whole) + (DAMAGED in shown)
         or sum(each.size for each in matched) < 0.9 * len(part) - 2

@@ -1,7 +1,8 @@
 """Finds the controls in a picture, and their states, with two small networks.
 
 The detector proposes boxes from the whole picture. The classifier looks at a crop of each box. Their answers
-are combined, and a state is `None` unless both agree and are sure. docs/training-controls.md describes them.
+are combined, and a state is `None` unless both agree and are sure. Where that leaves a check box open, its
+pixels may side with one of them. docs/training-controls.md describes the networks.
 """
 
 import threading
@@ -12,11 +13,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tercet.core.elements import TOGGLES
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.perception.control_boxes import CHANCES, INNER, Box, boxes_of
 from tercet.perception.control_cells import Features, detect
 from tercet.perception.control_inputs import ROLES, STATES, crop_area, crops_of
+from tercet.perception.marks import is_marked
 from tercet.perception.sessions import session
 
 CLASSIFIER = Path(__file__).with_name("control-states.onnx")
@@ -50,6 +53,8 @@ MEANINGFUL = {
     "masked": {"textbox"},
     "empty": {"textbox"},
 }
+
+CHECKED = CHANCES.stop + STATES.index("checked")  # its place among a box's logits
 
 Logits = NDArray[np.float32]
 
@@ -116,7 +121,7 @@ class ControlFinder:
             if rect in base.logits and not crop_area(rect).overlap(changed)
         }
         logits |= self._classify(image, [rect for rect in rects if rect not in logits])
-        return _Analysis(image.copy(), features, known, logits, _controls(boxes, logits))
+        return _Analysis(image.copy(), features, known, logits, _controls(image, boxes, logits))
 
     def _classify(self, image: Image, rects: list[Rect]) -> dict[Rect, Logits]:
         logits: dict[Rect, Logits] = {}
@@ -141,7 +146,7 @@ def combine(classified: Logits, detected: Logits) -> Logits:
     return np.where(disputed, 0, (1 - SHARES) * classified + SHARES * detected)
 
 
-def _controls(boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ...]:
+def _controls(image: Image, boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ...]:
     if not boxes:
         return ()
     classified = np.stack([logits[box.rect] for box in boxes])
@@ -154,7 +159,11 @@ def _controls(boxes: list[Box], logits: dict[Rect, Logits]) -> tuple[Control, ..
     controls = []
     for index in _distinct(np.array([box.rect for box in boxes]), roles, present):
         rect, role = boxes[index].rect, ROLES[roles[index]]
-        controls.append(Control(rect, role, **_states(rect, role, evidence[index])))
+        states = _states(rect, role, evidence[index])
+        if role in TOGGLES and states["checked"] is None:
+            votes = {bool(each[index, CHECKED] > 0) for each in (classified, detected)}
+            states["checked"] = marked if (marked := is_marked(image, rect)) in votes else None
+        controls.append(Control(rect, role, **states))
     return tuple(sorted(controls, key=lambda control: (control.rect.y, control.rect.x)))
 
 

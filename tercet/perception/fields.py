@@ -4,6 +4,7 @@ Distances are in lines of text, so they hold at any scale.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from tercet.core.elements import INPUTS, TOGGLES
@@ -71,9 +72,18 @@ class Fields:
     def label_of(self, control: Control) -> Label | None:
         """Words inside it count only if they are surely not its value."""
         labels = [each.label for each in self._all if each.control is control and self._is_no_value(each)]
-        return next(
-            (label for label in labels if any(e.control is control for e in self.of_label(label)[:1])), None
+        return next((label for label in labels if control in self._named_by(label)), None)
+
+    def _named_by(self, label: Label) -> list[Control]:
+        """Its likeliest input. The label of a radio button may also name a text box that follows it."""
+        controls = [each.control for each in self.of_label(label)]
+        following = (
+            each
+            for each in controls[1:]
+            if each.role not in TOGGLES and shared_height(each.rect, label.rect) > 0
         )
+        shared = controls and controls[0].role in TOGGLES and controls[0].rect.x < label.rect.x
+        return [*controls[:1], *islice(following, 1 if shared else 0)]
 
     def names(self) -> list[str]:
         """The label of each input, in reading order."""

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from tercet.core.elements import INPUTS, TOGGLES
 from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
+from tercet.perception.borders import fitted
 from tercet.perception.controls import Control
 from tercet.perception.page import Page, TextBox, Word
 from tercet.perception.ruling import Ruling
@@ -61,7 +62,9 @@ class LabelledPage:
     def controls(self) -> list[Control]:
         """The smallest first."""
         found = (each for each in self._controls(self.image) if not self._is_a_word(each))
-        return sorted(found, key=lambda control: control.rect.area)
+        drawn = {each.rect: each for one in found if (each := fitted(one, self.ruling, self.rect))}
+        controls = sorted(drawn.values(), key=lambda control: control.rect.area)
+        return [each for at, each in enumerate(controls) if not _is_frame_of_toggle(each, controls[:at])]
 
     @cached_property
     def ruling(self) -> Ruling:
@@ -140,6 +143,13 @@ class LabelledPage:
                 if control is None or control.role not in TOGGLES:  # a radio button may be read as an O
                     words = tuple(group)
                     yield Label(words, around(word.rect for word in words), box, control)
+
+
+def _is_frame_of_toggle(control: Control, smaller: Iterable[Control]) -> bool:
+    """A check box may be found twice, with its padding and without."""
+    return control.role in TOGGLES and any(
+        each.role == control.role and control.rect.encloses(each.rect) for each in smaller
+    )
 
 
 def _is_crossed(control: Control, line: Rect) -> bool:

@@ -20,6 +20,7 @@ from tercet.core.images import Image, as_bgra
 from tercet.core.recent import Recent
 from tercet.perception.crops import cut_out, line_rect
 from tercet.perception.dots import SIZES, count_dots
+from tercet.perception.focus_frames import without_focus_frames
 from tercet.perception.lines import (
     Layout,
     detect_lines,
@@ -200,7 +201,8 @@ class Page:
         """The text on plain grounds, in reading order."""
         with self._lock:
             if self._plain is None:
-                pixels, old, boxes = np.ascontiguousarray(self._pixels), self.known, {}
+                pixels = self._pixels = without_focus_frames(np.ascontiguousarray(self._pixels))
+                old, boxes = self.known, {}
                 if old is None:
                     layout = find_lines(pixels)
                 else:

@@ -18,6 +18,7 @@ CLEARANCE = 6  # pixels around those
 SLACK = 4  # pixels by which the box of a text that has not moved may differ
 MANY = 4  # texts that come or go, which is more than a tooltip or the buttons that show on hover
 STEP = 12  # pixels between the points that are tried
+BAND = 120  # pixels above and below a place, together, along which a pane's border must run
 
 Text = tuple[str, Rect]
 
@@ -60,11 +61,12 @@ def survey(elements: Elements, area: Rect, known: Iterable[TableLayout]) -> Pane
         for at, place in enumerate(places)
         if not any(Rect(*other, 1, 1).grown(area.width // 8).contains(place) for other in places[:at])
     ]
+    bands = (area._replace(y=y - BAND // 2, height=BAND) for y in {place.y for place in apart})
     return Panes(
         area,
         [(label.text, label.rect) for label in labels],
         [each.rect.grown(CLEARANCE) for each in low],
-        page.ruling.vertical(area._replace(y=area.y + area.height // 3, height=area.height // 3)),
+        sorted({x for band in bands for x in page.ruling.vertical(band.overlap(area) or area)}),
         apart,
         [table.layout for table in with_headers(page, tables, known) if table.marked and len(table.rows) > 1],
     )

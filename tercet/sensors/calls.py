@@ -11,7 +11,7 @@ from tercet.sensors.colour import ColourBank
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Type
-from tercet.sensors.view import Evaluate
+from tercet.sensors.view import Evaluate, View
 
 Arguments = Mapping[str, Any]
 
@@ -54,6 +54,8 @@ class Calculation:
     fewest: int
     most: float
     traits: Trait = Trait.NONE
+    # For a function of a locator: what the frames tell where `operation` is undefined, or else None.
+    otherwise: Callable[[View, Instruments, Any], Any] | None = None
 
     def accepts(self, kind: Type) -> bool:
         return kind in self.takes or Type.ANY in self.takes

@@ -269,7 +269,7 @@ class Compiler:
             for part, child in zip(parts, node.children, strict=True)
         ]
         if Type.LOCATOR in function.takes:
-            compiled = strict(function.type, function.operation, parts)
+            compiled = joined(function.type, partial(self._of_locator, function, parts[0]), parts)
             return replace(compiled, terms={self._text(node): compiled.evaluate})
         if Trait.MASKS_UNDEFINED not in function.traits:
             return strict(function.type, function.operation, parts, function.traits)
@@ -278,6 +278,16 @@ class Compiler:
             return function.operation(*(part.evaluate(view) for part in parts))
 
         return joined(function.type, evaluate, parts, function.traits)
+
+    def _of_locator(self, function: Calculation, locator: Compiled, view: View) -> Any:
+        found = locator.evaluate(view)
+        if isinstance(found, Undefined):
+            return found
+        value = function.operation(found)
+        if function.otherwise is None or not isinstance(value, Undefined) or value.pending:
+            return value
+        other = function.otherwise(view, self.instruments, found)
+        return value if other is None else other
 
     def _observer(self, name: str, function: Observer, node: Node) -> Compiled:
         types = {**function.required, **function.optional}

@@ -1,6 +1,6 @@
 """Finds what a locator names in a view. Targets, `find(...)` and `runtime.find` all come here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -18,10 +18,11 @@ from tercet.sensors.atlas import Atlas
 from tercet.sensors.changes import ChangeMap
 from tercet.sensors.colour import colour_test
 from tercet.sensors.instruments import Instruments
-from tercet.sensors.measure import Search, Undefined
+from tercet.sensors.measure import Measure, Search, Undefined
 from tercet.sensors.patches import MIN_AREA, Patches
 from tercet.sensors.regions import Cell
 from tercet.sensors.snapshots import Witness
+from tercet.sensors.templates.outline import OutlineSearch
 from tercet.sensors.tree_values import matches_with, nodes_for_a_listing
 from tercet.sensors.values import first_undefined
 from tercet.sensors.view import HIDDEN_SHARE, OVERHANG, View
@@ -190,6 +191,10 @@ def _matches(
         return _matches(instruments, replace(query, locator=replace(locator, image=None)), frame, fit, roles)
     if locator.image is not None:
         search = instruments.find_template(locator.image, frame, area, scale=fit.scale_x)
+        # In a table the stripe or the highlight of the very row may give its icon other colours.
+        if locator.any_color and isinstance(search, Search) and (not search.matches or kinds != {"image"}):
+            outlined = _by_outline(instruments, locator.image, frame, area, fit)
+            search = outlined if isinstance(outlined, Undefined) or outlined.matches else search
         if kinds == {"image"} or isinstance(search, Undefined) or not search.matches:
             return _of_search(query, search, "icon")
         query = replace(query, pictures=tuple(Element(each.rect, role="icon") for each in search.matches))
@@ -202,6 +207,15 @@ def _matches(
             return _chosen(query, patches)
         query = replace(query, pictures=patches)
     return _elements(instruments, frame, query)
+
+
+def _by_outline(
+    instruments: Instruments, name: str, frame: Frame, area: Rect, fit: Transform
+) -> Search | Undefined:
+    make: Callable[[], Measure[Search]] = partial(
+        OutlineSearch, instruments.atlas.template(name), fit.scale_x
+    )
+    return instruments.gauge(("outline", name, fit.scale_x), make, "search").at(frame, area)
 
 
 def _elements(instruments: Instruments, frame: Frame, query: Query) -> Matches | Undefined:

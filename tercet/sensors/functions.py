@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -38,6 +39,7 @@ from tercet.sensors.colour import (
 from tercet.sensors.difference import changed_pixels
 from tercet.sensors.measure import Measure, Search, Undefined
 from tercet.sensors.regions import Cell
+from tercet.sensors.toggles import toggled
 from tercet.sensors.traits import Trait
 from tercet.sensors.values import Type, composed
 from tercet.sensors.view import HIDDEN_SHARE, NO_PICTURE, OVERHANG, Evaluate, Sighting, View
@@ -283,7 +285,7 @@ _LOCATOR = {
     **dict.fromkeys(("text", "image", "field", "row", "column", "role"), Type.TEXT),
     **dict.fromkeys(SIDES, Type.TEXT),  # these and `within` also take a locator
     "within": Type.RECT,
-    "exact": Type.TRUTH,
+    **dict.fromkeys(("exact", "any_color"), Type.TRUTH),
     "nth": Type.NUMBER,
     "min_area": Type.NUMBER,
     **_COLOUR,
@@ -326,6 +328,7 @@ FUNCTIONS: dict[str, Function] = {
     "center_x": _of_locator(Type.NUMBER, partial(of_locator.center, "x")),
     "center_y": _of_locator(Type.NUMBER, partial(of_locator.center, "y")),
     **{name: _of_locator(Type.TRUTH, partial(of_locator.state, name)) for name in STATES},
+    "checked": replace(_of_locator(Type.TRUTH, partial(of_locator.state, "checked")), otherwise=toggled),
     "has_value": Observer(
         Type.TRUTH, _SEARCH, of_locator.build_has_value, {"field": Type.LOCATOR, "text": Type.TEXT}
     ),

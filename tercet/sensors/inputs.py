@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tercet.core.elements import Element
+from tercet.core.elements import TOGGLES, Element
 from tercet.core.geometry import Rect
 from tercet.core.secrets import Secrets
-from tercet.perception.contents import Contents
+from tercet.perception.contents import FULL, Contents
 from tercet.perception.controls import Control
 from tercet.perception.elements import Elements
 from tercet.perception.fields import bare
@@ -66,7 +66,9 @@ def _input_at(place: Element, elements: Elements) -> Input | bool:
     if place.role == "cell":
         inner = control and control.rect.height <= place.rect.height + page.unit
         control = control if inner else Control(place.rect, "cell", None, None, None, None)
-    if control is None and (label := page.label_at(Rect(*point, 1, 1))):
+    toggle = page.control_at(point, TOGGLES)  # which may share its label with a text box
+    label = elements.fields.label_of(toggle) if toggle else page.label_at(Rect(*point, 1, 1))
+    if control is None and label:
         named = (each.control for each in elements.fields.of_label(label) if each.control.role in HOLDERS)
         control = next(named, None)
     control = control or page.control_at(point, ["button"])  # some drop-downs look like one
@@ -95,18 +97,30 @@ def has_value(view: View, instruments: Instruments, where: Found, text: str) -> 
         return contents
     if isinstance(now, Input) and now.unseen and (contents.holds is False or not text.strip()):
         return Undefined("the field can no longer be made out")
+    if contents == FULL:  # only an earlier text could be hidden beside the new one
+        empty = _before(view, instruments, where)
+        if isinstance(empty, Undefined):
+            return empty if empty.pending else Undefined(contents.note)
+        return empty.holds or Undefined(contents.note)
     if contents.holds is None:
         return Undefined(contents.note)
     if contents.holds and contents.masked:
         # Dots that were there before would pass for the new text.
-        then = Undefined("") if view.base is None else _meant(view.base, instruments, where)
-        empty = then if isinstance(then, Undefined) else contents_of(view.base or view, instruments, then, "")
+        empty = _before(view, instruments, where)
         if isinstance(empty, Undefined) and empty.pending:
             return empty
         if isinstance(empty, Undefined) or empty.holds is False or empty.masked:
             return Undefined("the field is masked, and it was not seen empty before the text was typed")
     view.notes += filter(None, [ONLY_LENGTH if contents.holds and contents.masked else contents.note])
     return contents.holds
+
+
+def _before(view: View, instruments: Instruments, where: Found) -> Contents | Undefined:
+    """Whether the field was empty before the action."""
+    if view.base is None:
+        return Undefined("there is no earlier frame")
+    then = _meant(view.base, instruments, where)
+    return then if isinstance(then, Undefined) else contents_of(view.base, instruments, then, "")
 
 
 def contents_of(view: View, instruments: Instruments, field: Input, text: str) -> Contents | Undefined:

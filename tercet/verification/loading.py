@@ -14,7 +14,7 @@ _WORD = re.compile(
 # Any other "-ing" needs its dots, or "Billing" would be loading. A reader may lose all but one of them.
 _DOTTED = re.compile(r"\b[^\W\d]{2,}ing\b[\w ,']{0,30}(\.\s?\.|…)|^\W*[^\W\d]{2,}ing ?[.·]$", re.IGNORECASE)
 # In a table or a list these are a status or the name of a thing: "Processing", "Processing fee".
-_ALSO_A_NOUN = re.compile(r"(sav|process|connect|submitt|send)in", re.IGNORECASE)
+_ALSO_A_NOUN = re.compile(r"(sav|process|connect|submitt|send|(up|down)load)in", re.IGNORECASE)
 _OVER = re.compile(
     r"\b(complete|done|finished|fail|error|success|succeeded|cancel+ed|stopped|ok\b)", re.IGNORECASE
 )

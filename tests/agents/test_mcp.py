@@ -282,7 +282,7 @@ def test_the_schemas_have_the_keys_that_the_tools_take():
     jsonschema.Draft202012Validator.check_schema(schema)
     actions = [each["properties"] for each in schema["properties"]["do"]["items"]["anyOf"]]
     assert [key for each in actions for key in each] == list(ActionForm.model_fields)
-    left_out = {"tolerance", "hue", "saturation", "value", "min_area"}
+    left_out = {"tolerance", "hue", "saturation", "value", "min_area", "any_color"}
     assert actions[0]["click"]["properties"].keys() == ClickForm.model_fields.keys() - left_out
     assert "$" not in json.dumps(schema)
 

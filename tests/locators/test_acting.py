@@ -213,3 +213,44 @@ def test_a_disabled_field_is_not_filled_so_that_no_other_is_emptied(office):
         verdict = runtime.act(tercet.fill(target(field="City"), "Oslo"))
     assert (verdict.outcome, verdict.cause, office.clicks) == ("refuted", "plan", 0)
     assert verdict.because == "field 'City' is disabled"
+
+
+def test_a_label_names_its_radio_button_and_the_text_box_after_it(open_tab):
+    tab = open_tab(
+        """<body style="font: 16px 'Liberation Sans'; margin: 30px">
+        <p><label><input type=radio name=how id=named> Name:</label> <input id=branch style="font: inherit">
+        <p><label><input type=radio name=how checked> Same as the remote</label>"""
+    )
+    with tab.attach() as runtime:
+        assert runtime.act(tercet.fill(target(field="Name"), "spring")).outcome == "confirmed"
+        assert (tab.value("branch"), tab.run("named.checked")) == ("spring", False)
+        assert runtime.act(tercet.check(field="Name")).outcome == "confirmed"
+    assert tab.run("named.checked")
+
+
+def test_a_text_that_fills_its_field_counts_if_the_field_was_seen_empty(office):
+    office.run(
+        "city.style.cssText = 'box-sizing: content-box; width: 6.2ch; padding: 6px 3px'; city.value = '80'"
+    )
+    with office.attach(timeout=2.5) as runtime:
+        verdict = runtime.act(tercet.fill(target(field="City"), "132456"))
+        assert verdict.outcome == "confirmed", verdict
+        office.run("city.value = '1324569'; city.onkeydown = () => false")
+        assert runtime.act(tercet.fill(target(field="City"), "132456")).outcome != "confirmed"
+
+
+SEARCHABLE = """<body style="font: 16px 'Liberation Sans'; margin: 30px">
+<style>input, select {font: inherit; width: 220px; padding: 5px; box-sizing: border-box}</style>
+<p>Port <select id=port><option>Bergen</select>
+<div id=list hidden style="margin: -14px 0 0 34px; width: 220px; border: 1px solid #888; padding: 6px">
+<input id=query><div id=hits style="line-height: 30px">Antwerp<br>Bergen</div></div><script>
+port.onmousedown = () => ((list.hidden = false), query.focus(), false);
+query.oninput = () => (hits.innerHTML = query.value == "Valencia" ? "Valencia" : "No results");
+hits.onclick = () => ((port.options[0].text = hits.textContent), (list.hidden = true));</script>"""
+
+
+def test_select_types_into_the_search_box_of_a_list(open_tab):
+    tab = open_tab(SEARCHABLE)
+    with tab.attach() as runtime:
+        verdict = runtime.act(tercet.select(target(field="Port"), "Valencia"))
+    assert (verdict.outcome, tab.value("port")) == ("confirmed", "Valencia"), verdict

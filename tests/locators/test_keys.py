@@ -7,9 +7,12 @@ import pytest
 import tercet
 from tercet.cli.python_source import source_of
 from tercet.core.actions import Action
+from tercet.core.workers import InlineWorkers
 from tercet.recording.codec import decode, encode
 from tercet.runtime.plan.planfile import load_plan
+from tercet.sensors.atlas import Atlas
 from tercet.sensors.finding import find_in
+from tercet.sensors.instruments import Instruments
 from tests.panel import Panel
 
 NESTED = tercet.target(
@@ -24,6 +27,26 @@ def board():
     cv2.circle(picture, (240, 140), 25, (40, 200, 40), 6)
     picture[190:192, 5:7] = (30, 30, 220)
     return picture
+
+
+def toolbar(paper, ink):
+    picture = np.full((60, 200, 3), paper, np.uint8)
+    for x, strokes in ((40, [(-5, 0, 5, 0), (0, -5, 0, 5)]), (90, [(-4, -4, 4, 4), (-4, 4, 4, -4)])):
+        cv2.circle(picture, (x, 30), 9, ink, 1, cv2.LINE_AA)
+        for left, top, right, bottom in strokes:
+            cv2.line(picture, (x + left, 30 + top), (x + right, 30 + bottom), ink, 2, cv2.LINE_AA)
+    return picture
+
+
+def test_an_icon_is_found_in_another_theme_only_when_any_color_will_do(tmp_path):
+    cv2.imwrite(str(tmp_path / "add.png"), toolbar(240, (40, 40, 40))[18:43, 28:53])
+    dark, instruments = toolbar(50, (230, 200, 160)), Instruments(Atlas(tmp_path), InlineWorkers())
+    assert find_in(dark, instruments, image="add") == []
+    assert [each.center for each in find_in(dark, instruments, image="add", any_color=True)] == [(40, 30)]
+    assert (
+        find_in(dark[:, 120:], Instruments(Atlas(tmp_path), InlineWorkers()), image="add", any_color=True)
+        == []
+    )
 
 
 def test_patches_of_colour_come_in_reading_order_without_specks():

@@ -47,7 +47,8 @@ def call(name, /, **given):
     arguments = {key: EXAMPLES[kind] for key, kind in function.required.items()}
     if name == "find":  # Its key for a colour goes with no other, and `nth` and `min_area` with that.
         coloured = given.keys() & {"hue", "saturation", "value", "min_area", "tolerance", "color"}
-        arguments = {"color": '"#141414"'} if coloured else {"text": '"mark"'}
+        kind = "image" if "any_color" in given else "text"
+        arguments = {"color": '"#141414"'} if coloured else {kind: '"mark"'}
     elif "color" in function.optional:
         arguments["color"] = '"#141414"'
     written = (key + "=" * key.isidentifier() + value for key, value in (arguments | given).items())

@@ -58,6 +58,7 @@ def _find(commands: Any) -> None:
     ):
         command.add_argument(f"--{flag}", metavar=metavar, help=meaning)
     command.add_argument("--image", dest="template", metavar="NAME", help="a template of the atlas")
+    command.add_argument("--any-color", action="store_true", help="match the image by its outlines alone")
     command.add_argument("--exact", action="store_true", help="only a whole label, in the same letter case")
     for name in ("hue", "saturation", "value"):
         command.add_argument(

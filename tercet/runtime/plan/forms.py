@@ -118,6 +118,7 @@ class LocatorForm(Form):
 
     text: JoinedText | None = None
     image: JoinedText | None = None
+    any_color: Flag | None = None
     field: JoinedText | None = None
     row: JoinedText | None = None
     column: JoinedText | None = None
