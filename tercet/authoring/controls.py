@@ -37,7 +37,8 @@ def read_toggle(context: Context, gesture: Gesture, before: Picture, named: Name
         return False
 
     def state(*pictures: Picture | None) -> bool | None:
-        values = (context.viewer.value(f"checked({named.target.source})", each) for each in pictures if each)
+        question = f"checked({named.target.source})"
+        values = (context.viewer.value(question, each, before) for each in pictures if each)
         return next((each for each in values if each is not None), None)
 
     plain = context.viewer.picture(context.viewer.unhovered_at(gesture.end, gesture.until), before.window.id)
@@ -53,7 +54,8 @@ def read_toggle(context: Context, gesture: Gesture, before: Picture, named: Name
         and context.viewer.difference(before, after).is_touched(box.grown(-3))
     ):
         now = not was
-    if now is None or (was == now and named.element.role != "radio"):
+    # A radio button may have been chosen already. If the click did something else, it was on an icon.
+    if now is None or (was == now and (named.element.role != "radio" or context.effects(gesture, before))):
         return False
     context.add("set", gesture, before, SetChecked(named.target, now), named=named)
     return True
@@ -64,10 +66,8 @@ def read_label(context: Context, gesture: Gesture, before: Picture, text: str) -
     target, after = Target(field=text), context.after(gesture, before)
     if after is None or context.menus(gesture.start):
         return False
-    was, now = (context.viewer.value(f"checked({target.source})", each) for each in (before, after))
-    spot = (
-        context.viewer.locate(target, after) if now is not None and was is not None and was != now else None
-    )
+    was, now = (context.viewer.value(f"checked({target.source})", each, before) for each in (before, after))
+    spot = context.viewer.locate(target, before) if None not in (was, now) and was != now else None
     if isinstance(spot, Spot):
         context.add("set", gesture, before, SetChecked(target, now), named=Named(target, spot.element))
     return isinstance(spot, Spot)

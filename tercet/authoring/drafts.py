@@ -29,6 +29,7 @@ class Draft:
     element: Element | None = None  # that its last target names
     place: Rect | None = None  # of that element, on the screen
     in_menu: bool = False
+    selects: bool = False  # it highlights an item of a list, such as a dialog's list of pages
     seen_from: float | None = None  # when the page was first seen, if the person then scrolled
     names_data: bool = True  # its target's text may be a value of the rows
     given: bool = False  # its actions are a run's own

@@ -19,6 +19,7 @@ from tercet.sensors.inputs import contents_of
 from tercet.sensors.measure import Undefined
 
 DOTS = frozenset("•●*·∙⬤")
+LONGEST_LABEL = 4  # words, of a text area
 MOST_CUTS = 16  # ends of words at which a selection is taken to have begun or ended
 RESEMBLES = 0.6  # the share of a typed text, or of a shown one, that the two must have in common
 SHORTEST_SECRET = 4  # characters; fewer that do not show are commands, as in a game
@@ -106,7 +107,9 @@ def entry_of(
         areas = (
             each for each in after.elements.page.controls if each.role == "textbox" and not is_field(each)
         )
-        named = (each for each in areas if typed and after.elements.of_control(each).label)
+        # A sentence above an editor is a banner, which may not be there next time.
+        labels = ((each, after.elements.of_control(each).label) for each in areas if typed)
+        named = (each for each, label in labels if label and len(label.split()) <= LONGEST_LABEL)
         return next((Entry(each, typed) for each in named if holds(viewer, after, each, typed)), None)
     _, control, masked = best
     return (
@@ -145,7 +148,10 @@ def _in_clear(
             return entry
         if verdict is None and (open_question is None or len(text) == len(shown)):
             open_question = replace(entry, sure=False)  # the field clips it, or a letter is unclear
-    if open_question is None and typed and _letters(typed) == _letters(shown):
+    with_unit = (
+        re.fullmatch(rf"\D{{0,4}}{re.escape(typed)}([.,]0*)?\s*[^\d.,]+", shown) and typed[-1:].isdigit()
+    )
+    if typed and (with_unit or (open_question is None and _letters(typed) == _letters(shown))):
         return Entry(control, typed, shown_as=shown)
     return open_question or Entry(control, shown, sure=False)
 

@@ -1,5 +1,6 @@
 """Reads typing and shortcuts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, groupby
@@ -78,16 +79,22 @@ def read_typing(context: Context, gestures: Sequence[Gesture], before: Picture) 
         if entry.sure if entry else picture is after:
             break
     control = entry.control if entry else None
+    replaced = bool(context.clicked and len(context.clicked.inputs) == 3)  # a triple click selects it all
+    if entry and replaced and not entry.sure:
+        entry = replace(entry, text=typed, added=None)
     # A run finds the field as it was before the click into it.
     untouched = context.clicked and context.viewer.picture(context.clicked.start, before.window.id)
     named = context.name_control(control, untouched or None, before, after) if control else None
+    # An editor that opens in place, as for a new folder's name, lies among data and has the focus already.
+    if named and not named.target.field and not (clicked and control and control.rect.contains(clicked)):
+        named = None
     if entry is None or named is None or control is None:
         _free_typing(context, gesture, before, after, masked=bool(entry and entry.secret))
     elif entry.secret:
         context.add("set", gesture, before, Type(typed, named.target, secret=True), named=named)
     elif control.role == "combobox" and not _takes_text(context, gesture, before, control, entry.text):
         context.add("set", gesture, before, SelectOption(named.target, entry.text), named=named)
-    elif entry.added is not None and not (context.drafts and _was_filled(context, named)):
+    elif entry.added is not None and not (replaced or (context.drafts and _was_filled(context, named))):
         actions = Click(named.target), verbs.press("end"), Type(entry.added)
         source = named.target.source
         draft = context.add("type", gesture, before, *actions, named=named)
@@ -98,7 +105,10 @@ def read_typing(context: Context, gestures: Sequence[Gesture], before: Picture) 
             source = named.target.source
             exactly = f"has_value({source}, {quoted(entry.shown_as)})"
             changed = f"region_text({source}) != @region_text({source})"
-            draft.expect = changed if context.namer.is_data(typed) else exactly
+            number = f"region_number({source}) == {typed}"
+            numeric = re.fullmatch(r"\d+(\.\d+)?", typed) and after and context.viewer.value(number, after)
+            draft.expect = number if numeric else changed if context.namer.is_data(typed) else exactly
+            draft.skippable = draft.expect != changed  # the field may hold that value already
     # Whatever the click into the field did, the step's own click does again.
     click = context.drafts[-2] if len(context.drafts) > 1 and context.clicked else None
     if (

@@ -9,6 +9,7 @@ import cv2
 from tercet.authoring.context import Context
 from tercet.authoring.controls import read_label, read_setting, read_toggle
 from tercet.authoring.drafts import Kind
+from tercet.authoring.fields import RESEMBLES, resemblance
 from tercet.authoring.footage import CARET, moments_between
 from tercet.authoring.gestures import SLIP, Gesture
 from tercet.authoring.targets import Named
@@ -25,6 +26,7 @@ from tercet.core.elements import TOGGLES, Element
 from tercet.core.geometry import Point, Rect
 from tercet.core.keys import Button
 from tercet.perception.changes.states import FIELDS, is_field
+from tercet.perception.labels import Label
 from tercet.sensors.difference import changed_pixels
 
 ANSWER = 0.3  # seconds; if the next input came sooner, a click's effect may not have shown yet
@@ -57,13 +59,18 @@ def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: b
         and read_label(context, gesture, before, element.text)
     ):
         return 1
-    if element and element.role in TOGGLES:  # an icon beside the words may pass for a check box
-        named = context.namer.words(before, element) or named
-        element = named.element
     effects = context.effects(gesture, before)
     in_field = element is not None and element.role == "textbox"
-    if picked := (in_field or not effects) and not typing and _highlighted(context, gesture, before):
+    wordless = element is None or not element.text or element.role in TOGGLES
+    if (
+        picked := (in_field or wordless or not effects)
+        and not typing
+        and _highlighted(context, gesture, before)
+    ):
         named, element, in_field = picked, picked.element, False
+    elif element and element.role in TOGGLES:  # an icon may pass for a check box
+        named = context.namer.not_a_toggle(before, element, before.local(gesture.point))
+        element = named.element
     if (
         in_field
         and element
@@ -75,16 +82,21 @@ def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: b
     field = element.rect.grown(SLIP) if element and in_field else None
     beyond = any(not field or not field.encloses(each.rect) for each in effects or ())
     kind: Kind = "click" if effects is None or beyond or command or hurried or picked else "focus"
+    if element and element.role in FIELDS and kind == "click" and not typing:
+        point, unhovered = before.local(gesture.point), context.plain(gesture.start, before)
+        named = context.namer.not_a_field(before, element, point, unhovered) or named
     holding = "+".join(first.holding) or None
     click = verbs.click(named.target, button=first.name, count=len(gesture.inputs), holding=holding)
     draft = context.add(kind, gesture, before, click, named=named)
+    draft.selects = bool(plain and not draft.in_menu and (picked or _highlighted(context, gesture, before)))
+    draft.selects &= draft.role in ("text", "cell")
     if named.fallback and isinstance(click, Click):
         draft.otherwise = [replace(click, target=named.fallback)]
     return 1
 
 
 def _highlighted(context: Context, gesture: Gesture, before: Picture) -> Named | None:
-    """Words that a single click has selected are an item of a list, which may look like a text box."""
+    """Words that a single click has selected are an item of a list, or the caption of the icon above them."""
     page, point, after = before.elements.page, before.local(gesture.point), context.after(gesture, before)
     if after is None or len(gesture.inputs) > 1 or after.frame.size != before.frame.size:
         return None
@@ -94,12 +106,20 @@ def _highlighted(context: Context, gesture: Gesture, before: Picture) -> Named |
         return cv2.countNonZero(changed) >= REPAINTED * rect.area
 
     level = (each for each in page.labels if abs(each.rect.centre.y - point.y) <= page.unit)
-    lit = [each for each in level if each.rect.x <= point.x + SLIP and is_repainted(each.rect)]
-    if not lit:
+    lit = [each for each in level if each.rect.x <= point.x + TICK and is_repainted(each.rect)]
+    below = page.labels_in(Rect(point.x - TICK // 2, point.y, TICK, TICK + page.unit))
+    lit = lit or [each for each in below if is_repainted(each.rect)][:1]
+    if not lit or not _stayed(lit, after):
         return None
-    label = max(lit, key=lambda each: each.rect.x)
+    label = max(lit, key=lambda each: (each.rect.x <= point.x + SLIP, each.rect.x))
     element = before.elements.of_text(label.rect, page.read([label]) or label.text)
     return Named(context.namer.of(before, element) or Target(text=element.text, exact=True), element)
+
+
+def _stayed(labels: list[Label], after: Picture) -> bool:
+    """A new page, a dialog or a menu repaints them too."""
+    now = ((each, after.elements.page.label_at(each.rect)) for each in labels)
+    return any(new is not None and resemblance(old.text, new.text) >= RESEMBLES for old, new in now)
 
 
 def _undoes(context: Context, gesture: Gesture, before: Picture) -> bool:

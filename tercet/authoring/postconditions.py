@@ -29,6 +29,7 @@ from tercet.perception.transcript import folded
 
 MOST_TRIED = 5  # candidates of one kind
 SHORTEST_TEXT = 3  # characters of a value that is looked for on the whole screen
+LONG_LIST = 10  # rows in view, from which a list is taken to have more than a smaller window shows
 SAME_PAGE = 0.6  # the share of its texts that a page keeps when it is not replaced
 CHROME = ("tab", "header", "button", "menuitem")
 HIGHLIGHT = 0.3  # the share of a text's box that a selection repaints
@@ -54,7 +55,7 @@ class Surroundings:
         if opened := self._first(self._opened()):
             return opened
         if closed := self._first(self._closed()):
-            return _both(closed, self._first(self._messages()) or self._result_of_dialog())
+            return _both(closed, self._result_of_dialog())
         commits = any(each.kind in ("set", "type") for each in self.earlier[-2:]) and self._is_same_page
         fresh = (
             self._first(
@@ -64,18 +65,9 @@ class Surroundings:
             else None
         )
         kinds = (
-            *(
-                self._typed,
-                self._messages,
-                self._dragged,
-                self._values,
-                self._echoes,
-                self._counts,
-                self._new_words,
-                self._form_gone,
-                self._titles,
-            ),
-            *(self._states, self._other_values, self._gone_words, self._repainted),
+            *(self._typed, self._messages, self._dragged, self._values, self._echoes, self._counts),
+            *(self._new_words, self._form_gone, self._titles, self._highlighted),
+            *(self._states, self._other_values, self._gone_words),
         )
         found = self._first(chain.from_iterable(islice(kind(), MOST_TRIED) for kind in kinds))
         # A message may be left from the last row of data. Beside it stands something that cannot be.
@@ -170,7 +162,7 @@ class Surroundings:
             yield "window_title() != @window_title()"
 
     def _result_of_dialog(self) -> str | None:
-        """What was typed into it shows in the window that it came from, and did not before it opened.
+        """The window that it came from shows a message, or what was typed, and did not before it opened.
 
         If nothing was typed, what had been picked there may be gone.
         """
@@ -180,13 +172,22 @@ class Surroundings:
         then = self.viewer.picture(self.earlier[outside].start if outside >= 0 else 0, self._after.window.id)
         actions = (action for each in (*self.earlier[outside + 1 :], self.draft) for action in each.actions)
         texts = [each.text.strip() for each in actions if isinstance(each, Type) and not each.secret]
-        worded = [each for each in texts if sum(map(str.isalpha, each)) >= SHORTEST_TEXT]
+        labels = self._after.elements.page.labels
+        listed = {folded(each.text) for each in labels if self._is_in_a_long_list(each)}
+        worded = [
+            each
+            for each in texts
+            if sum(map(str.isalpha, each)) >= SHORTEST_TEXT and folded(each) not in listed
+        ]
         candidates = [f"{kind}_present({quoted(each)})" for kind in ("window", "text") for each in worded]
         clicks = (each for each in self.earlier[max(0, outside - 1) : outside + 1] if each.kind != "set")
         picked = [t.row or t.text for each in clicks for a in each.actions for t in targets_of(a).values()]
         gone = (each for each in self._entered if each in picked and not texts)
         candidates += [f"not text_present({quoted(each)}, exact=true)" for each in gone]
-        return replace(self, befores=[then])._first(candidates) if then else None
+        if then is None:
+            return None
+        behind = replace(self, befores=[then])
+        return behind._first(chain(behind._messages(), candidates))
 
     def _typed(self) -> Iterator[str]:
         texts = (
@@ -253,19 +254,21 @@ class Surroundings:
                 for each in after.elements.page.labels
                 if folded(value) in folded(each.text) and each.role not in INPUTS
             ]
+            places = [each for each in places if self._is_same_page or not self._is_in_a_long_list(each)]
             if any(
                 self._stays_in_view(each.rect) or self._before.window.id != after.window.id for each in places
             ):
                 yield from self._shown_anew(value, places)
 
+    def _is_in_a_long_list(self, label: Label) -> bool:
+        """The row of other data may then be out of view."""
+        tables = self._after.elements.tables
+        return any(len(each.rows) >= LONG_LIST and each.rect.contains(label.rect.centre) for each in tables)
+
     def _shown_anew(self, value: str, places: Sequence[Label]) -> Iterator[str]:
         text = f"text_present({quoted(value)})"
         yield text
-        fields = (
-            t for d in reversed(self.earlier) for a in d.actions for t in targets_of(a).values() if t.field
-        )
-        if not self._is_same_page and (field := next(fields, None)):
-            yield f"{text} and not exists({Locator(field=field.field).source})"
+        yield from (f"{text} and {gone}" for gone in self._form_gone())
         for table in self._after.elements.tables:
             for column in filter(
                 None, (table.column_at(e.rect) for e in places if table.rect.overlap(e.rect))
@@ -341,14 +344,17 @@ class Surroundings:
                 yield f"text_present({quoted(part)}) and region_changed([{corner}, {width}, {height}]) > 0"
 
     @property
-    def _form(self) -> str | None:
-        """A field of the form that this step has sent away."""
-        last = self.earlier[-1] if self.earlier and not self._is_same_page else None
-        target = targets_of(last.actions[-1]).get("target") if last and last.kind == "set" else None
-        return Locator(field=target.field).source if target and target.field else None
+    def _sends_a_form(self) -> bool:
+        leaves = self.draft.role != "tab" and not self.draft.selects and not self._is_same_page
+        return bool(self.earlier) and self.earlier[-1].kind == "set" and leaves
 
     def _form_gone(self) -> Iterator[str]:
-        yield from [f"not exists({self._form})"] * bool(self._form)
+        """Its last field or, since the next page may list the same labels, the button that sent it."""
+        if not self._sends_a_form:
+            return
+        for target in targets_of(self.earlier[-1].actions[-1]).values():
+            yield from [f"not exists({Locator(field=target.field).source})"] if target.field else []
+        yield from (f"not text_present({quoted(each)}, exact=true)" for each in self._pressed[-1:])
 
     def _new_words(self) -> Iterator[str]:
         """What the next step needs, then the words of controls and headings, which are no data."""
@@ -366,9 +372,16 @@ class Surroundings:
                 shown = any(folded(bare(each.text)) == folded(found.field or "") for each in self._new)
                 if not shown and isinstance(spot, Spot) and spot.rect and self._stays_in_view(spot.rect):
                     yield f"exists({found.source})"
-        labelled = {elements.fields.label_of(each) for each in elements.page.controls if each.role in INPUTS}
+        records = [row.rect for table in elements.tables if table.marked for row in table.rows]
+        inputs = (each for each in elements.page.controls if each.role in INPUTS)
+        # A selected row may look like a text box, and the row above it like its label.
+        labelled = {
+            elements.fields.label_of(each)
+            for each in inputs
+            if not any(row.contains(each.rect.centre) for row in records)
+        }
         cells = [row.rect for table in elements.tables for row in table.rows if len(table.rows) > 2]
-        headers = [table.header for table in elements.tables if len(table.rows) > 1]
+        headers = [table.header for table in elements.tables if len(table.rows) > 1 and table.marked]
 
         def is_wanted(label: Label) -> bool:
             return folded(bare(label.text)).lstrip(ORNAMENTS) in wanted
@@ -388,11 +401,17 @@ class Surroundings:
             if (each in labelled or is_wanted(each) or not any(map(each.rect.overlap, cells)))
             and (each.role not in INPUTS or each in labelled)
         )
-        # After a form has been sent, plain words are most often the rows of a list.
-        for label in sorted((e for e in usable if not self._form or not all(rank(e)[1:3])), key=rank):
+        # After a form has been sent or a record has been picked, plain words are most often data.
+        plain_too = not self._sends_a_form and not self._picks_data
+        for label in sorted((e for e in usable if plain_too or not all(rank(e)[1:3])), key=rank):
             if part := self._constant(elements.page.read([label])):
                 inside = after.layout.overhang is None or after.frame.rect.grown(-4).encloses(label.rect)
                 yield from [f"text_present({quoted(part)})"] * inside
+
+    @property
+    def _picks_data(self) -> bool:
+        targets = (each for action in self.draft.actions for each in targets_of(action).values())
+        return any(self.parameters.occur_in(each.row or each.text or "") for each in targets)
 
     def _stays_in_view(self, rect: Rect) -> bool:
         width, height = self._after.frame.size
@@ -442,10 +461,11 @@ class Surroundings:
             ):
                 yield f"not text_present({quoted(part)})"
 
-    def _repainted(self) -> Iterator[str]:
-        for target in list(targets_of(self.draft.actions[-1]).values())[-1:] if self._changes else ():
-            if target.kinds and self.draft.role in ("text", "cell"):
-                yield f"region_changed({target.source}) > {HIGHLIGHT}"
+    def _highlighted(self) -> Iterator[str]:
+        """In every theme a selection repaints its item, though its words may then be harder to find."""
+        if self.draft.role in ("text", "cell") and self._is_same_page and len(self.draft.actions) == 1:
+            for target in targets_of(self.draft.actions[0]).values():
+                yield from [f"region_changed(@{target.source}) > {HIGHLIGHT}"] if target.kinds else []
 
 
 def _only_in(picture: Picture, other: Picture) -> list[Label]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
 from tercet.authoring.parameters import Rows
 from tercet.authoring.viewing import Picture, Viewer
@@ -17,8 +18,10 @@ from tercet.core.geometry import Point, Rect
 from tercet.core.locator import SIDES
 from tercet.grounding.naming import element_at, simplest_locator
 from tercet.grounding.routes import Spot
+from tercet.perception.controls import Control
 from tercet.perception.fields import bare
-from tercet.perception.labels import TEXT_AREA, Label
+from tercet.perception.labels import TEXT_AREA, Label, level
+from tercet.perception.lines import BOLD_MARK
 from tercet.perception.rows import row_around
 from tercet.perception.transcript import folded
 from tercet.sensors.following import KnownTables
@@ -26,6 +29,7 @@ from tercet.sensors.measure import Undefined
 
 LARGEST_ICON = 72  # pixels a side
 ICON = 14  # pixels around a click that are cut out where no control was found
+GROUP = 1.7  # the ratio of width to height from which a control without words holds several icons
 RIM = 0.15  # of a button's side, where its border and its focus ring lie
 DRAWN = 12.0  # the standard deviation of grey levels from which a patch is a picture
 ANCHOR_REACH = 240  # pixels to the words that a bare place is measured from
@@ -83,14 +87,33 @@ class Namer:
             return replace(self._place(picture, point), element=element)
         return self._pictured(picture, point, element, plain) or self._place(picture, point)
 
-    def words(self, picture: Picture, toggle: Element) -> Named | None:
-        """The label of what seems to be a check box."""
+    def not_a_field(
+        self, picture: Picture, field: Element, point: Point, plain: Picture | None
+    ) -> Named | None:
+        """For what seemed to be a field and acted as a button: its words, or else its picture."""
+        page = picture.elements.page
+        control = page.control_at(field.center, INPUTS)
+        label = picture.elements.fields.label_of(control) if control else None
+        if label and label.rect.x <= field.center.x and not self.is_data(label.text):
+            return None
+        words = page.label_at(Rect(*point, 1, 1).grown(page.unit))
+        element = picture.elements.of_text(words.rect, page.read([words])) if words else None
+        if element and _is_worded(element.text or "") and field.rect.contains(element.center):
+            target = self.of(picture, element)
+            return Named(target, element) if target else None
+        return self._pictured(picture, point, None, plain)
+
+    def not_a_toggle(self, picture: Picture, toggle: Element, point: Point) -> Named:
+        """For what seemed to be a check box: the words that it stands before, or else its picture."""
         page = picture.elements.page
         control = page.control_at(toggle.center, TOGGLES)
         label = picture.elements.fields.label_of(control) if control else None
-        element = picture.elements.of_text(label.rect, page.read([label])) if label else None
-        target = self.of(picture, element) if element and element.text else None
-        return Named(target, element) if target else None
+        joined = label and control and (label.rect.grown(3).contains(point) or _is_captioned(control, label))
+        element = picture.elements.of_text(label.rect, page.read([label])) if label and joined else None
+        if element and element.text and (target := self.of(picture, element)):
+            return Named(target, element)
+        icon = Element(control.rect if control else toggle.rect, role="icon")
+        return self._pictured(picture, point, icon, None) or self._place(picture, point)
 
     def of(
         self, picture: Picture, element: Element, *, changing: bool = False, plain: Picture | None = None
@@ -184,7 +207,10 @@ class Namer:
         self, picture: Picture, point: Point, element: Element | None, plain: Picture | None
     ) -> Named | None:
         small = element and max(element.rect[2:]) <= LARGEST_ICON
-        whole = element.rect if element and small else Rect(*point, 1, 1).grown(ICON)
+        drawing = _drawing_at(plain or picture, point)
+        # The detector may take a group of icons for one control.
+        small = small and element and not (drawing and element.rect.width > GROUP * element.rect.height)
+        whole = element.rect if element and small else drawing or Rect(*point, 1, 1).grown(ICON)
         rim = round(RIM * min(whole[2:])) * bool(small and element and element.role == "button")
         rect = whole.grown(-rim).overlap(picture.frame.rect)
         thing = element if element and small else Element(whole)
@@ -197,20 +223,31 @@ class Namer:
                 continue
             name = f"icon-{len(files) + 1}"
             files[f"{name}.png"] = cv2.imencode(".png", crop)[1].tobytes()
-            rows = [Target(image=name, row=each, exact=True) for each in self._row_names(picture, thing)]
-            for target in (Target(image=name), *rows):
-                if self.finds(target, picture, thing):
-                    other = self.of(picture, element) if element and small and not target.row else None
-                    return Named(target, element, other if other and other.kinds & set(SIDES) else None)
+            alone = Target(image=name, any_color=True)
+            rows = [replace(alone, row=each, exact=True) for each in self._row_names(picture, thing)]
+            # With one row in view, the icon alone would do here and be ambiguous next time.
+            keyed = [each for each in rows if self.is_data(each.row or "")]
+            for target in (*keyed, alone, *rows):
+                if self.finds(target, source, thing):
+                    return Named(target, element, None if target.row else self._beside(picture, thing))
         found = element and self.of(picture, element)
         return Named(found, element) if found else None
+
+    def _beside(self, picture: Picture, icon: Element) -> Target | None:
+        """Another theme has other icons, but it keeps them beside the same words."""
+        other = self.of(picture, icon) if icon.role else None
+        if other and other.kinds & set(SIDES) and not other.below and not other.above:
+            return other
+        measured = self._place(picture, icon.center).target
+        return measured if measured.kinds else None
 
     def _place(self, picture: Picture, point: Point) -> Named:
         page = picture.elements.page
         near = sorted(page.labels, key=lambda each: _distance(each, point))
         for label in near[: 2 * MOST_ROW_NAMES]:
             text = page.read([label])
-            if text and _is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
+            fixed = text and label.role not in INPUTS and not self.is_data(text)
+            if text and fixed and _is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
                 spot = self._viewer.locate(Target(text=text), picture)
                 if isinstance(spot, Spot):
                     return Named(
@@ -232,6 +269,24 @@ def _says_the_same(one: Picture, other: Picture, point: Point) -> bool:
         words[0] | words[1]
     )
     return alike and one.frame.size == other.frame.size and one.layout.dialogs == other.layout.dialogs
+
+
+def _drawing_at(picture: Picture, point: Point) -> Rect | None:
+    """The box of the ink that is nearest to a point, with a margin. Borders and neighbours are left out."""
+    area = Rect(*point, 1, 1).grown(2 * ICON).overlap(picture.frame.rect)
+    if area is None:
+        return None
+    pixels = picture.frame.image[area.slices][..., :3]
+    ink = np.abs(pixels - np.median(pixels, axis=(0, 1))).max(axis=2) >= BOLD_MARK
+    stats = cv2.connectedComponentsWithStats(cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)))[2]
+    boxes = (Rect(*each[:4]).moved(area.x, area.y) for each in stats[1:].tolist())
+    whole = [each for each in boxes if area.grown(-1).encloses(each) and min(each[2:]) >= ICON // 2]
+    near = [each for each in whole if each.grown(ICON // 2).contains(point)]
+    return min(near, key=lambda each: math.dist(each.centre, point)).grown(2) if near else None
+
+
+def _is_captioned(icon: Control, label: Label) -> bool:
+    return 0 <= label.rect.x - icon.rect.right <= label.rect.height and level(icon.rect, label.rect)
 
 
 def _distance(label: Label, point: Point) -> float:

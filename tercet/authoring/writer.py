@@ -129,10 +129,12 @@ def _complete(
         if not secret and not draft.given and not any(viewer.value(own, each, before) for each in afters):
             draft.notes.append("the pictures do not show that the control took this value")
         return
-    draft.skippable = draft.actions == [Pause(0)]
+    draft.skippable |= draft.actions == [Pause(0)]
     if draft.expect is None:
         draft.expect = _postcondition(viewer, draft, earlier, following, parameters)
-        draft.skippable = _opens_a_tab(viewer, draft) and "@" not in (draft.expect or "@")
+        turns_to_a_page = draft.selects and not any(map(parameters.occur_in, texts_of(draft)))
+        opens = len(draft.actions) == 1 and (turns_to_a_page or _opens_a_tab(viewer, draft))
+        draft.skippable = opens and "@" not in (draft.expect or "@")
     if draft.expect is None:
         after = viewer.picture(viewer.result_at(draft.end, draft.until), draft.window.id)
         visible = (

@@ -73,6 +73,8 @@ class PlanWriter:
         for step, note in document.notes:
             output.warn(f"step {step!r}: {note}")
         self._tell_of_rows(document)
+        if document.parameters.row == 1 and "--each" in how:  # or it would be entered twice
+            how += " --from-row 2"
         output.say(
             ("Wrote ", "bold green"),
             f"{path}, with {len(job.drafts)} step{'s' * (len(job.drafts) != 1)}. To run it: {how}",
@@ -114,8 +116,7 @@ class PlanWriter:
                 output.warn(
                     f"these columns were not entered, so the plan does not use them: {', '.join(unused)}"
                 )
-            rest = " To leave it out, add --from-row 2." if parameters.row == 1 and not self._python else ""
-            output.say(f"Row {parameters.row} of {self._each} has been entered already.{rest}")
+            output.say(f"Row {parameters.row} of {self._each} has been entered already.")
 
 
 def _rows_of(arguments: Namespace, output: Output) -> Rows:

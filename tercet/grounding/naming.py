@@ -226,7 +226,9 @@ class _Candidates:
             for each in labels
             if (name := _as_name(bare(each.text))) and _is_worded(name) and texts[name.casefold()] == 1
         ]
-        for side in [*REACH][: 2 if self._changing else None]:
+        sides = [*REACH][: 2 if self._changing else None]
+        # Fields with one label are told apart by the heading above them.
+        for side in sorted(sides, key=lambda side: side != "below") if self._label else sides:
             reach = REACH[side] * page.unit if near else page.rect.area
             measured = ((distance(rect, side, place, in_line=True), name) for name, place in anchors)
             nearest = sorted((far, name) for far, name in measured if far is not None and far <= reach)
