@@ -1,7 +1,7 @@
 """python -m benchmarks.performance [PART...] [--chart FILE.svg]
 
-It needs what scripts/test installs. Only the part `peers` installs anything, and for PyAutoGUI, Airtest and
-stb-tester it needs: apt install scrot libgl1.
+It needs what scripts/test installs. Only the part `peers` installs anything, and for Airtest and
+stb-tester it needs: apt install libgl1.
 """
 
 import argparse
@@ -40,6 +40,7 @@ def main() -> None:
         "still": ticks.still_screen,
         "postcondition": ticks.one_postcondition,
         "scaling": growth.scaling,
+        "counter": peers.counter,
         "peers": lambda stage: peers.measure(stage, given.environments.absolute()),
     }
     alone = {"replay": replaying.measure, "start": start.measure, "screens": screens.measure}

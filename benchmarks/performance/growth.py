@@ -17,16 +17,21 @@ from tercet.core.geometry import Rect
 FULL, TENTH = (1920, 1080), (608, 341)
 
 _PEAK = "print(int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1000)"
+# A new runtime and an old one take turns, so that the machine's changes of speed meet both alike.
 _LONG_RUN = f"""
-import sys, time, tercet
-with tercet.attach(world="desk") as runtime:
-    for rounds in (2, int(sys.argv[1])):
-        began = time.process_time()
+import tercet
+from benchmarks.timing import interleaved
+def acting(runtime):
+    runtime.act(tercet.press("ctrl+up"), "count == @count + 1")
+    runtime.act(tercet.press("ctrl+down"), "count == @count - 1")
+with tercet.attach(world="desk") as old:
+    for rounds in (100, 900):
         for _ in range(rounds):
-            runtime.act(tercet.press("ctrl+up"), "count == @count + 1")
-            runtime.act(tercet.press("ctrl+down"), "count == @count - 1")
-    print(1000 * (time.process_time() - began))
-{_PEAK}"""
+            acting(old)
+        {_PEAK}
+    with tercet.attach(world="desk") as new:
+        took = interleaved({{each: (dict, lambda each=each: acting(each)) for each in (old, new)}}, 100)
+print(*(median / 2 for median, _ in took.values()))"""
 _LOADING = """
 import sys, time, numpy, tercet
 picture = numpy.random.default_rng(0).integers(0, 256, (1080, 1920, 4), numpy.uint8)
@@ -76,8 +81,8 @@ def many_sensors(stage: Stage) -> Iterator[Row]:
 def scaling(stage: Stage) -> Iterator[Row]:
     took = interleaved({size: _reading(stage, _grid(640, size, 26), size) for size in (FULL, TENTH)}, 200)
     yield Row("ten times the pixels under 640 sensors: 1080p", took[FULL], "608 by 341", took[TENTH], 10)
-    (short, little), (long, much) = (_python(_LONG_RUN, rounds) for rounds in ("100", "1000"))
-    yield Row("ten times the run: 2,000 actions", long, "200 actions", short, 10)
-    yield Row("its peak memory", much, "200 actions", little, 1.05, "MB")
+    little, much, old, new = _python(_LONG_RUN)
+    yield Row("an action after 2,000 others, on an emulated program", old, "one in a new run", new, 1.05)
+    yield Row("peak memory after 2,000 actions", much, "after 200", little, 1.05, "MB")
     (peak,) = _python(_READING, f"count = region_integer({stage.counter})")
     yield Row("peak memory, reading all text at 1080p", peak, "the limit", 400, 1, "MB")

@@ -1,7 +1,5 @@
-"""Runs in a peer's own environment: for each line that names a work, prints its seconds and its answer.
-
-The template is loaded once, and each peer's fastest documented settings are used. `near` is the place where
-the button was last seen, which every peer lets its user pass as a region.
+"""Runs in a peer's own environment. For each line of input it finds the button, and prints the seconds
+that this took and the place. The template is loaded once, with the peer's fastest documented settings.
 """
 
 import json
@@ -11,20 +9,14 @@ import time
 
 import cv2
 
-name, folder, near = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
+name, folder = sys.argv[1:]
 frame, template = cv2.imread(f"{folder}/frame.png"), cv2.imread(f"{folder}/atlas/button0.png")
-x, y, width, height = near
 
 
 def pyautogui():
     import pyautogui
 
-    best = {"confidence": 0.9, "grayscale": True}
-    return {
-        "find": lambda: pyautogui.locate(template, frame, **best)[:2],
-        "near": lambda: pyautogui.locate(template, frame, region=near, **best)[:2],
-        "live": lambda: pyautogui.locateOnScreen(template, region=near, **best)[:2],
-    }
+    return lambda: pyautogui.locate(template, frame, confidence=0.9, grayscale=True)[:2]
 
 
 def airtest():
@@ -32,21 +24,16 @@ def airtest():
 
     logging.disable()
 
-    def find(picture, left=0, top=0):
-        found = TemplateMatching(template, picture, threshold=0.9, rgb=False).find_best_result()
-        return found["rectangle"][0][0] + left, found["rectangle"][0][1] + top
-
-    return {"find": lambda: find(frame), "near": lambda: find(frame[y : y + height, x : x + width], x, y)}
+    return lambda: TemplateMatching(template, frame, threshold=0.9, rgb=False).find_best_result()[
+        "rectangle"
+    ][0]
 
 
 def stb_tester():
     import stbt_core as stbt
 
     loaded = stbt.load_image(f"{folder}/atlas/button0.png")
-    return {
-        "find": lambda: stbt.match(loaded, frame).region[:2],
-        "near": lambda: stbt.match(loaded, frame, region=stbt.Region(*near)).region[:2],
-    }
+    return lambda: stbt.match(loaded, frame).region[:2]
 
 
 def maaframework():
@@ -66,17 +53,17 @@ def maaframework():
     resource.override_image("button", template)
     tasker.bind(resource, controller)
 
-    def find(roi):
-        wanted = JTemplateMatch(["button"], roi=roi, threshold=[0.9])
+    def find():
+        wanted = JTemplateMatch(["button"], roi=(0, 0, 0, 0), threshold=[0.9])
         task = tasker.post_recognition(JRecognitionType.TemplateMatch, wanted, frame).wait().get()
         return list(task.nodes[0].recognition.box)[:2]
 
-    return {"find": lambda: find((0, 0, 0, 0)), "near": lambda: find(tuple(near))}
+    return find
 
 
 works = {"PyAutoGUI": pyautogui, "Airtest": airtest, "stb-tester": stb_tester, "MaaFramework": maaframework}
-works = works[name]()
-for line in sys.stdin:
+find = works[name]()
+for _ in sys.stdin:
     began = time.perf_counter()
-    answer = works[line.strip()]()
+    answer = find()
     print("@", json.dumps([time.perf_counter() - began, [int(side) for side in answer]]), flush=True)

@@ -39,6 +39,7 @@ from tercet.runtime.settings import Settings
 from tercet.sensors.devices import Device
 from tercet.sensors.instruments import Instruments
 from tercet.sensors.program import PathLike, Program, sensor_source
+from tercet.sensors.traits import Trait
 from tercet.sensors.user_functions import checked_functions
 from tercet.verification.judge import MAX_GAP
 
@@ -104,6 +105,10 @@ def attach(
     """
     if sum(given is not None for given in (window or display, screen, world)) > 1:
         raise TercetError("attach to one thing: a window on a display, a screen of your own, or a world")
+    if world is not None and not isinstance(world, str):
+        raise TercetError(
+            'world is a name, such as "desk"; for your own, pass its ports as screen, hands and clock'
+        )
     check_choice(accessibility, on_a_desktop=screen is None and world is None)
     if model is not None and not isinstance(model, Counsel):
         raise TercetError("model is a seat, as in tercet.agents.Seat(OpenAICompatible(url, name))")
@@ -216,7 +221,7 @@ def assemble(
         workers: Workers = InlineWorkers()
         if not virtual:
             load_all()  # Loading holds the interpreter's lock, for several ticks in the case of a network.
-            program.instruments.readers.warm()
+            program.instruments.readers.warm(controls=Trait.SEARCHES_TEXT in program.traits)
             workers = ThreadWorkers()
             stack.callback(workers.close)
         program.instruments.workers = workers

@@ -1,6 +1,8 @@
 """The `tercet` command. Each subcommand is a module with a function `main(arguments)`,
 imported only when it is asked for, so that `--help` needs no numerical library."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -13,6 +15,7 @@ from tercet.core.errors import TercetError
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    atexit.register(gc.freeze)  # Python's last search for garbage would walk every module that was imported.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a step's name must not crash a console that cannot show it
             stream.reconfigure(errors="backslashreplace")

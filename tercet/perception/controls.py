@@ -17,7 +17,7 @@ from tercet.core.elements import TOGGLES
 from tercet.core.geometry import Rect
 from tercet.core.images import Image
 from tercet.perception.control_boxes import CHANCES, INNER, Box, boxes_of
-from tercet.perception.control_cells import Features, detect
+from tercet.perception.control_cells import PARTS, Features, detect
 from tercet.perception.control_inputs import ROLES, STATES, crop_area, crops_of
 from tercet.perception.marks import is_marked
 from tercet.perception.sessions import session
@@ -91,6 +91,11 @@ class ControlFinder:
         self._gpu = gpu
         self._lock = threading.Lock()
         self._recent: list[_Analysis] = []  # the newest first; two, for a blinking caret
+
+    def warm(self) -> None:
+        """Loads the networks, which the first search would otherwise wait for."""
+        for path in (*(part.path for part in PARTS), CLASSIFIER):
+            session(path, gpu=self._gpu)
 
     def find(self, image: Image) -> tuple[Control, ...]:
         """`image` is BGRA or BGR. The answer depends only on its pixels, whatever was asked before."""

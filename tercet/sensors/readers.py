@@ -40,9 +40,11 @@ class Readers:
         self.comparisons = Comparisons()
         self._frames: Recent[int, Frame] = Recent(KEPT_PAGES)
 
-    def warm(self) -> None:
-        """Loads the models and the compiled loops, which the first reading would otherwise wait for."""
+    def warm(self, *, controls: bool = False) -> None:
+        """Loads the models for text, and those for `controls`, which a first reading would wait for."""
         self.pages.warm()
+        if controls:
+            self.elements.controls.warm()
 
     def number(
         self, *, integer: bool, digits: int | None, font: Font | None, nth: int | None = None

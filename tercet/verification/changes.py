@@ -53,7 +53,8 @@ class Observed:
         """As of this view. It copies no picture, so it is cheap enough for the tick."""
         tracker, before = watch.tracker, watch.before
         hovered = None if watch.hovered_at is None else tracker.before
-        layouts = before.layout, view.layout
+        unknown = view.frame is None and view.layout.titles is None  # as past the end of a recording
+        layouts = before.layout, before.layout if unknown else view.layout
         return cls(before.frame, view.frame, layouts, tracker.background(), hovered, tracker.pointer_before)
 
     def changes(self, actions: Sequence[Action], reader: ElementReader | None = None) -> tuple[Change, ...]:

@@ -17,7 +17,6 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from tercet.core.garbage import collection_paused
 from tercet.core.kernels import machine, primitives
 
 C_LIBRARY = ("llvm.", "pow", "memset", "memcpy")  # the only functions that a kernel may leave to others
@@ -48,7 +47,7 @@ class _ArrayObject(ctypes.Structure):
 
 def object_code(function: Callable[..., Any], declared: Sequence[Any], fastmath: bool) -> bytes:
     arguments = tuple(map(_numba_type, declared))
-    with global_compiler_lock, _unoptimised(), collection_paused():
+    with global_compiler_lock, _unoptimised():
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), {**_OPTIONS, "fastmath": fastmath})
         flags.no_compile = True  # numba stops before it makes machine code of its own
         contexts = cpu_target.typing_context, cpu_target.target_context.with_aot_codegen(machine.ENTRY)

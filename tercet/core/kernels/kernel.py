@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tercet.core.garbage import collection_paused
 from tercet.core.kernels import store
 
 COMPILING = "tercet: compiling its pixel loops for this processor, which takes a few seconds and is done once"
@@ -71,9 +72,10 @@ class Kernel:
         code = store.read(name)
         if code is None:
             before_compiling()
-            from tercet.core.kernels.compiler import object_code
+            with collection_paused():
+                from tercet.core.kernels.compiler import object_code
 
-            code = object_code(self._function, self._types, self._fastmath)
+                code = object_code(self._function, self._types, self._fastmath)
             store.write(name, code)
         return code
 
