@@ -1,5 +1,6 @@
 """Builds a runtime from its parts."""
 
+import importlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -189,6 +190,14 @@ def _checked(faults: Sequence[Mapping[str, Any]], at_ports: bool = False) -> "li
     return checked
 
 
+def _warm(program: Program) -> None:
+    """Loads kernels and networks before the first tick, since loading holds the interpreter's lock."""
+    if Trait.SEARCHES_IMAGE in program.traits:
+        importlib.import_module("tercet.sensors.templates.kernels")
+    load_all()
+    program.instruments.readers.warm(controls=Trait.SEARCHES_TEXT in program.traits)
+
+
 _HANDS = ["move", "button", "key", "type"]
 
 
@@ -220,8 +229,7 @@ def assemble(
         virtual = getattr(clock, "virtual", False)
         workers: Workers = InlineWorkers()
         if not virtual:
-            load_all()  # Loading holds the interpreter's lock, for several ticks in the case of a network.
-            program.instruments.readers.warm(controls=Trait.SEARCHES_TEXT in program.traits)
+            _warm(program)
             workers = ThreadWorkers()
             stack.callback(workers.close)
         program.instruments.workers = workers

@@ -19,7 +19,13 @@ from numba.extending import intrinsic
 
 from tercet.core.kernels import machine, primitives
 
-C_LIBRARY = ("llvm.", "pow", "memset", "memcpy")  # the only functions that a kernel may leave to others
+C_LIBRARY = (
+    "llvm.",
+    "pow",
+    "sqrt",
+    "memset",
+    "memcpy",
+)  # the only functions that a kernel may leave to others
 
 # No allocation, no exceptions, no calls from Python, and one function in the end.
 _OPTIONS = {

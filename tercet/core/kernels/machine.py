@@ -26,8 +26,8 @@ def processor() -> tuple[str, str, str, str]:
 
 def target_machine() -> Any:
     _, triple, name, features = processor()
-    # LLVM keeps to 256 bits on every Intel processor, although 512 slow the clock only before Ice Lake.
-    features += ",-prefer-256-bit" * ("+avx512vbmi2" in features)
+    # LLVM would keep to 256 bits on every Intel processor. OpenCV and ONNX Runtime use all 512 there too.
+    features += ",-prefer-256-bit" * ("+avx512bw" in features)
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "pic" if "ppc" in target.name else "default"
     return target.create_target_machine(name, features, 3, relocation, "jitdefault", jit=True)

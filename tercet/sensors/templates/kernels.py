@@ -1,6 +1,5 @@
 """The kernels of a template search."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -61,7 +60,7 @@ def _correlate(
         row = at(scores, y)
         for x in range(width):
             energy = squares[x] - total[x] * total[x] * share
-            row[x] = product[x] / math.sqrt(max(energy, least)) * float32(energy >= least)
+            row[x] = product[x] / np.sqrt(max(energy, least)) * float32(energy >= least)
 
 
 @kernel(_PLANE, float, _PLACES, fastmath=True)
@@ -111,7 +110,7 @@ def refine(
                     total += np.int64(value)
                     squares += np.int64(value) * np.int64(value)
                     product += float32(value) * weights[k]
-                score = product / math.sqrt(max(squares - total * total / count, 1.0))
+                score = product / np.sqrt(max(squares - total * total / count, 1.0))
                 if score > scores[n]:
                     scores[n], places[n, 0], places[n, 1] = score, y, x
 
