@@ -58,7 +58,9 @@ def _counted(away: Any, sure: bool) -> Dots | None:
     # All of the ink belongs to them, each is about as wide as it is high, and none is hollow as an "o" is.
     spare = ink.shape[1] - (middles[-1] - middles[0])
     solid = ink[(rows[0] + rows[-1]) // 2, np.rint(middles).astype(int)].min() > 0.6
-    filled = ink.sum() / len(sides) / size**2
+    # Only ink in their own squares counts, or letters between three stems would make those look filled.
+    own = np.abs(np.arange(ink.shape[1])[:, None] - middles).min(axis=1) <= size / 2 + 1
+    filled = ink[:, own].sum() / len(sides) / size**2
     if not solid or not 0.6 * size <= spare <= 1.3 * size + 2 or filled < (0.25 if sure else 0.45):
         return None
     return Dots(len(sides), Rect(0, int(rows[0]), ink.shape[1], size))
