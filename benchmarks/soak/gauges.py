@@ -54,10 +54,14 @@ class Gauges:
         return grown
 
 
-def tercet_children() -> dict[str, int]:
+def tercet_child_ids() -> list[str]:
     """The processes that Tercet has started: the guardian, and the one that walks the accessibility tree."""
     listed = " ".join(each.read_text() for each in Path("/proc/self/task").glob("*/children")).split()
-    ours = [each for each in listed if b"tercet.desktop" in Path(f"/proc/{each}/cmdline").read_bytes()]
+    return [each for each in listed if b"tercet.desktop" in Path(f"/proc/{each}/cmdline").read_bytes()]
+
+
+def tercet_children() -> dict[str, int]:
+    ours = tercet_child_ids()
     memory = sum(_status(each, "VmRSS") for each in ours) // 1000
     return {"child processes": len(ours), "child processes' MB": memory}
 

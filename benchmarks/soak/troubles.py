@@ -14,7 +14,7 @@ from itertools import count, cycle
 from pathlib import Path
 
 import tercet
-from benchmarks.soak.gauges import Gauges
+from benchmarks.soak.gauges import Gauges, tercet_child_ids
 from benchmarks.soak.scoring import replay_faults
 from tercet.desktop.x11.connection import Connection
 from tercet.desktop.xvfb import private_display
@@ -23,7 +23,8 @@ from tests.live import troubles
 from tests.live.troubles import Form, order
 
 CALM, TROUBLED = 25, 15  # seconds of each in turn
-QUERY_CLIENTS, QUERY_RESOURCES = 1, 2
+QUERY_RESOURCES, QUERY_CLIENT_IDS = 2, 4  # X-Resource's requests
+ALL_CLIENTS, BY_PROCESS = 0, 2
 JUMPS = cycle(["+2h", "-3d", "+400d"])
 
 
@@ -55,17 +56,17 @@ def clock_jumped(form):
 
 
 def x_resources() -> dict[str, int]:
-    """Of all clients together, by the X-Resource extension."""
+    """Those of Tercet's own connections, by the X-Resource extension. The form keeps some after a resize."""
+    ours = {os.getpid(), *map(int, tercet_child_ids())}
     with closing(Connection(os.environ["DISPLAY"])) as x:
 
-        def pairs(*request) -> list[tuple[int, int]]:
-            reply = x.call(x.extension("X-Resource").opcode, *request)
-            return list(struct.iter_unpack("II", reply[32:]))
+        def ask(record: str, *request) -> list[tuple[int, ...]]:
+            return list(struct.iter_unpack(record, x.call(x.extension("X-Resource").opcode, *request)[32:]))
 
-        counts = (
-            number for client, _ in pairs(QUERY_CLIENTS) for _, number in pairs(QUERY_RESOURCES, "I", client)
-        )
-        return {"X resources": sum(counts)}
+        owners = ask("IIII", QUERY_CLIENT_IDS, "III", 1, ALL_CLIENTS, BY_PROCESS)
+        clients = [client for client, _, _, process in owners if process in ours]
+        counts = (number for client in clients for _, number in ask("II", QUERY_RESOURCES, "I", client))
+        return {"X connections": len(clients), "X resources": sum(counts)}
 
 
 class Clerk:
