@@ -30,7 +30,9 @@ def move_customers(path):
     with tercet.attach(path.name, functions={"city": city}, wait=30) as runtime:
         runtime.act(tercet.click(text="Browse Data"), 'text_present("Borealis")', respond=10)
         for customer, new in (("Acme", "Bergen"), ("Borealis", "Geneva")):
-            runtime.act(tercet.fill(tercet.target(row=customer, column="city"), new))
+            filled = runtime.act(tercet.fill(tercet.target(row=customer, column="city"), new))
+            if not isinstance(filled, tercet.Confirmed):
+                raise SystemExit(str(filled))
             yield runtime.act(
                 tercet.press("ctrl+s"),
                 'not enabled(find("Write Changes")) and city($customer) == $new',

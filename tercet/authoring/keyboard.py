@@ -31,6 +31,7 @@ from tercet.perception.changes.states import FIELDS, value_of
 from tercet.perception.controls import Control
 
 BLINKS = 3  # last pictures of a field that are tried
+MANY = 10  # changes, from which a key has replaced all that is in view
 
 
 def read_key(context: Context, gesture: Gesture, before: Picture, chords: Sequence[str]) -> None:
@@ -43,7 +44,12 @@ def read_key(context: Context, gesture: Gesture, before: Picture, chords: Sequen
         and read_setting(context, gesture, before, effects or ())
     ):
         return
-    if chords[0] in PAGING and any(each.kind == "scrolled" for each in effects or ()):
+    kinds = {each.kind for each in effects or ()}
+    # After a jump to the far end, no text is left by which the scrolling could be measured.
+    jumped = (
+        {"appeared", "vanished"} <= kinds and len(effects or ()) >= MANY and not kinds & {"state", "title"}
+    )
+    if chords[0] in (*PAGING, "home", "end") and ("scrolled" in kinds or jumped):
         context.add("scroll", gesture, before, *presses)
     elif effects is not None and (moving or chords == ["escape"]) and (chords[0] in TABS or not effects):
         context.add("focus", gesture, before, *presses)

@@ -26,9 +26,11 @@ from tercet.perception.fields import bare
 from tercet.perception.labels import Label
 from tercet.perception.messages import first_message, is_sentence
 from tercet.perception.transcript import folded
+from tercet.verification.loading import loading_word
 
 MOST_TRIED = 5  # candidates of one kind
 SHORTEST_TEXT = 3  # characters of a value that is looked for on the whole screen
+SHORT_LABEL = 3  # words; a longer text is wrapped in other places in another window
 LONG_LIST = 10  # rows in view, from which a list is taken to have more than a smaller window shows
 SAME_PAGE = 0.6  # the share of its texts that a page keeps when it is not replaced
 CHROME = ("tab", "header", "button", "menuitem")
@@ -36,6 +38,7 @@ HIGHLIGHT = 0.3  # the share of a text's box that a selection repaints
 
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_CUT = re.compile(r"(\.\.|…)$")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class Surroundings:
         found = self._first(chain.from_iterable(islice(kind(), MOST_TRIED) for kind in kinds))
         # A message may be left from the last row of data. Beside it stands something that cannot be.
         return _both(found, fresh) if found else fresh
+
+    def message(self) -> str | None:
+        """Of all that shows for only a moment, only a message proves anything."""
+        return self._first(self._messages())
 
     def is_sound(self, expression: str) -> bool:
         value, before = self.viewer.value, self.befores[-1]
@@ -126,7 +133,9 @@ class Surroundings:
 
     @cached_property
     def _new(self) -> list[Label]:
-        return [each for each in _only_in(self._after, self._before) if not self._is_ambient(each.rect)]
+        """Without a word such as "Saving", which is gone when the step has worked."""
+        new = (each for each in _only_in(self._after, self._before) if not loading_word(each.text))
+        return [each for each in new if not self._is_ambient(each.rect)]
 
     def _is_ambient(self, rect: Rect) -> bool:
         return self.viewer.is_ambient(rect, self._after, self.draft.end)
@@ -386,12 +395,13 @@ class Surroundings:
         def is_wanted(label: Label) -> bool:
             return folded(bare(label.text)).lstrip(ORNAMENTS) in wanted
 
-        def rank(label: Label) -> tuple[bool, bool, bool, int]:
+        def rank(label: Label) -> tuple[bool, bool, bool, bool, int]:
             chrome = label in labelled or label.role in CHROME or any(map(label.rect.overlap, headers))
             return (
                 not self._stays_in_view(label.rect._replace(x=0) if is_wanted(label) else label.rect),
                 not is_wanted(label),
                 not chrome,
+                len(label.words) > SHORT_LABEL,
                 label.rect.y,
             )
 
@@ -399,7 +409,8 @@ class Surroundings:
             each
             for each in self._new
             if (each in labelled or is_wanted(each) or not any(map(each.rect.overlap, cells)))
-            and (each.role not in INPUTS or each in labelled)
+            # A placeholder is cut to the width of its field, and so is any text that ends with dots.
+            and (is_wanted(each) or not (each.role in INPUTS or _CUT.search(each.text)))
         )
         # After a form has been sent or a record has been picked, plain words are most often data.
         plain_too = not self._sends_a_form and not self._picks_data

@@ -74,6 +74,12 @@ class Namer:
         if plain is not None and _says_the_same(plain, picture, point) and self.element(plain, point):
             picture, plain = plain, None
         element = self.element(picture, point)
+        if element and element.text is None and element.role in ("button", "link"):
+            # A doubt about one letter, such as I or l, still leaves the words a better name than a picture.
+            labels = picture.elements.page.labels_in(element.rect)
+            likeliest = Target(text=labels[0].text) if len(labels) == 1 and len(labels[0].words) > 1 else None
+            if likeliest and self.finds(likeliest, picture, element):
+                return Named(likeliest, element)
         spacious = (
             element
             and element.role == "textbox"
@@ -143,7 +149,9 @@ class Namer:
         if text and (is_data or _is_worded(text) or not names):
             exact = is_data or self._is_part_of_another(text, picture) or None
             roles = (None, element.role) if element.role not in ("cell", "text") else (None,)
-            if not is_data and (words := text.lstrip(ORNAMENTS + " ")) not in ("", text):
+            # Two dots are what is left of a text that was cut, where three may belong to a command.
+            words = re.sub(r"(?<!\.)\.\.$", "", text.lstrip(ORNAMENTS + " "))
+            if not is_data and words not in ("", text):
                 yield Target(text=words)
             yield from (Target(text=text, exact=exact, role=role) for role in roles)
             yield from (
@@ -246,7 +254,9 @@ class Namer:
         near = sorted(page.labels, key=lambda each: _distance(each, point))
         for label in near[: 2 * MOST_ROW_NAMES]:
             text = page.read([label])
-            fixed = text and label.role not in INPUTS and not self.is_data(text)
+            fixed = (
+                text and label.role not in INPUTS and not self.is_data(text) and not re.search(r"\d", text)
+            )
             if text and fixed and _is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
                 spot = self._viewer.locate(Target(text=text), picture)
                 if isinstance(spot, Spot):

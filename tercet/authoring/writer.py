@@ -192,7 +192,8 @@ def _postcondition(
         for afters in ((last, plain), (last,), (early,)):
             pictures = [picture for each in dict.fromkeys(afters) if (picture := viewer.picture(each, shown))]
             around = Surroundings(viewer, draft, earlier, following, parameters, befores, pictures)
-            if pictures and (found := around.postcondition()):
+            faded = afters == (early,) and early != last
+            if pictures and (found := around.message() if faded else around.postcondition()):
                 draft.window = window
                 return found
     return None

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby, pairwise
 
@@ -61,7 +61,7 @@ class LabelledPage:
     @cached_property
     def controls(self) -> list[Control]:
         """The smallest first."""
-        found = (each for each in self._controls(self.image) if not self._is_a_word(each))
+        found = filter(None, map(self._by_its_words, self._controls(self.image)))
         drawn = {each.rect: each for one in found if (each := fitted(one, self.ruling, self.rect))}
         controls = sorted(drawn.values(), key=lambda control: control.rect.area)
         return [each for at, each in enumerate(controls) if not _is_frame_of_toggle(each, controls[:at])]
@@ -121,14 +121,21 @@ class LabelledPage:
         bearers = (each for each in self.controls if each.role in BEARERS and each not in self._panels)
         return [(each.rect.y, each.rect.bottom, each) for each in bearers]
 
-    def _is_a_word(self, control: Control) -> bool:
-        """Whether the reader is sure of a word where a check box seems to be. A switch may say ON."""
-        if control.role not in TOGGLES or control.rect.width > 1.5 * control.rect.height:
-            return False
+    def _by_its_words(self, control: Control) -> Control | None:
+        """A word is no check box, and a switch that holds a number is a narrow text box. One may say ON."""
+        if control.role not in TOGGLES:
+            return control
         boxes = (box for box in self.page.plain_boxes() if box.ink.overlap(control.rect))
         lines = (line for box in boxes for line in box.lines(self.rect) if not line.doubtful)
-        words = (word for line in lines for word in line.words if word.rect.contains(control.rect.centre))
-        return any(re.search(r"\w\w|[1-9]", word.text) for word in words)
+        words = [word for line in lines for word in line.words]
+        if control.rect.width <= 1.5 * control.rect.height:
+            there = (word for word in words if word.rect.contains(control.rect.centre))
+            return None if any(re.search(r"\w\w|[1-9]", word.text) for word in there) else control
+        if any(
+            control.rect.contains(word.rect.centre) and re.search(r"\d\d|[2-9]", word.text) for word in words
+        ):
+            return replace(control, role="textbox", checked=None, empty=False)
+        return control
 
     def _labels_of(self, box: TextBox) -> Iterator[Label]:
         ink = box.ink

@@ -7,6 +7,7 @@ networks read is kept by the pixels of each line, so a line that stayed or only 
 import functools
 import hashlib
 import math
+import statistics
 import threading
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -42,6 +43,7 @@ KEPT_PAGES = 2  # before and after an action
 FIRST_GREEK = "\u0370"
 LOWEST_BUTTON = 12  # pixels
 SAME_BOX = 0.8  # the share of a box that must lie in another with the same text, for the two to be one
+BORDER_HEIGHT = 1.6  # times the height of its words, from which a line may be the border around them
 LOOSE = 0.75  # a box is loose if its letters fill at most this share of its height
 
 
@@ -368,7 +370,17 @@ def _distinct(boxes: Iterable[TextBox]) -> list[TextBox]:
         same = by_text.setdefault(box.transcript.reading.text, [])
         if not any(_share(other.ink, box.ink) > SAME_BOX for other in same):
             same.append(box)
-    return [box for same in by_text.values() for box in same]
+    kept = [box for same in by_text.values() for box in same]
+    usual = statistics.median([box.ink.height for box in kept if box.transcript.reading.text] or [0])
+    return [box for box in kept if box.ink.height < BORDER_HEIGHT * usual or not _is_a_border(box, kept)]
+
+
+def _is_a_border(tall: TextBox, boxes: Iterable[TextBox]) -> bool:
+    """Such a line may also hold only parts of the words around it, as between two tabs."""
+    words = [each for each in tall.transcript.reading.text.split() if len(each) > 1]
+    lower = (each for each in boxes if words and BORDER_HEIGHT * each.ink.height <= tall.ink.height)
+    texts = [each.transcript.reading.text for each in lower if each.ink.overlap(tall.ink)]
+    return bool(texts) and all(any(word in text for text in texts) for word in words)
 
 
 def _share(box: Rect, other: Rect) -> float:

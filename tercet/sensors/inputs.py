@@ -65,7 +65,7 @@ def _input_at(place: Element, elements: Elements) -> Input | bool:
     control = page.control_at(point, HOLDERS)
     if place.role == "cell":
         inner = control and control.rect.height <= place.rect.height + page.unit
-        control = control if inner else Control(place.rect, "cell", None, None, None, None)
+        control = control if inner else Control(_ruled(place, elements), "cell", None, None, None, None)
     toggle = page.control_at(point, TOGGLES)  # which may share its label with a text box
     label = elements.fields.label_of(toggle) if toggle else page.label_at(Rect(*point, 1, 1))
     if control is None and label:
@@ -83,6 +83,14 @@ def _input_at(place: Element, elements: Elements) -> Input | bool:
     )
     landmark = label if label and label.control is not control else nearest
     return Input(control, bare(label.text) if label else None, shown, landmark.rect if landmark else None)
+
+
+def _ruled(cell: Element, elements: Elements) -> Rect:
+    """The last column may seem to reach the end of its pane, far beyond the cell's own border."""
+    rect, words = cell.rect, elements.page.labels_in(cell.rect)
+    end = max((each.rect.right for each in words), default=rect.right)
+    sides = elements.page.ruling.vertical(rect.grown(-min(2, rect.height // 4)))
+    return rect._replace(width=min((x for x in sides if x > end), default=rect.right) - rect.x)
 
 
 def has_value(view: View, instruments: Instruments, where: Found, text: str) -> bool | Undefined:

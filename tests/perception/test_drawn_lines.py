@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+import tercet
 from tercet.core.geometry import Rect
 from tercet.core.images import as_bgra
 from tercet.perception.borders import fitted
@@ -118,3 +119,18 @@ def test_the_mark_in_one_picture(draw, marked):
     picture = framed(BOX)
     draw(picture)
     assert is_marked(picture, BOX) is marked
+
+
+def test_a_cell_ends_at_its_own_border():
+    picture = blank(size=(700, 150))
+    for row, words in enumerate(
+        [("Customer", "City"), ("Acme", "Bergen"), ("Cobalt", "Lisbon"), ("Delta", "Bern")]
+    ):
+        selected = words[1] == "Bergen"
+        picture[10 + 30 * row : 40 + 30 * row, 110:200] = (198, 140, 48) if selected else 255
+        picture[39 + 30 * row, :] = 200
+        write(picture, words[0], at=(14, 31 + 30 * row))
+        write(picture, words[1], at=(114, 31 + 30 * row), ink=(255, 255, 255) if selected else (0, 0, 0))
+    picture[10:130, 109] = 200
+    sensors = tercet.Sensors('held = has_value(find(row="Acme", column="City"), "Bergen")')
+    assert sensors.read(picture) == {"held": True}
