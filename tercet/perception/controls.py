@@ -165,9 +165,12 @@ def _controls(image: Image, boxes: list[Box], logits: dict[Rect, Logits]) -> tup
     for index in _distinct(np.array([box.rect for box in boxes]), roles, present):
         rect, role = boxes[index].rect, ROLES[roles[index]]
         states = _states(rect, role, evidence[index])
-        if role in TOGGLES and states["checked"] is None:
+        if role in TOGGLES and abs(combined[index, CHECKED]) < max(SURE["checked"]):
             votes = {bool(each[index, CHECKED] > 0) for each in (classified, detected)}
-            states["checked"] = marked if (marked := is_marked(image, rect)) in votes else None
+            if (marked := is_marked(image, rect)) is not None:
+                states["checked"] = (
+                    marked if marked in votes and states["checked"] in (None, marked) else None
+                )
         controls.append(Control(rect, role, **states))
     return tuple(sorted(controls, key=lambda control: (control.rect.y, control.rect.x)))
 

@@ -36,9 +36,18 @@ def is_marked(image: Image, box: Rect) -> bool | None:
     if not box.grown(SLACK).encloses(mark) or mark.width > DASH * mark.height or stats[own, 4] < SMALLEST:
         return None
     plain = np.ptp(middle, axis=0).max() < STRONG and np.ptp(np.median(middle, axis=0)) < STRONG / 2
-    figure = pixels[box.centre.y, box.x + 2 : box.right - 2].astype(int)
-    dashed = np.ptp(figure, axis=0).max() < STRONG and not plain and np.ptp(middle, axis=0).max() >= STRONG
-    return None if dashed or (plain and ground.mean() < 128) else True  # a white box on a dark page is blank
+    blank = plain and ground.mean() < 128  # as a white box on a dark page is
+    return None if blank or _is_dashed(pixels, box) else True
+
+
+def _is_dashed(pixels: Image, box: Rect) -> bool:
+    """One level stroke through its middle, light or dark."""
+    core, step = box.grown(-(box.width // 3)), max(2, box.height // 5)
+    for y in (box.centre.y - 1, box.centre.y):
+        above, stroke, below = (pixels[y + each, core.x : core.right] for each in (-step, 0, step))
+        if all(cv2.absdiff(stroke, each).max(axis=1).min() >= STRONG for each in (above, below)):
+            return True
+    return False
 
 
 def mark_change(before: Image, after: Image, box: Rect, *, may_fill: bool) -> bool | None:

@@ -25,6 +25,7 @@ from tercet.sensors.view import View
 
 SMALLEST_LIST = 16  # pixels that an open list reaches beyond its control
 MOST_OPTIONS = 20  # in the message of a miss
+ECHO = 0.3  # seconds in which typed letters show
 
 
 def open_and_find(
@@ -129,7 +130,11 @@ def _option(
         return beside
     if (box := (yield from _search_box(context, pane, control))) is None:
         return (yield from scroll_into_view(context, look, found, area=pane, ways=(DOWN_AND_UP,), places=1))
-    yield from send_before(context, Type(option))  # it has the focus, and a click might hit an empty option
+    # It mostly has the focus. A click comes last, since what seems to be a box may be an empty option.
+    yield from send_before(context, Type(option))
+    yield from context.pause(ECHO)
+    if (yield from _search_box(context, pane, control)) == box:
+        yield from send_before(context, Type(option, Target(box.centre)))
     until = context.now + respond
     while not isinstance(found, Spot) and context.now < until:
         yield from come_to_rest(context, pane or box)
