@@ -13,10 +13,10 @@ import numpy as np
 
 from tercet.authoring.footage import Arrangement, Footage, moments_between
 from tercet.core.errors import TercetError
-from tercet.core.frame import TILE
 from tercet.core.geometry import Rect
 from tercet.core.guards import Guards
 from tercet.core.images import Image
+from tercet.core.kernels import load_all
 from tercet.desktop.backends import address_or_default, backend_for, shown_address
 from tercet.desktop.listening import Input, Listener
 from tercet.desktop.surfaces import Surface, family, find
@@ -78,7 +78,7 @@ class Watcher:
     def watch(self, ready: Callable[[], None], stopped: Callable[[], bool]) -> Demonstration:
         """Until the panic key is pressed, or `stopped` says so."""
         shown, footage = self.demonstration, self.demonstration.footage
-        _warm_up()
+        load_all()  # or the first menu would open and close while a kernel is compiled
         self._look()
         self._listener.heard()
         ready()
@@ -161,15 +161,6 @@ class Watcher:
         own = [each for each in surfaces if self._head and each.program == self._head.program]
         same = (each for each in own if self._head and each.id == self._head.id)
         return next(same, None) or find(self._name, [each for each in own if each.kind == "normal"])
-
-
-def _warm_up() -> None:
-    """Loads the compiled loops that storing a frame needs, so that the first menu is not missed meanwhile."""
-    footage, arrangement = Footage(), Arrangement(Rect(0, 0, 4 * TILE, 4 * TILE))
-    for width in (0, TILE // 2, 4 * TILE):
-        image = np.zeros((4 * TILE, 4 * TILE, 4), np.uint8)
-        image[:width, :width] = 255
-        footage.add(width, image, arrangement, None)
 
 
 def _only_ours(image: Image, area: Rect, surfaces: list[Surface], ours: frozenset[int]) -> Image:
