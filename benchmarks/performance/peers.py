@@ -13,7 +13,7 @@ from pathlib import Path
 import tercet
 from benchmarks.counters.speed import timings
 from benchmarks.performance.rows import Faster, Row
-from benchmarks.performance.stage import Stage
+from benchmarks.performance.stage import WHOLE, Stage
 from benchmarks.timing import spread
 
 PACKAGES = {
@@ -49,16 +49,17 @@ def _ask(peer: subprocess.Popen) -> tuple[float, list[int]]:
 
 
 def _ours(stage: Stage, expression: str) -> Timed:
-    """`Sensors.read` on the page, after a frame in which every pixel is different and the button is gone."""
+    """`Sensors.read` on the page, after a frame in which every pixel is different and the button is elsewhere."""
     sensors = tercet.Sensors(f"found = {expression}", stage.folder / "atlas", device="cpu")
-    other = stage.frame ^ 1
-    other[stage.buttons[0].slices] = 0
+    other, button = stage.frame ^ 1, stage.buttons[0]
+    other[button.slices] = 0
+    other[button._replace(x=WHOLE.centre.x, y=WHOLE.centre.y).slices] = stage.frame[button.slices]
 
     def find() -> tuple[float, list[int]]:
-        assert not sensors.read(other)["found"]
+        assert sensors.read(other)["found"]
         began = time.perf_counter()
         found = sensors.read(stage.frame)["found"]
-        return time.perf_counter() - began, list(stage.buttons[0][:2]) if found == 1 else []
+        return time.perf_counter() - began, list(button[:2]) if found == 1 else []
 
     return find
 
