@@ -49,7 +49,7 @@ def _ask(peer: subprocess.Popen) -> tuple[float, list[int]]:
 
 
 def _ours(stage: Stage, expression: str) -> Timed:
-    """`Sensors.read` on the page, after a frame in which every pixel is different and the button is elsewhere."""
+    """`Sensors.read` on the page, after a wholly different frame that has the button elsewhere."""
     sensors = tercet.Sensors(f"found = {expression}", stage.folder / "atlas", device="cpu")
     other, button = stage.frame ^ 1, stage.buttons[0]
     other[button.slices] = 0
