@@ -49,8 +49,10 @@ class Gauges:
             parts = (self._samples[len(self) * n // 4 : len(self) * (n + 1) // 4] for n in range(4))
             medians = [median_low(sample[name] for sample in part) for part in parts]
             print(f"  {name}, by quarter: {', '.join(map(str, medians))}")
-            if medians[3] > ALLOWED.get(name, 1) * medians[1]:
-                grown.append(f"{name} grew from {medians[1]} to {medians[3]}")
+            # Time also falls when the machine has less to do, so one quick quarter is no baseline.
+            earlier = max(medians[:2]) if name == TIME else medians[1]
+            if medians[3] > ALLOWED.get(name, 1) * earlier:
+                grown.append(f"{name} grew from {earlier} to {medians[3]}")
         return grown
 
 
