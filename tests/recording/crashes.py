@@ -91,7 +91,7 @@ class _Agent:
 
 
 def main(folder):
-    Readers.warm = lambda self: None  # these agents read no text, and each would load the models
+    Readers.warm = lambda self, controls: None  # these agents read no text, and each would load the models
     with Noisy().attach(record=folder) as runtime:
         toggle(runtime)
     random, runs = Random(0), {"killed": []}
