@@ -11,7 +11,7 @@ import numpy as np
 
 from tercet.authoring.parameters import Rows
 from tercet.authoring.viewing import Picture, Viewer
-from tercet.authoring.wording import ORNAMENTS
+from tercet.authoring.wording import FEWEST_LETTERS, ORNAMENTS
 from tercet.core.actions import Target
 from tercet.core.elements import INPUTS, TOGGLES, Element
 from tercet.core.geometry import Point, Rect
@@ -34,6 +34,8 @@ RIM = 0.15  # of a button's side, where its border and its focus ring lie
 DRAWN = 12.0  # the standard deviation of grey levels from which a patch is a picture
 ANCHOR_REACH = 240  # pixels to the words that a bare place is measured from
 MOST_ROW_NAMES = 3
+MENU_BAR = 32  # pixels from the top of a window
+WIDE_GAP = 0.75  # of the text's height; a space is half as wide
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,12 +76,8 @@ class Namer:
         if plain is not None and _says_the_same(plain, picture, point) and self.element(plain, point):
             picture, plain = plain, None
         element = self.element(picture, point)
-        if element and element.text is None and element.role in ("button", "link"):
-            # A doubt about one letter, such as I or l, still leaves the words a better name than a picture.
-            labels = picture.elements.page.labels_in(element.rect)
-            likeliest = Target(text=labels[0].text) if len(labels) == 1 and len(labels[0].words) > 1 else None
-            if likeliest and self.finds(likeliest, picture, element):
-                return Named(likeliest, element)
+        if element and (named := self._menu_title(picture, point) or self._unclear(picture, element, point)):
+            return named
         spacious = (
             element
             and element.role == "textbox"
@@ -92,6 +90,27 @@ class Namer:
         elif element and spacious:  # where in a text the caret goes matters
             return replace(self._place(picture, point), element=element)
         return self._pictured(picture, point, element, plain) or self._place(picture, point)
+
+    def _menu_title(self, picture: Picture, point: Point) -> Named | None:
+        """The titles of a menu bar may stand so close together that they are read as one label."""
+        label = picture.elements.page.label_at(Rect(*point, 1, 1).grown(3)) if point.y < MENU_BAR else None
+        parts = label.cut(lambda one, other: other.x - one.right > WIDE_GAP * one.height) if label else []
+        part = min(parts, key=lambda each: _distance(each, point)) if len(parts) > 1 else None
+        element = part and Element(part.rect, part.text, "menuitem")
+        target = element and self.of(picture, element)
+        return Named(target, element) if target else None
+
+    def _unclear(self, picture: Picture, element: Element, point: Point) -> Named | None:
+        """Words with a doubt about one letter, or about their dots, are still better than a picture."""
+        if element.text is not None or element.role not in ("button", "link", "menuitem", "tab", "text"):
+            return None
+        labels = picture.elements.page.labels_in(element.rect)
+        level = (each for each in labels if abs(each.rect.centre.y - point.y) <= each.rect.height)
+        label = min(level, key=lambda each: each.rect.x, default=None)
+        words = label.text if label and sum(map(str.isalpha, label.text)) >= FEWEST_LETTERS else ""
+        texts = dict.fromkeys(filter(None, (words, re.split(r"\.\.|…", words)[0].strip())))
+        targets = (Target(text=each) for each in texts)
+        return next((Named(each, element) for each in targets if self.finds(each, picture, element)), None)
 
     def not_a_field(
         self, picture: Picture, field: Element, point: Point, plain: Picture | None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from tercet.core.images import Image
@@ -16,6 +17,10 @@ from tercet.perception.reading import DAMAGED, FOREIGN, THRESHOLD, Glyph, Readin
 from tercet.perception.words import spelled
 
 STRETCH_WIDTH = 8  # times its height; a longer line goes to PP-OCR in stretches of whole words
+SMOOTHING = 0.65  # pixels, the deviation of the blur that makes unsmoothed type look like the usual
+DOT_DOUBT = 0.01  # the probability of the less likely of a dot and an accent, from which a line is read again
+THIN = 0.35  # the share of strokes that are one pixel wide, below which type is bold
+ONE_SHADE = 0.85  # the share of the ink that has one shade in unsmoothed type; the rest may be a border
 
 
 class Recogniser:
@@ -31,7 +36,22 @@ class Recogniser:
 
     def read(self, crops: Sequence[Image]) -> list[Reading]:
         """What the screen-text network reads in each BGR crop of one line."""
-        return read_lines(crops)
+        readings = read_lines(crops)
+        # In unsmoothed bold type, as Java draws it, the dot of an "i" may be lopsided and pass for an accent.
+        again = [
+            at
+            for at, each in enumerate(readings)
+            if _dot_doubt(each) > DOT_DOUBT and _is_rough_and_bold(crops[at])
+        ]
+        smoothed = (
+            read_lines([cv2.GaussianBlur(crops[at], (3, 3), SMOOTHING) for at in again]) if again else []
+        )
+        for at, other in zip(again, smoothed, strict=True):
+            if other.text.replace("í", "i") == readings[at].text.replace("í", "i") and _dot_doubt(
+                other
+            ) < _dot_doubt(readings[at]):
+                readings[at] = other
+        return readings
 
     def reread(self, crop: Image, reading: Reading) -> Reading:
         """`reading` with PP-OCR's evidence on its uncertain parts. That takes 30 times as long."""
@@ -45,6 +65,22 @@ class Recogniser:
             else:
                 glyphs += ours
         return replace(reading, glyphs=tuple(spelled(glyphs)))
+
+
+def _dot_doubt(reading: Reading) -> float:
+    dotted = (each.shares() for each in reading.glyphs if each.char in ("i", "í"))
+    return max((min(each.get("i", 0), each.get("í", 0)) for each in dotted), default=0.0)
+
+
+def _is_rough_and_bold(crop: Image) -> bool:
+    """Whether its ink has one shade, and strokes wide enough for a true accent to outlast the blur."""
+    grey = crop[..., 1].astype(np.int16)
+    away = np.abs(grey - np.median(grey))
+    ink = away > away.max() / 4
+    if not ink.any() or np.bincount(grey[ink]).max() < ONE_SHADE * ink.sum():
+        return False
+    starts = ink[:, 1:-1] & ~ink[:, :-2]
+    return bool((starts & ~ink[:, 2:]).sum() < THIN * starts.sum())
 
 
 def _stretches(glyphs: tuple[Glyph, ...], crop: Image) -> Iterator[tuple[int, int, list[Glyph]]]:

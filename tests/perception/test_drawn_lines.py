@@ -1,12 +1,14 @@
 """What is drawn corrects the networks: the borders of fields, the marks in boxes, and frames of dots."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
 
 import tercet
 from tercet.core.geometry import Rect
-from tercet.core.images import as_bgra
+from tercet.core.images import as_bgra, read_image
 from tercet.perception.borders import fitted
 from tercet.perception.controls import Control
 from tercet.perception.focus_frames import without_focus_frames
@@ -134,3 +136,11 @@ def test_a_cell_ends_at_its_own_border():
     picture[10:130, 109] = 200
     sensors = tercet.Sensors('held = has_value(find(row="Acme", column="City"), "Bergen")')
     assert sensors.read(picture) == {"held": True}
+
+
+def test_the_lopsided_dots_of_swings_bold_type_are_no_accents():
+    menu = read_image(Path(__file__).with_name("swing-menu.png"))  # of Logisim
+    assert [len(find_in(menu, text=each, exact=True)) for each in ("Add Circuit...", "Load Library")] == [
+        1,
+        1,
+    ]
