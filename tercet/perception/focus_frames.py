@@ -11,6 +11,7 @@ STEP = 16  # pixels between the columns that are searched; the shortest frame th
 PROBE = 8  # pixels that must alternate there
 SHORTEST = 18  # pixels, of a frame's level side
 FEWEST_DOTS = 3  # on its upright side
+TOUCHING = 0.15  # the share of the next row that letters in the dots' colour may cover
 
 
 def without_focus_frames(image: Image) -> Image:
@@ -22,9 +23,11 @@ def without_focus_frames(image: Image) -> Image:
         beside = [pixels[row, left:right] for row in (y - 1, y + 1) if 0 <= row < len(pixels)]
         if right - left < SHORTEST or not beside or any(map(_alternates, beside)):  # a dithered area
             continue
-        cleaned = image.copy() if cleaned is None else cleaned
         shares = [sum(int((row == pixels[y, left + at]).sum()) for row in beside) for at in (0, 1)]
         ground, dot = pixels[y, left : left + 2][:: 1 if shares[0] > shares[1] else -1]
+        if all((row == dot).mean() > TOUCHING for row in beside):  # the middle of a squiggle
+            continue
+        cleaned = image.copy() if cleaned is None else cleaned
         for column, way in product({*range(left - 1, left + 2), *range(right - 2, right + 1)}, (1, -1)):
             _paint_upright(pixels_of(cleaned), column, y + way, way, dot)
         pixels_of(cleaned)[y, left:right] = ground
