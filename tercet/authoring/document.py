@@ -144,7 +144,11 @@ def _action(action: Action, draft: Draft, parameters: Parameters) -> Data:
 
 
 def _locator(locator: Locator, draft: Draft, parameters: Parameters) -> Data:
-    data = {"row": True, "text": draft.names_data, "field": draft.role == "radio"}
+    # Of a group of check boxes, a column may name the one to tick.
+    chosen = draft.role == "radio" or (
+        draft.role == "checkbox" and locator.field in parameters.values.values()
+    )
+    data = {"row": True, "text": draft.names_data, "field": chosen}
 
     def written(key: str, value: Any) -> Any:
         if isinstance(value, Locator):

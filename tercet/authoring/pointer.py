@@ -84,7 +84,9 @@ def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: b
     kind: Kind = "click" if effects is None or beyond or command or hurried or picked else "focus"
     if element and element.role in FIELDS and kind == "click" and not typing:
         point, unhovered = before.local(gesture.point), context.plain(gesture.start, before)
-        named = context.namer.not_a_field(before, element, point, unhovered) or named
+        after = context.after(gesture, before) if len(gesture.inputs) == 1 else None
+        stayed = after is not None and context.namer.finds(named.target, after, element)
+        named = context.namer.not_a_field(before, element, point, unhovered, stayed=stayed) or named
     holding = "+".join(first.holding) or None
     click = verbs.click(named.target, button=first.name, count=len(gesture.inputs), holding=holding)
     draft = context.add(kind, gesture, before, click, named=named)

@@ -227,7 +227,9 @@ class Surroundings:
             if each.role in (None, "textbox") and (text := page.read([each]) or each.text)
         ]
         told = [text for text in plain if (first_message([text]) or [""])[0] == "success"]
-        sentences = [text for text in plain if is_sentence(text) and self._is_same_page]
+        sentences = [
+            text for text in plain if is_sentence(text) and self._is_same_page and not self._picks_data
+        ]
         for text in told + sentences:
             parts = without_volatile(text, self._data)
             if self._is_same_page:  # with the value in it, the last row's message cannot pass for this one's

@@ -1,30 +1,25 @@
-"""Names what a person pointed at: by the simplest locator that finds it, and would do so with other data."""
+"""Names what a person pointed at: an element, the words or the icon at that point, or a place near words."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from tercet.authoring.parameters import Rows
-from tercet.authoring.viewing import Picture, Viewer
-from tercet.authoring.wording import FEWEST_LETTERS, ORNAMENTS
+from tercet.authoring.locators import ElementNamer, is_worded
+from tercet.authoring.viewing import Picture
+from tercet.authoring.wording import FEWEST_LETTERS
 from tercet.core.actions import Target
 from tercet.core.elements import INPUTS, TOGGLES, Element
 from tercet.core.geometry import Point, Rect
 from tercet.core.locator import SIDES
-from tercet.grounding.naming import element_at, simplest_locator
+from tercet.grounding.naming import element_at
 from tercet.grounding.routes import Spot
+from tercet.perception.changes.states import is_field
 from tercet.perception.controls import Control
-from tercet.perception.fields import bare
 from tercet.perception.labels import TEXT_AREA, Label, level
 from tercet.perception.lines import BOLD_MARK
-from tercet.perception.rows import row_around
-from tercet.perception.transcript import folded
-from tercet.sensors.following import KnownTables
 from tercet.sensors.measure import Undefined
 
 LARGEST_ICON = 72  # pixels a side
@@ -33,8 +28,9 @@ GROUP = 1.7  # the ratio of width to height from which a control without words h
 RIM = 0.15  # of a button's side, where its border and its focus ring lie
 DRAWN = 12.0  # the standard deviation of grey levels from which a patch is a picture
 ANCHOR_REACH = 240  # pixels to the words that a bare place is measured from
-MOST_ROW_NAMES = 3
+MOST_ANCHORS = 6  # of the nearest texts, that are tried for that
 MENU_BAR = 32  # pixels from the top of a window
+LINE = 32  # pixels, the height of a control with one line
 WIDE_GAP = 0.75  # of the text's height; a space is half as wide
 
 
@@ -46,11 +42,7 @@ class Named:
     doubt: str = ""
 
 
-class Namer:
-    def __init__(self, viewer: Viewer, rows: Rows) -> None:
-        self._viewer, self._rows = viewer, rows
-        self._tables: dict[int, KnownTables] = {}  # by window
-
+class Namer(ElementNamer):
     def element(self, picture: Picture, point: Point) -> Element | None:
         found = element_at(picture.view(), self._viewer.instruments, point)
         if isinstance(found, Undefined):
@@ -60,15 +52,6 @@ class Namer:
             return picture.elements.at(point) or found
         return found
 
-    def is_data(self, text: str) -> bool:
-        return self._rows.mentioned_in(text)
-
-    def remember_tables(self, picture: Picture) -> None:
-        """A run remembers a table's columns when its header scrolls away."""
-        layouts = [each.layout for each in picture.elements.tables if len(each.rows) > 1]
-        self._tables.setdefault(picture.window.id, KnownTables()).add(layouts)
-        self._viewer.instruments.tables.add(layouts)
-
     def at(
         self, picture: Picture, point: Point, plain: Picture | None = None, *, changing: bool = False
     ) -> Named:
@@ -76,7 +59,11 @@ class Namer:
         if plain is not None and _says_the_same(plain, picture, point) and self.element(plain, point):
             picture, plain = plain, None
         element = self.element(picture, point)
-        if element and (named := self._menu_title(picture, point) or self._unclear(picture, element, point)):
+        if named := self._menu_title(picture, point) or self._caption(picture, point):
+            return named
+        if element and (
+            named := self._unclear(picture, element, point) or self._item(picture, element, point)
+        ):
             return named
         spacious = (
             element
@@ -95,35 +82,66 @@ class Namer:
         """The titles of a menu bar may stand so close together that they are read as one label."""
         label = picture.elements.page.label_at(Rect(*point, 1, 1).grown(3)) if point.y < MENU_BAR else None
         parts = label.cut(lambda one, other: other.x - one.right > WIDE_GAP * one.height) if label else []
-        part = min(parts, key=lambda each: _distance(each, point)) if len(parts) > 1 else None
-        element = part and Element(part.rect, part.text, "menuitem")
-        target = element and self.of(picture, element)
+        if len(parts) < 2:
+            return None
+        part = min(parts, key=lambda each: _distance(each, point))
+        element = Element(part.rect, part.text, "menuitem")
+        target = self.of(picture, element)
         return Named(target, element) if target else None
+
+    def _caption(self, picture: Picture, point: Point) -> Named | None:
+        """In a view of icons, the name under one stands for it, if that name is data."""
+        page = picture.elements.page
+        column = Rect(point.x - page.unit, point.y - page.unit, 2 * page.unit, LARGEST_ICON)
+        label = min((e for e in page.labels if e.rect.overlap(column)), key=lambda e: e.rect.y, default=None)
+        if label is None or label.rect.y < point.y + page.unit or not self.is_data(label.text):
+            return None
+        around = Rect(*point, 1, 1).grown(page.unit).overlap(page.rect) or page.rect
+        in_a_row = any(each.rect.contains(point) and each.marked for each in picture.elements.tables)
+        field = page.control_at(point, INPUTS)
+        labelled = (
+            field is not None and is_field(field) and picture.elements.fields.label_of(field) is not None
+        )
+        if in_a_row or labelled or not np.ptp(picture.frame.image[around.slices][..., 1]):
+            return None
+        element = picture.elements.of_text(label.rect, label.text)
+        target = self.of(picture, element)
+        return Named(target, element) if target else None
+
+    def _item(self, picture: Picture, element: Element, point: Point) -> Named | None:
+        """A value of the rows, inside what the detector took for one large control."""
+        label = picture.elements.page.label_at(Rect(*point, 1, 1).grown(3))
+        if label is None or element.rect.height <= 2 * LINE or not self.is_data(label.text):
+            return None
+        words = picture.elements.of_text(label.rect, label.text)
+        target = self.of(picture, words) if element.role in ("button", "textbox") else None
+        return Named(target, words) if target else None
 
     def _unclear(self, picture: Picture, element: Element, point: Point) -> Named | None:
         """Words with a doubt about one letter, or about their dots, are still better than a picture."""
         if element.text is not None or element.role not in ("button", "link", "menuitem", "tab", "text"):
             return None
         labels = picture.elements.page.labels_in(element.rect)
-        level = (each for each in labels if abs(each.rect.centre.y - point.y) <= each.rect.height)
-        label = min(level, key=lambda each: each.rect.x, default=None)
+        on_its_line = (each for each in labels if abs(each.rect.centre.y - point.y) <= each.rect.height)
+        label = min(on_its_line, key=lambda each: each.rect.x, default=None)
         words = label.text if label and sum(map(str.isalpha, label.text)) >= FEWEST_LETTERS else ""
         texts = dict.fromkeys(filter(None, (words, re.split(r"\.\.|…", words)[0].strip())))
         targets = (Target(text=each) for each in texts)
         return next((Named(each, element) for each in targets if self.finds(each, picture, element)), None)
 
     def not_a_field(
-        self, picture: Picture, field: Element, point: Point, plain: Picture | None
+        self, picture: Picture, field: Element, point: Point, plain: Picture | None, *, stayed: bool
     ) -> Named | None:
         """For what seemed to be a field and acted as a button: its words, or else its picture."""
         page = picture.elements.page
         control = page.control_at(field.center, INPUTS)
         label = picture.elements.fields.label_of(control) if control else None
-        if label and label.rect.x <= field.center.x and not self.is_data(label.text):
+        if stayed and label and label.rect.x <= field.center.x and not self.is_data(label.text):
             return None
-        words = page.label_at(Rect(*point, 1, 1).grown(page.unit))
+        own = page.labels_in(field.rect)
+        words = page.label_at(Rect(*point, 1, 1).grown(page.unit)) or (own[0] if len(own) == 1 else None)
         element = picture.elements.of_text(words.rect, page.read([words])) if words else None
-        if element and _is_worded(element.text or "") and field.rect.contains(element.center):
+        if element and is_worded(element.text or "") and field.rect.contains(element.center):
             target = self.of(picture, element)
             return Named(target, element) if target else None
         return self._pictured(picture, point, None, plain)
@@ -139,96 +157,6 @@ class Namer:
             return Named(target, element)
         icon = Element(control.rect if control else toggle.rect, role="icon")
         return self._pictured(picture, point, icon, None) or self._place(picture, point)
-
-    def of(
-        self, picture: Picture, element: Element, *, changing: bool = False, plain: Picture | None = None
-    ) -> Target | None:
-        """With `changing`, its own text is about to be replaced."""
-        sound = (
-            each
-            for each in self._candidates(picture, element, changing)
-            if self.finds(each, picture, element)
-        )
-        first = next(sound, None)
-        if first is None or plain is None or self.finds(first, plain, element):
-            return first
-        return next((each for each in sound if self.finds(each, plain, element)), first)
-
-    def finds(self, target: Target, picture: Picture, element: Element) -> bool:
-        spot = self._viewer.locate(target, picture)
-        return isinstance(spot, Spot) and element.rect.grown(3).contains(spot.point)
-
-    def _candidates(self, picture: Picture, element: Element, changing: bool) -> Iterator[Target]:
-        text = None if changing or element.role in INPUTS or "\n" in (element.text or "") else element.text
-        is_data = bool(text and self._rows.mentioned_in(text))
-        names = self._row_names(picture, element)
-        keys = [name for name in names if self._rows.mentioned_in(name)]
-        if not is_data:
-            yield from self._in_rows(picture, keys, text, element)
-        if text and (is_data or _is_worded(text) or not names):
-            exact = is_data or self._is_part_of_another(text, picture) or None
-            roles = (None, element.role) if element.role not in ("cell", "text") else (None,)
-            # Two dots are what is left of a text that was cut, where three may belong to a command.
-            words = re.sub(r"(?<!\.)\.\.$", "", text.lstrip(ORNAMENTS + " "))
-            if not is_data and words not in ("", text):
-                yield Target(text=words)
-            yield from (Target(text=text, exact=exact, role=role) for role in roles)
-            yield from (
-                Target(text=text, column=each, exact=exact) for each in self._columns(picture, element)
-            )
-        if element.role in ("cell", "link", "text") and not is_data:
-            yield from self._in_rows(picture, names, text, element)
-        found = simplest_locator(picture.view(), self._viewer.instruments, element, changing=changing)
-        if not isinstance(found, Undefined):
-            exactly = is_data and (found.text or found.row)
-            yield replace(Target(**found.given), exact=True if exactly else found.exact)
-        if text and _is_worded(text):
-            yield from (Target(text=text, exact=True, nth=each) for each in range(1, MOST_ROW_NAMES + 1))
-        if element.role in INPUTS and changing:
-            yield from self._candidates(picture, element, changing=False)
-
-    def _in_rows(
-        self, picture: Picture, names: Sequence[str], text: str | None, element: Element
-    ) -> Iterator[Target]:
-        for name in names:
-            if text and _is_worded(text) and element.role != "cell":
-                yield Target(text=text, row=name, exact=True)
-            if element.role in INPUTS:
-                yield Target(role=element.role, row=name, exact=True)
-            yield from (Target(row=name, column=each, exact=True) for each in self._columns(picture, element))
-
-    def _columns(self, picture: Picture, element: Element) -> list[str]:
-        x, layouts = element.center.x, self._tables.get(picture.window.id, KnownTables()).newest()
-        headers = (e.header for layout in layouts for e in layout.columns if e.left <= x < e.right)
-        return list(dict.fromkeys(filter(None, headers)))
-
-    def _row_names(self, picture: Picture, element: Element) -> list[str]:
-        """The other texts of its row that name no second one; those of the rows of data first."""
-        page, rect = picture.elements.page, element.content or element.rect
-        if element.role in ("menuitem", "tab") or _is_worded(element.label or ""):
-            return []
-        self.remember_tables(picture)
-        counts = Counter(folded(each.text) for each in page.labels if each.role not in INPUTS)
-        others = [
-            each for each in page.labels_in(row_around(page, rect)) if not each.rect.overlap(element.rect)
-        ]
-        single = (
-            each for each in sorted(others, key=lambda each: each.rect.x) if counts[folded(each.text)] == 1
-        )
-        names = [name for each in single if each.role not in INPUTS and (name := page.read([each]))]
-        names.sort(key=lambda name: (not self._rows.mentioned_in(name), not _is_worded(name)))
-        return (
-            names[:MOST_ROW_NAMES]
-            if self._columns(picture, element) or any(map(self._rows.mentioned_in, names))
-            else []
-        )
-
-    @staticmethod
-    def _is_part_of_another(text: str, picture: Picture) -> bool:
-        """While it is out of view, the longer label would stand in for it."""
-        pattern = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.IGNORECASE)
-        longer = (each for each in picture.elements.page.labels if len(bare(each.text)) > len(text) + 1)
-        return any(pattern.search(each.text) for each in longer)
 
     def _pictured(
         self, picture: Picture, point: Point, element: Element | None, plain: Picture | None
@@ -271,12 +199,12 @@ class Namer:
     def _place(self, picture: Picture, point: Point) -> Named:
         page = picture.elements.page
         near = sorted(page.labels, key=lambda each: _distance(each, point))
-        for label in near[: 2 * MOST_ROW_NAMES]:
+        for label in near[:MOST_ANCHORS]:
             text = page.read([label])
             fixed = (
                 text and label.role not in INPUTS and not self.is_data(text) and not re.search(r"\d", text)
             )
-            if text and fixed and _is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
+            if text and fixed and is_worded(text) and _distance(label, point) <= ANCHOR_REACH:
                 spot = self._viewer.locate(Target(text=text), picture)
                 if isinstance(spot, Spot):
                     return Named(
@@ -320,7 +248,3 @@ def _is_captioned(icon: Control, label: Label) -> bool:
 
 def _distance(label: Label, point: Point) -> float:
     return math.dist(label.rect.centre, point)
-
-
-def _is_worded(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))

@@ -17,6 +17,7 @@ from tercet.authoring.tidying import tidied
 from tercet.authoring.viewing import Picture, Viewer
 from tercet.authoring.wording import constant_part, name_of
 from tercet.core.actions import Click, Pause, SelectOption, Type, describe, targets_of
+from tercet.core.elements import TOGGLES
 from tercet.core.locator import quoted
 from tercet.core.own_postconditions import own_postcondition
 from tercet.grounding.routes import Spot
@@ -91,7 +92,7 @@ def texts_of(draft: Draft) -> list[str]:
             texts += [
                 target.row,
                 target.text if draft.names_data else None,
-                target.field if draft.role == "radio" else None,
+                target.field if draft.role in TOGGLES else None,
             ]
     return [each for each in texts if each]
 

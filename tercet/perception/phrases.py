@@ -148,7 +148,7 @@ class Phrase:
                     if path and _inside((hit := _hit(path, start)).rect, within):
                         hits.append(hit)
                         taken = (path.at if len(path.boxes) == 1 else len(line.chars)) * (hit.chance == 1)
-        return hits or list(self._spelled_out(boxes))
+        return _each_once(hits) or list(self._spelled_out(boxes))
 
     def _may_begin_in(self, shapes: frozenset[str]) -> bool:
         if DAMAGED in shapes:  # it may hide the first half of the phrase, and no more
@@ -245,6 +245,18 @@ def _differ_in_strokes(one: str, other: str) -> bool:
 
 def _sure(probability: float) -> float:
     return 1.0 if probability >= THRESHOLD else probability
+
+
+def _each_once(hits: list[Hit]) -> list[Hit]:
+    """Two lines that overlap, as along a menu bar's border, may both hold the same words."""
+    kept: list[Hit] = []
+    for hit in hits:
+        twins = (at for at, each in enumerate(kept) if each.rect.contains(hit.rect.centre))
+        if (at := next(twins, None)) is None:
+            kept.append(hit)
+        elif hit.chance > kept[at].chance:
+            kept[at] = hit
+    return kept
 
 
 def _hit(path: _Path, start: int) -> Hit:

@@ -44,7 +44,9 @@ class Recogniser:
             if _dot_doubt(each) > DOT_DOUBT and _is_rough_and_bold(crops[at])
         ]
         smoothed = (
-            read_lines([cv2.GaussianBlur(crops[at], (3, 3), SMOOTHING) for at in again]) if again else []
+            read_lines([np.asarray(cv2.GaussianBlur(crops[at], (3, 3), SMOOTHING)) for at in again])
+            if again
+            else []
         )
         for at, other in zip(again, smoothed, strict=True):
             if other.text.replace("í", "i") == readings[at].text.replace("í", "i") and _dot_doubt(

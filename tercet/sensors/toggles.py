@@ -1,6 +1,7 @@
 """The state of a check box that the networks knew before an action and do not know after it."""
 
 from tercet.core.elements import TOGGLES, Element
+from tercet.core.geometry import Rect
 from tercet.core.locator import Locator
 from tercet.perception.labels import shared_height
 from tercet.perception.marks import mark_change
@@ -25,21 +26,24 @@ def toggled(view: View, instruments: Instruments, where: Found) -> bool | Undefi
     known = [each for each in where.elements if each.role in TOGGLES]
     if len(where.elements) > 1 or any(each.rect.overlap(then.rect) is None for each in where.elements):
         return None  # it has moved
-    if not known and (stayed := _label_stayed(then, base, view, instruments)) is not True:
+    label = where.locator.field or where.locator.text or then.label
+    if not known and (stayed := _label_stayed(label, then.rect, base, view, instruments)) is not True:
         return None if stayed is False else stayed
     now = mark_change(base.frame.image, view.frame.image, box, may_fill=bool(known))
     return now if now != then.checked else None
 
 
-def _label_stayed(toggle: Element, then: View, now: View, instruments: Instruments) -> bool | Undefined:
+def _label_stayed(
+    label: str | None, box: Rect, then: View, now: View, instruments: Instruments
+) -> bool | Undefined:
     """A box that has gone with its page or its menu has lost its mark too."""
-    if not toggle.label:
+    if not label:
         return False
     places = []
     for view in (then, now):
-        found = find(view, instruments, Locator(text=toggle.label), roles=False)
+        found = find(view, instruments, Locator(text=label), roles=False)
         if isinstance(found, Undefined):
             return found if found.pending else False
-        level = (each for each in found.elements if shared_height(each.rect, toggle.rect) > 0)
+        level = (each for each in found.elements if shared_height(each.rect, box) > 0)
         places.append([each.rect for each in level])
     return any(old.contains(new.centre) for old in places[0] for new in places[1])

@@ -107,3 +107,22 @@ def test_a_typed_text_comes_back_as_it_was(text):
     data, _ = read_yaml(as_yaml({"steps": [step]}, ["a comment"]), "plan", warnings.append)
     assert with_params(data["steps"][0]["do"]["type"], {}) == text
     assert (data["steps"][0]["expect"], warnings) == (step["expect"], [])
+
+
+def test_a_check_box_that_a_column_names_becomes_its_parameter():
+    parameters = Rows([{"group": "Editors"}], {"group": "Group"}).entered(["Editors"])
+    window = Surface(1, "Users", "", Rect(0, 0, 400, 300), Rect(0, 0, 400, 300))
+    drafts = [
+        Draft(
+            "set",
+            [SetChecked(Target(field=label), True)],
+            window,
+            0,
+            1,
+            2,
+            Element(Rect(0, 0, 9, 9), role="checkbox"),
+        )
+        for label in ("Editors", "Notify Editors")
+    ]
+    steps = document_of(Job(drafts, parameters), {}, 1).plan["steps"]
+    assert [each["do"]["check"]["field"] for each in steps] == ["$group", "Notify Editors"]
