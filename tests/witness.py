@@ -92,7 +92,7 @@ class Witness:
         self.others.pop(title).destroy()
 
     def freeze(self, seconds):
-        self.root.after(POLL_MS, time.sleep, seconds)
+        self.frozen_for = seconds  # from the moment that it has answered
 
     def serve(self):
         lines = queue.SimpleQueue()
@@ -111,6 +111,7 @@ class Witness:
                 value = getattr(self, method)(*arguments)
                 self.root.update()
                 print(json.dumps({"value": value}), flush=True)
+                time.sleep(vars(self).pop("frozen_for", 0))
             return self.root.after(POLL_MS, answer)
 
         threading.Thread(target=read, daemon=True).start()

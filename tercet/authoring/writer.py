@@ -11,7 +11,7 @@ from tercet.authoring.footage import moments_between
 from tercet.authoring.gestures import Gesture
 from tercet.authoring.interpretation import drafts_of
 from tercet.authoring.parameters import Parameters, Rows
-from tercet.authoring.postconditions import Surroundings
+from tercet.authoring.postconditions import Postconditions
 from tercet.authoring.targets import Namer
 from tercet.authoring.tidying import tidied
 from tercet.authoring.viewing import Picture, Viewer
@@ -192,7 +192,7 @@ def _postcondition(
         # What shows only late is a slow answer or the pointer's doing, and what shows only early has faded.
         for afters in ((last, plain), (last,), (early,)):
             pictures = [picture for each in dict.fromkeys(afters) if (picture := viewer.picture(each, shown))]
-            around = Surroundings(viewer, draft, earlier, following, parameters, befores, pictures)
+            around = Postconditions(viewer, draft, earlier, following, parameters, befores, pictures)
             faded = afters == (early,) and early != last
             if pictures and (found := around.message() if faded else around.postcondition()):
                 draft.window = window

@@ -3,13 +3,19 @@
 import pytest
 
 from tercet.authoring.as_yaml import as_yaml
+from tercet.authoring.document import document_of
+from tercet.authoring.drafts import Draft
 from tercet.authoring.editing import edited
 from tercet.authoring.gestures import gestures_of
 from tercet.authoring.parameters import Parameters, Rows
 from tercet.authoring.watching import Timed
 from tercet.authoring.wording import constant_part
-from tercet.core.geometry import Point
+from tercet.authoring.writer import Job
+from tercet.core.actions import SetChecked, Target
+from tercet.core.elements import Element
+from tercet.core.geometry import Point, Rect
 from tercet.desktop.listening import Input
+from tercet.desktop.surfaces import Surface
 from tercet.runtime.plan.texts import with_params
 from tercet.runtime.plan.yamlfile import read_yaml
 
@@ -111,18 +117,9 @@ def test_a_typed_text_comes_back_as_it_was(text):
 
 def test_a_check_box_that_a_column_names_becomes_its_parameter():
     parameters = Rows([{"group": "Editors"}], {"group": "Group"}).entered(["Editors"])
-    window = Surface(1, "Users", "", Rect(0, 0, 400, 300), Rect(0, 0, 400, 300))
-    drafts = [
-        Draft(
-            "set",
-            [SetChecked(Target(field=label), True)],
-            window,
-            0,
-            1,
-            2,
-            Element(Rect(0, 0, 9, 9), role="checkbox"),
-        )
-        for label in ("Editors", "Notify Editors")
-    ]
+    area = Rect(0, 0, 400, 300)
+    window, box = Surface(1, "Users", area, area, (1,)), Element(area, role="checkbox")
+    ticks = (SetChecked(Target(field=label), True) for label in ("Editors", "Notify Editors"))
+    drafts = [Draft("set", [each], window, 0, 1, 2, box) for each in ticks]
     steps = document_of(Job(drafts, parameters), {}, 1).plan["steps"]
     assert [each["do"]["check"]["field"] for each in steps] == ["$group", "Notify Editors"]
