@@ -17,7 +17,9 @@ _DAYS_AND_MONTHS = (
     r"|august|september|october|november|december"
 )
 # Quoted and bracketed names, words with a digit, paths, addresses and file names, dates, and separators.
+# The word after a count is singular or plural with it.
 _VOLATILE = re.compile(
+    r"(?<!\S)\d{1,3} (?-i:[a-z]{2,}s)\b|(?<!\S)1 (?-i:[a-z]{3,})\b|"
     rf"""["“„«][^"”“»]*["”“»]|(?<!\w)['‘][^'’]*['’](?!\w)|\([^)]*\)|\[[^]]*]|\S*(?:[\d@\\]|\w[._]\w)\S*"""
     rf"""|(?<!\S)[/~]\S*|\b(?:{_DAYS_AND_MONTHS})\b|\s[-–—|·:]\s|[*•●\n]|[.:!?]\s""",
     re.IGNORECASE,

@@ -65,6 +65,8 @@ def test_presses_are_grouped_into_gestures():
         ("/home/me/notes.txt - Mousepad", "Mousepad"),
         ("Welcome, Acme Tools", "Welcome"),
         ("Tuesday, 3 June", ""),
+        ("Replaced 3 occurrences", "Replaced"),
+        ("Deleted 1 order", "Deleted"),
     ],
 )
 def test_what_will_differ_next_time_is_left_out(text, part):
