@@ -36,24 +36,7 @@ class Recogniser:
 
     def read(self, crops: Sequence[Image]) -> list[Reading]:
         """What the screen-text network reads in each BGR crop of one line."""
-        readings = read_lines(crops)
-        # In unsmoothed bold type, as Java draws it, the dot of an "i" may be lopsided and pass for an accent.
-        again = [
-            at
-            for at, each in enumerate(readings)
-            if _dot_doubt(each) > DOT_DOUBT and _is_rough_and_bold(crops[at])
-        ]
-        smoothed = (
-            read_lines([np.asarray(cv2.GaussianBlur(crops[at], (3, 3), SMOOTHING)) for at in again])
-            if again
-            else []
-        )
-        for at, other in zip(again, smoothed, strict=True):
-            if other.text.replace("í", "i") == readings[at].text.replace("í", "i") and _dot_doubt(
-                other
-            ) < _dot_doubt(readings[at]):
-                readings[at] = other
-        return readings
+        return list(map(_with_dots_settled, crops, read_lines(crops)))
 
     def reread(self, crop: Image, reading: Reading) -> Reading:
         """`reading` with PP-OCR's evidence on its uncertain parts. That takes 30 times as long."""
@@ -67,6 +50,15 @@ class Recogniser:
             else:
                 glyphs += ours
         return replace(reading, glyphs=tuple(spelled(glyphs)))
+
+
+def _with_dots_settled(crop: Image, reading: Reading) -> Reading:
+    """In unsmoothed bold type, as Java draws it, the dot of an "i" may be lopsided and pass for an accent."""
+    if _dot_doubt(reading) <= DOT_DOUBT or not _is_rough_and_bold(crop):
+        return reading
+    (other,) = read_lines([np.asarray(cv2.GaussianBlur(crop, (3, 3), SMOOTHING))])
+    alike = other.text.replace("í", "i") == reading.text.replace("í", "i")
+    return other if alike and _dot_doubt(other) < _dot_doubt(reading) else reading
 
 
 def _dot_doubt(reading: Reading) -> float:

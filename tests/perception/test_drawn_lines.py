@@ -144,3 +144,15 @@ def test_the_lopsided_dots_of_swings_bold_type_are_no_accents():
         1,
         1,
     ]
+
+
+def test_a_box_that_the_networks_lose_once_it_has_the_focus_is_known_by_its_new_mark():
+    before, after = (
+        read_image(Path(__file__).with_name(f"tk-box-{each}.png")) for each in ("before", "after")
+    )
+    source = 'on = checked(find(field="Show line numbers in new windows"))'  # in IDLE's settings
+    sensors, gone = tercet.Sensors(f"{source}\nwas = @on"), np.full_like(after, 217)
+    gone[:150] = after[:150]
+    assert tercet.Sensors(source).read(after) == {"on": None}
+    assert [sensors.read(each)["on"] for each in (before, after)] == [False, True]
+    assert [sensors.read(each)["on"] for each in (before, gone)] == [False, None]
