@@ -30,6 +30,11 @@ def edited(keys: Sequence[Input], text: str = "") -> str:
     return text
 
 
+def pastes(keys: Sequence[Input]) -> bool:
+    """Whether they bring in a text that only the screen can tell."""
+    return any(key.name == "v" and not key.text for key in keys)
+
+
 def only_adds(keys: Sequence[Input]) -> bool:
     """Whether the keys touch nothing but what they typed, so that one `type` can stand for them all."""
     old = "\0" * len(keys)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from tercet.authoring.editing import edited
+from tercet.authoring.editing import edited, pastes
 from tercet.authoring.footage import CARET
 from tercet.authoring.viewing import Picture, Viewer
 from tercet.core.geometry import Point, Rect
@@ -82,7 +82,7 @@ def entry_of(
 ) -> Entry | None:
     """None if they went into no field of one line."""
     typed, difference = edited(keys), viewer.difference(before, after)
-    pasted = any(key.name == "v" and not key.text for key in keys)
+    pasted = pastes(keys)
     scored = []
     for control in filter(is_field, after.elements.page.controls):
         inside, aimed = control.rect.grown(-2), bool(clicked and control.rect.contains(clicked))

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from tercet.authoring.context import IN_A_LIST, PAGING, TABS, Context
 from tercet.authoring.controls import read_setting
-from tercet.authoring.editing import edited, only_adds
+from tercet.authoring.editing import edited, only_adds, pastes
 from tercet.authoring.fields import (
     SHORTEST_SECRET,
     entry_of,
@@ -86,7 +86,7 @@ def read_typing(context: Context, gestures: Sequence[Gesture], before: Picture) 
             break
     control = entry.control if entry else None
     replaced = bool(context.clicked and len(context.clicked.inputs) == 3)  # a triple click selects it all
-    if entry and replaced and not entry.sure:
+    if entry and replaced and not entry.sure and not pastes(keys):
         entry = replace(entry, text=typed, added=None)
     # A run finds the field as it was before the click into it.
     untouched = context.clicked and context.viewer.picture(context.clicked.start, before.window.id)

@@ -146,3 +146,16 @@ def test_a_display_without_a_listener_is_refused(capsys, tmp_path):
         ran = in_process(capsys, "record", "--window", "x", "-o", tmp_path / "p.yaml", "--display", address)
     assert ran.status == 2
     assert "only on X11 and Windows" in ran.err
+
+
+def test_a_paste_over_a_selected_text_is_written_as_what_the_field_shows(signup, tmp_path):
+    plan = tmp_path / "plan.yaml"
+    click(signup, 300, 36)
+    write("Ada Lane")
+    xdotool("click", "--repeat", 3, "--delay", 60, 1, "key", "ctrl+c", "key", "BackSpace")
+    recorder = start("record", "--window", "Sign-up", "-o", plan, "--json")
+    assert json.loads(recorder.stdout.readline()) == {"event": "ready"}
+    xdotool("click", "--repeat", 3, "--delay", 60, 1, "sleep", PAUSE, "key", "ctrl+v", "sleep", PAUSE)
+    recorder.send_signal(signal.SIGINT)
+    assert finish(recorder).status == 0
+    assert "{fill: {into: {field: Name}, text: Ada Lane}}" in plan.read_text()
