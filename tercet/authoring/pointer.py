@@ -90,8 +90,8 @@ def read_click(context: Context, gesture: Gesture, before: Picture, *, typing: b
     holding = "+".join(first.holding) or None
     click = verbs.click(named.target, button=first.name, count=len(gesture.inputs), holding=holding)
     draft = context.add(kind, gesture, before, click, named=named)
-    draft.selects = bool(plain and not draft.in_menu and (picked or _highlighted(context, gesture, before)))
-    draft.selects &= draft.role in ("text", "cell")
+    if plain and not draft.in_menu and draft.role in ("text", "cell"):
+        draft.selects = bool(picked or _highlighted(context, gesture, before))
     if named.fallback and isinstance(click, Click):
         draft.otherwise = [replace(click, target=named.fallback)]
     return 1

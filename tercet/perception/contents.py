@@ -68,14 +68,9 @@ def compare(
         return Contents(None, f"the field shows {shown!r}, which may be only its placeholder")
     if chance == 1 and not _same_spaces(boxes, wanted):
         return Contents(None, f"the field shows {shown!r}, with other spaces")
-    if (
-        chance == 1
-        and control.role != "cell"
-        and _is_full(rect, boxes, ROOM + _padding(control, rect, boxes))
-    ):
-        return FULL
     if chance == 1:
-        return Contents(True)
+        full = control.role != "cell" and _is_full(rect, boxes, ROOM + _padding(control, rect, boxes))
+        return FULL if full else Contents(True)
     if _is_clipped(rect, boxes, shown, wanted):
         return Contents(None, f"the field shows only a part of its text, {shown!r}")
     if chance >= POSSIBLE or _may_be_misread(boxes, shown, wanted):

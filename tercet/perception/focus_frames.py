@@ -46,9 +46,8 @@ def _dotted_places(pixels: Any) -> list[list[int]]:
 def _run(row: Any, x: int) -> tuple[int, int]:
     """The ends of the alternating pixels around `x`."""
     broken = np.flatnonzero((row[2:] != row[:-2]) | (row[1:-1] == row[:-2]))
-    return int(broken[broken <= x].max(initial=-1)) + 1, int(
-        broken[broken >= x].min(initial=len(row) - 2)
-    ) + 2
+    before, after = broken[broken <= x].max(initial=-1), broken[broken >= x].min(initial=len(row) - 2)
+    return int(before) + 1, int(after) + 2
 
 
 def _alternates(row: Any) -> bool:

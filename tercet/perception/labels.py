@@ -12,6 +12,7 @@ from tercet.core.geometry import Point, Rect
 from tercet.core.images import Image
 from tercet.perception.borders import fitted
 from tercet.perception.controls import Control
+from tercet.perception.marks import SQUARE
 from tercet.perception.page import Page, TextBox, Word
 from tercet.perception.ruling import Ruling
 
@@ -128,7 +129,7 @@ class LabelledPage:
         boxes = (box for box in self.page.plain_boxes() if box.ink.overlap(control.rect))
         lines = (line for box in boxes for line in box.lines(self.rect) if not line.doubtful)
         words = [word for line in lines for word in line.words]
-        if control.rect.width <= 1.5 * control.rect.height:
+        if control.rect.width <= SQUARE * control.rect.height:
             there = (word for word in words if word.rect.contains(control.rect.centre))
             return None if any(re.search(r"\w\w|[1-9]", word.text) for word in there) else control
         if any(

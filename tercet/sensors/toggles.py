@@ -26,11 +26,13 @@ def toggled(view: View, instruments: Instruments, where: Found) -> bool | Undefi
     known = [each for each in where.elements if each.role in TOGGLES]
     if len(where.elements) > 1 or any(each.rect.overlap(then.rect) is None for each in where.elements):
         return None  # it has moved
+    now = mark_change(base.frame.image, view.frame.image, box, may_fill=bool(known))
+    if now is None or now == then.checked:
+        return None
     label = where.locator.field or where.locator.text or then.label
     if not known and (stayed := _label_stayed(label, then.rect, base, view, instruments)) is not True:
         return None if stayed is False else stayed
-    now = mark_change(base.frame.image, view.frame.image, box, may_fill=bool(known))
-    return now if now != then.checked else None
+    return now
 
 
 def _label_stayed(
